@@ -1,0 +1,48 @@
+"""Multi-label measures, margins and the LIMO learner of Wu and Zhou (ICML 2017)."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from limo import datasets, measures, thresholds
+    from limo.models.binary_relevance import BinaryRelevance
+    from limo.models.gfm import GFM
+    from limo.models.limo import LIMO
+    from limo.models.limo_cv import LIMOCV
+    from limo.models.ml_knn import MLkNN
+    from limo.models.rank_svm import RankSVM
+
+__version__ = "0.1.0"
+__all__ = [
+    "GFM",
+    "LIMO",
+    "LIMOCV",
+    "BinaryRelevance",
+    "MLkNN",
+    "RankSVM",
+    "datasets",
+    "measures",
+    "thresholds",
+]
+
+# Loaded on first use: scikit-learn and Numba take seconds, and most jobs need only a part.
+_ESTIMATOR_MODULES = {
+    "BinaryRelevance": "limo.models.binary_relevance",
+    "GFM": "limo.models.gfm",
+    "LIMO": "limo.models.limo",
+    "LIMOCV": "limo.models.limo_cv",
+    "MLkNN": "limo.models.ml_knn",
+    "RankSVM": "limo.models.rank_svm",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _ESTIMATOR_MODULES:
+        return getattr(import_module(_ESTIMATOR_MODULES[name]), name)
+    if name in __all__:
+        return import_module(f"limo.{name}")
+    raise AttributeError(f"module 'limo' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,89 @@
+"""Checks that turn users' label and score matrices into the arrays that the kernels take."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Floats: TypeAlias = NDArray[np.float64]
+Bools: TypeAlias = NDArray[np.bool_]
+Indices: TypeAlias = NDArray[np.integer]
+# An array, a SciPy sparse matrix, a data frame or nested lists.
+Matrix: TypeAlias = Any
+
+
+def _numeric_matrix(matrix: Matrix, name: str) -> Matrix:
+    if not sparse.issparse(matrix):
+        try:
+            matrix = np.asarray(matrix)
+            if matrix.dtype.kind == "O":
+                matrix = matrix.astype(np.float64)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{name} must be a rectangular matrix of numbers: {error}") from None
+    if matrix.dtype.kind not in "biuf":
+        raise ValueError(f"{name} must hold real numbers, not values of type {matrix.dtype}")
+    if matrix.shape[:1] == (0,):
+        raise ValueError(f"{name} has no rows")
+    if matrix.ndim != 2:
+        raise ValueError(f"{name} must be a 2-D matrix (rows × labels), not shape {matrix.shape}")
+    if matrix.shape[1] == 0:
+        raise ValueError(f"{name} has no label columns")
+    return matrix
+
+
+def _first_cell(matrix: NDArray[Any], wrong: Bools) -> str:
+    row, column = np.unravel_index(wrong.argmax(), wrong.shape)
+    value = matrix[row, column]
+    shown = "NaN" if np.isnan(value) else "infinity" if np.isinf(value) else f"{value:g}"
+    return f"{shown} at row {row}, column {column}"
+
+
+def check_labels(labels: Matrix, name: str = "Y") -> Bools:
+    """Return a matrix coded in {0, 1} or {-1, 1} as a dense boolean array."""
+    labels = _numeric_matrix(labels, name)
+    if sparse.issparse(labels):
+        labels = sparse.csr_array(labels, copy=True)
+        labels.sum_duplicates()
+        if np.isin(labels.data, (0, 1)).all():
+            labels = labels.astype(bool)
+        labels = labels.toarray()
+    if labels.dtype == bool:
+        return np.ascontiguousarray(labels)
+    relevant = labels == 1
+    n_irrelevant = labels.size - np.count_nonzero(relevant)
+    if any(np.count_nonzero(labels == code) == n_irrelevant for code in (0, -1)):
+        return np.ascontiguousarray(relevant)
+    stray = ~(relevant | (labels == 0) | (labels == -1))
+    cause = f"has {_first_cell(labels, stray)}" if stray.any() else "mixes 0 and -1"
+    raise ValueError(f"{name} {cause}; labels must be in {{0, 1}} or in {{-1, 1}}")
+
+
+def check_scores(scores: Matrix, name: str = "scores") -> Floats:
+    """Return a matrix of finite scores as a dense float64 array."""
+    scores = _numeric_matrix(scores, name)
+    if sparse.issparse(scores):
+        scores = scores.toarray()
+    scores = np.ascontiguousarray(scores, dtype=np.float64)
+    if not (np.isfinite(scores.min()) and np.isfinite(scores.max())):
+        raise ValueError(f"{name} must be finite: {_first_cell(scores, ~np.isfinite(scores))}")
+    return scores
+
+
+def _check_same_shape(Y: Bools, other: NDArray[Any], name: str) -> None:
+    if Y.shape != other.shape:
+        raise ValueError(f"Y has shape {Y.shape} but {name} has shape {other.shape}")
+
+
+def check_scored(Y: Matrix, scores: Matrix) -> tuple[Bools, Floats]:
+    """Check labels together with their scores."""
+    Y, scores = check_labels(Y), check_scores(scores)
+    _check_same_shape(Y, scores, "scores")
+    return Y, scores
+
+
+def check_predicted(Y: Matrix, predictions: Matrix) -> tuple[Bools, Bools]:
+    """Check labels together with their predictions."""
+    Y, predictions = check_labels(Y), check_labels(predictions, "predictions")
+    _check_same_shape(Y, predictions, "predictions")
+    return Y, predictions

@@ -1,0 +1,42 @@
+"""Result tables as CSV, in which names stay text for spreadsheets and for pandas."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from limo._files import write_text
+
+# Columns that hold names, so "001" and "NA" must not be read as a number or as missing.
+_TEXT_COLUMNS = ("dataset", "method", "measure", "threshold", "candidate", "control", "rival")
+# A leading apostrophe stops a spreadsheet from running a cell as a formula.
+_NEEDS_GUARD = re.compile(r"'*[=+\-@\t\r]")
+
+
+def _guard(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _NEEDS_GUARD.match(cell) else cell
+
+
+def _unguard(cell: object) -> object:
+    guarded = isinstance(cell, str) and cell.startswith("'") and _NEEDS_GUARD.match(cell)
+    return str(cell)[1:] if guarded else cell
+
+
+def write_csv(target: str | Path, table: pd.DataFrame) -> None:
+    """Write `table` atomically, without its index. A missing value is an empty cell."""
+    guarded = table.map(_guard).rename(columns=_guard)
+    write_text(target, guarded.to_csv(index=False, lineterminator="\n"))
+
+
+def read_csv(path: str | Path) -> pd.DataFrame:
+    """Read what `write_csv` wrote, with every name and float as it was."""
+    table = pd.read_csv(
+        path,
+        dtype=dict.fromkeys(_TEXT_COLUMNS, str),
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+    )
+    for column in table.select_dtypes(exclude=["number", "bool"]):
+        table[column] = table[column].map(_unguard)
+    return table.rename(columns=_unguard)

@@ -1,0 +1,1 @@
+"""The scikit-learn estimators, one a file. Import them from `limo`."""

@@ -1,0 +1,1 @@
+"""Compiled kernels and optimisers. They take checked arrays and know nothing of estimators."""

@@ -1,0 +1,1 @@
+"""The config, the stored formats and the stages that the workflow's rules run."""
