@@ -1,0 +1,47 @@
+"""`limo init`: a small study to start from."""
+
+import argparse
+import shlex
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from limo._files import write_text
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "init",
+        help="write a small, runnable study with sample data",
+        description="Write DIR/study.yaml, a commented study, and DIR/sample.csv, generated data "
+        "for it. No file is overwritten.",
+        epilog="Example: limo init my-study && limo run my-study/study.yaml",
+    )
+    parser.add_argument("folder", metavar="DIR", type=Path, help="made if it does not exist")
+    parser.set_defaults(run=run)
+
+
+def _sample_csv(n_rows: int = 300, n_features: int = 8, n_labels: int = 5) -> str:
+    import numpy as np
+
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(n_rows, n_features))
+    signal = X @ rng.normal(size=(n_features, n_labels)) + rng.normal(size=(n_rows, n_labels))
+    Y = signal > np.linspace(0, 2.5, n_labels)
+    header = [f"x{i + 1}" for i in range(n_features)] + [f"tag_{j + 1}" for j in range(n_labels)]
+    rows = [
+        [f"{value:.4f}" for value in x] + [str(int(label)) for label in y]
+        for x, y in zip(X, Y, strict=True)
+    ]
+    return "".join(",".join(cells) + "\n" for cells in [header, *rows])
+
+
+def run(arguments: argparse.Namespace) -> int:
+    study, sample = arguments.folder / "study.yaml", arguments.folder / "sample.csv"
+    for path in (study, sample):
+        if path.exists():
+            raise ValueError(f"{path} already exists; choose another folder")
+    write_text(sample, _sample_csv())
+    write_text(study, files("limo.cli").joinpath("study.yaml").read_text(encoding="utf-8"))
+    print(f"Wrote {study} and {sample}. Next: limo run {shlex.quote(str(study))}")
+    return 0

@@ -1,0 +1,56 @@
+"""The label-wise and instance-wise margins."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from limo._arrays import Bools, Floats, Matrix, check_scored
+
+
+@dataclass(frozen=True)
+class Effectiveness:
+    """Whether all margins of a kind are positive, and the share that is.
+
+    A share counts only the rows or labels that have a pair, and is NaN if none has.
+    """
+
+    label_wise: bool
+    instance_wise: bool
+    double: bool
+    label_share: float
+    instance_share: float
+
+
+def _margins(Y: Bools, scores: Floats, axis: int) -> Floats:
+    lowest_positive = scores.min(axis=axis, where=Y, initial=np.inf)
+    highest_negative = scores.max(axis=axis, where=~Y, initial=-np.inf)
+    return lowest_positive - highest_negative
+
+
+def label_margins(Y: Matrix, scores: Matrix) -> Floats:
+    """Each row's lowest relevant score minus its highest irrelevant one; +∞ with no pair."""
+    return _margins(*check_scored(Y, scores), axis=1)
+
+
+def instance_margins(Y: Matrix, scores: Matrix) -> Floats:
+    """Each label's lowest positive score minus its highest negative one; +∞ with no pair."""
+    return _margins(*check_scored(Y, scores), axis=0)
+
+
+def _positive_share(margins: Floats) -> float:
+    paired = margins[margins != np.inf]
+    return float(np.mean(paired > 0)) if len(paired) else math.nan
+
+
+def effectiveness(Y: Matrix, scores: Matrix) -> Effectiveness:
+    """Whether `scores` are label-wise, instance-wise or double-effective on `Y`."""
+    by_row, by_label = label_margins(Y, scores), instance_margins(Y, scores)
+    label_wise, instance_wise = bool((by_row > 0).all()), bool((by_label > 0).all())
+    return Effectiveness(
+        label_wise=label_wise,
+        instance_wise=instance_wise,
+        double=label_wise and instance_wise,
+        label_share=_positive_share(by_row),
+        instance_share=_positive_share(by_label),
+    )
