@@ -1,0 +1,87 @@
+"""What every estimator shares: input checks, tags and the shape of its outputs."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from limo._arrays import Bools, Matrix, check_labels
+from limo._memory import require_memory
+
+
+def check_number(name: str, value: Any, *, zero_allowed: bool = False) -> None:
+    """Raise a ValueError unless `value` is a finite positive number."""
+    is_number = isinstance(value, Real) and math.isfinite(value)
+    if not is_number or value < 0 or (value == 0 and not zero_allowed):
+        least = "of at least 0" if zero_allowed else "above 0"
+        raise ValueError(f"{name} must be a finite number {least}, not {value!r}")
+
+
+def check_count(name: str, value: Any, least: int = 1) -> None:
+    """Raise a ValueError unless `value` is a whole number of at least `least`."""
+    if not isinstance(value, Integral) or value < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
+
+
+def draw_seed(random_state: Any) -> int:
+    """A seed from None, an integer, a `RandomState` or a `Generator`."""
+    if isinstance(random_state, np.random.Generator):
+        return int(random_state.integers(2**31))
+    return int(check_random_state(random_state).randint(2**31 - 1))
+
+
+class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
+    """A classifier of rows × labels matrices in {0, 1} or {-1, 1}. It predicts 0/1."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.target_tags.single_output = False
+        tags.target_tags.multi_output = True
+        tags.classifier_tags.multi_class = False
+        tags.classifier_tags.multi_label = True
+        return tags
+
+    def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
+        """Roughly the memory that a fit takes beyond its input."""
+        return 10.0 * n_rows * n_labels
+
+    def _check_features(self, X: Matrix, *, reset: bool) -> Matrix:
+        X = validate_data(self, X, accept_sparse="csr", dtype=np.float64, order="C", reset=reset)
+        return sparse.csr_array(X) if sparse.issparse(X) else X
+
+    def _check_training(self, X: Matrix, Y: Matrix) -> tuple[Matrix, Bools]:
+        name = type(self).__name__
+        if Y is None:
+            raise ValueError(f"{name} requires y to be passed, but the target y is None")
+        if getattr(X, "shape", ())[:1] == (0,):
+            raise ValueError("X has no rows")
+        X = self._check_features(X, reset=True)
+        if len(shape := getattr(Y, "shape", ())) == 2:
+            work = f"{name} on {X.shape[0]:,} rows, {X.shape[1]:,} features and {shape[1]:,} labels"
+            require_memory(self._bytes_to_fit(*X.shape, shape[1]), work)
+        labels = check_labels(Y)
+        if X.shape[0] != len(labels):
+            raise ValueError(f"X has {X.shape[0]} rows but Y has {len(labels)}")
+        self.classes_ = [np.array([0, 1]) for _ in range(labels.shape[1])]
+        self._label_dtype = Y.dtype if getattr(Y, "dtype", np.dtype(object)).kind in "biuf" else int
+        return X, labels
+
+    def _check_queries(self, X: Matrix) -> Matrix:
+        check_is_fitted(self)
+        X = self._check_features(X, reset=False)
+        n_rows, n_labels = X.shape[0], len(self.classes_)
+        require_memory(8.0 * n_rows * n_labels, f"Scoring {n_rows:,} rows on {n_labels:,} labels")
+        return X
+
+    def _as_labels(self, predictions: Matrix) -> Matrix:
+        return predictions.astype(self._label_dtype, copy=False)
+
+    def score(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> float:
+        """Share of rows predicted exactly. For the eleven measures, see `limo.measures.scorer`."""
+        return super().score(X, check_labels(y).astype(int), sample_weight)

@@ -1,0 +1,93 @@
+"""Binary relevance: one binary classifier a label."""
+
+import logging
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.svm import LinearSVC
+
+from limo._arrays import Floats, Matrix
+from limo._scores import positive_probability
+from limo.models.base import MultiLabelClassifier, draw_seed
+
+_log = logging.getLogger(__name__)
+
+
+def _for_liblinear(X: Matrix) -> Matrix:
+    """liblinear and libsvm take 32-bit sparse indices only."""
+    if sparse.issparse(X) and max(X.nnz, *X.shape) < 2**31:
+        parts = (X.data, X.indices.astype(np.int32), X.indptr.astype(np.int32))
+        return sparse.csr_array(parts, shape=X.shape)
+    return X
+
+
+class BinaryRelevance(MultiLabelClassifier):
+    """A copy of the binary classifier `estimator` for each label.
+
+    The default is liblinear's SVM with the hinge loss and C = 1. Scores come from the
+    classifier's `decision_function`, or else its `predict_proba`, and predictions from its
+    `predict`. A label that is constant in training gets a constant score. `random_state` seeds a
+    classifier that has no seed of its own.
+    """
+
+    def __init__(self, estimator: Any = None, *, random_state: Any = 0) -> None:
+        self.estimator = estimator
+        self.random_state = random_state
+
+    def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
+        return n_labels * (n_rows + 8.0 * n_features)
+
+    def _template(self) -> Any:
+        # liblinear's own limit of 1,000 passes stops well short on dense data.
+        default = LinearSVC(loss="hinge", max_iter=100_000)
+        template = default if self.estimator is None else clone(self.estimator)
+        if not (hasattr(template, "decision_function") or hasattr(template, "predict_proba")):
+            raise ValueError(
+                f"{type(template).__name__} gives no scores: it has no decision_function "
+                "or predict_proba"
+            )
+        seed = draw_seed(self.random_state)
+        unseeded = [
+            name
+            for name, value in template.get_params().items()
+            if name.rpartition("__")[2] == "random_state" and value is None
+        ]
+        return template.set_params(**dict.fromkeys(unseeded, seed))
+
+    def fit(self, X: Matrix, Y: Matrix) -> Self:
+        """Fit a classifier for each label that has both classes; `estimators_` has None else."""
+        template = self._template()
+        X, Y = self._check_training(X, Y)
+        X = _for_liblinear(X)
+        self._always, self._has_margins = Y.all(axis=0), hasattr(template, "decision_function")
+        self.estimators_ = []
+        for done, label in enumerate(Y.T, start=1):
+            varies = label.any() and not label.all()
+            self.estimators_.append(clone(template).fit(X, label.astype(int)) if varies else None)
+            if done % 100 == 0:
+                _log.info("label %d of %d", done, Y.shape[1])
+        return self
+
+    def decision_function(self, X: Matrix) -> Floats:
+        """Rows × labels scores."""
+        X = _for_liblinear(self._check_queries(X))
+        constants = np.where(self._always, 1, -1) * FAR if self._has_margins else self._always
+        scores = np.tile(constants.astype(np.float64), (X.shape[0], 1))
+        for label, model in enumerate(self.estimators_):
+            if model is not None and self._has_margins:
+                scores[:, label] = np.ravel(model.decision_function(X))
+            elif model is not None:
+                scores[:, label] = positive_probability(model.predict_proba(X), [0, 1])
+        return scores
+
+    def predict(self, X: Matrix) -> Matrix:
+        """The 0/1 matrix of the classifiers' own decisions."""
+        X = _for_liblinear(self._check_queries(X))
+        predictions = np.tile(self._always, (X.shape[0], 1))
+        for label, model in enumerate(self.estimators_):
+            if model is not None:
+                predictions[:, label] = model.predict(X) == 1
+        return self._as_labels(predictions)
+FAR=1.0

@@ -1,0 +1,159 @@
+"""LIMO: label-wise and instance-wise margins optimisation (Wu and Zhou 2017)."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from limo._arrays import Bools, Floats, Matrix
+from limo._names import check_choice
+from limo.measures.records import INSTANCE_WISE, LABEL_WISE, find_measure
+from limo.models.base import check_count, check_number, draw_seed
+from limo.models.linear import LinearRanker, batch_bytes
+from limo.solvers.design import Design
+from limo.solvers.pairwise import PAIR_WEIGHTS, PairwiseHinge
+from limo.solvers.sgd import averaged_sgd, count_steps, draw_blocks
+from limo.thresholds.families import make_threshold
+
+
+class LIMO(LinearRanker):
+    """A linear model that widens the label-wise margins, the instance-wise margins, or both.
+
+    Parameters
+    ----------
+    lambda_label, lambda_instance : weights λ1 and λ2 of the two hinge terms; one may be 0.
+    solver : "sgd" is the authors' averaged SGD, which is fast but does not minimise the
+        objective. "batch" does, to a certified gap.
+    fit_intercept : add a constant feature. Its weights are regularised like the others.
+    threshold : the family of `predict`: "global", "per_label" or "per_instance".
+    random_state : seeds the SGD; the batch solver is deterministic.
+    threshold_measure : what the cuts are chosen for. By default micro-F1, macro-F1 and Hamming
+        loss, in the order of the families above.
+    intercept_scaling : the constant feature's value.
+    epochs, step_size : length and step η of the SGD.
+    pair_weights : for the batch solver, "normalized" or the plain "sum" over pairs.
+    tol, max_iter : the batch solver's relative duality gap, and its most steps.
+    smoothing : if set, the batch solver minimises the hinge smoothed over this width, to `tol`.
+        A width of 1 is several times faster than the true hinge.
+    warm_start : start the batch solver from the previous fit.
+
+    Attributes
+    ----------
+    coef_ (labels × features), intercept_, threshold_ (the fitted rule) and n_iter_. After the
+    batch solver also objective_ and duality_gap_, both for the unsmoothed objective.
+    """
+
+    def __init__(
+        self,
+        lambda_label: float = 1.0,
+        lambda_instance: float = 1.0,
+        solver: str = "sgd",
+        fit_intercept: bool = True,
+        threshold: str = "global",
+        random_state: Any = None,
+        *,
+        threshold_measure: str | None = None,
+        intercept_scaling: float = 1.0,
+        epochs: int = 10,
+        step_size: float = 0.01,
+        pair_weights: str = "normalized",
+        tol: float = 1e-3,
+        max_iter: int = 5000,
+        smoothing: float | None = None,
+        warm_start: bool = False,
+    ) -> None:
+        self.lambda_label = lambda_label
+        self.lambda_instance = lambda_instance
+        self.solver = solver
+        self.fit_intercept = fit_intercept
+        self.threshold = threshold
+        self.random_state = random_state
+        self.threshold_measure = threshold_measure
+        self.intercept_scaling = intercept_scaling
+        self.epochs = epochs
+        self.step_size = step_size
+        self.pair_weights = pair_weights
+        self.tol = tol
+        self.max_iter = max_iter
+        self.smoothing = smoothing
+        self.warm_start = warm_start
+
+    @classmethod
+    def for_measure(cls, measure: str, **params: Any) -> Self:
+        """An estimator with the margins and threshold family that the theory names for `measure`.
+
+        `params` set or override any parameter.
+        """
+        record = find_measure(measure)
+        advice: dict[str, Any] = {
+            "lambda_label": 0.0 if record.margin == INSTANCE_WISE else 1.0,
+            "lambda_instance": 0.0 if record.margin == LABEL_WISE else 1.0,
+        }
+        if record.thresholded:
+            advice |= {"threshold": record.threshold_families[0], "threshold_measure": measure}
+        return cls(**advice | params)
+
+    def _check_parameters(self) -> None:
+        check_choice("solver", self.solver, ("sgd", "batch"))
+        check_choice("pair_weights", self.pair_weights, PAIR_WEIGHTS)
+        for name in ("lambda_label", "lambda_instance"):
+            check_number(name, getattr(self, name), zero_allowed=True)
+        if self.lambda_label == self.lambda_instance == 0:
+            raise ValueError("lambda_label and lambda_instance are both zero: nothing to learn")
+        for name in ("intercept_scaling", "step_size", "tol"):
+            check_number(name, getattr(self, name))
+        if self.step_size >= 1:
+            raise ValueError(
+                f"step_size={self.step_size!r} diverges: a step multiplies the weights by "
+                "1 - step_size, so the step size must be below 1"
+            )
+        check_count("epochs", self.epochs)
+        check_count("max_iter", self.max_iter)
+        if self.smoothing is not None:
+            check_number("smoothing", self.smoothing)
+
+    def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
+        if self.solver == "batch":
+            return batch_bytes(n_rows, n_features, n_labels)
+        return n_labels * (9.0 * n_rows + 40.0 * n_features)
+
+    def _run_sgd(self, X: Matrix, Y: Bools, constant: float) -> Floats:
+        rng = np.random.default_rng(draw_seed(self.random_state))
+        self.n_iter_ = count_steps(Y, self.epochs)
+        weights = averaged_sgd(
+            X,
+            Y,
+            rng.normal(scale=X.shape[1] ** -0.5, size=(Y.shape[1], X.shape[1])),
+            draw_blocks(rng, self.n_iter_),
+            lambda_label=self.lambda_label,
+            lambda_instance=self.lambda_instance,
+            step_size=self.step_size,
+            constant=constant,
+        )
+        # Past this size a score, which multiplies a weight by a feature like it, overflows.
+        if not np.abs(weights).max() < 1e150:
+            raise ValueError("the SGD diverged: lower the step size or λ, or scale the features")
+        return weights.T
+
+    def _fit_weights(self, X: Matrix, Y: Bools) -> None:
+        constant = self.intercept_scaling if self.fit_intercept else 0.0
+        if self.solver == "sgd":
+            self._keep_weights(self._run_sgd(X, Y, constant), constant)
+            for stale in ("objective_", "duality_gap_"):
+                vars(self).pop(stale, None)
+            return
+        design = Design(X, constant)
+        loss = PairwiseHinge(Y, self.lambda_label, self.lambda_instance, self.pair_weights)
+        self._solve(design, loss, self._start(design, Y.shape[1], self.warm_start), self.smoothing)
+
+    def _fit_scores(self, X: Matrix, Y: Matrix) -> tuple[Matrix, Bools]:
+        """`fit` without the threshold, for tuning, which needs scores only."""
+        self._check_parameters()
+        X, Y = self._check_training(X, Y)
+        self._fit_weights(X, Y)
+        return X, Y
+
+    def fit(self, X: Matrix, Y: Matrix) -> Self:
+        """Learn the weights, then the threshold from the training scores."""
+        rule = make_threshold(self.threshold, self.threshold_measure)
+        self._fit_threshold(rule, *self._fit_scores(X, Y))
+        return self

@@ -1,0 +1,51 @@
+"""ML-kNN (Zhang and Zhou 2007)."""
+
+from typing import Self
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from limo._arrays import Floats, Indices, Matrix
+from limo.models.base import check_number
+from limo.models.neighbours import NeighbourClassifier
+from limo.solvers.neighbours import count_labels, nearest_rows
+
+
+class MLkNN(NeighbourClassifier):
+    """Each label's posterior, given how many of the `k` nearest rows have it.
+
+    `s` is the Laplace smoothing. Distances are Euclidean, and the lowest training index wins a
+    tie. With `k` rows or fewer, all the other rows are the neighbours.
+    """
+
+    def __init__(self, k: int = 10, s: float = 1.0) -> None:
+        self.k = k
+        self.s = s
+
+    def fit(self, X: Matrix, Y: Matrix) -> Self:
+        """Count the labels around each training row, which is never its own neighbour."""
+        check_number("s", self.s)
+        Y = self._keep_rows(X, Y)
+        self._own_neighbours = nearest_rows(self._rows, self.k_)
+        (n_rows, n_labels), n_counts = Y.shape, self.k_ + 1
+        cells = (Y * n_counts + count_labels(Y, self._own_neighbours)) * n_labels
+        cells += np.arange(n_labels)
+        table = np.bincount(cells.ravel(), minlength=2 * n_counts * n_labels)
+        # Indexed by (the row has the label, neighbours with it, label).
+        table = table.reshape(2, n_counts, n_labels)
+        totals = table.sum(axis=1, keepdims=True)
+        prior = (self.s + totals) / (2 * self.s + n_rows)
+        joint = prior * (self.s + table) / (self.s * n_counts + totals)
+        self.posterior_ = joint[1] / joint.sum(axis=0)
+        return self
+
+    def _nearest_others(self) -> Indices:
+        check_is_fitted(self)
+        return self._own_neighbours
+
+    def _scores(self, nearest: Indices) -> Floats:
+        return np.take_along_axis(self.posterior_, count_labels(self._labels, nearest), axis=0)
+
+    def predict(self, X: Matrix) -> Matrix:
+        """The 0/1 matrix of labels whose posterior is above ½."""
+        return self._as_labels(self.decision_function(X) > 0.5)

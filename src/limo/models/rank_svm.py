@@ -1,0 +1,45 @@
+"""Rank-SVM, after Elisseeff and Weston (2001)."""
+
+from typing import Self
+
+from sklearn.linear_model import LinearRegression
+
+from limo._arrays import Matrix
+from limo.models.base import check_count, check_number
+from limo.models.linear import LinearRanker, batch_bytes
+from limo.solvers.design import Design
+from limo.solvers.pairwise import PairwiseHinge
+from limo.thresholds.families import PerInstanceThreshold
+
+
+class RankSVM(LinearRanker):
+    """A linear label ranker: LIMO's label-wise term alone, with normalised pair weights.
+
+    `C` weighs the loss. The batch solver runs to a relative duality gap of `tol`, and warns if
+    `max_iter` steps do not reach it. A row's threshold is a least-squares fit from its scores to
+    its best Hamming cut. Fitted attributes: coef_, intercept_, objective_, duality_gap_, n_iter_
+    and threshold_.
+    """
+
+    def __init__(
+        self, C: float = 1.0, *, fit_intercept: bool = True, tol: float = 1e-3, max_iter: int = 5000
+    ) -> None:
+        self.C = C
+        self.fit_intercept = fit_intercept
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
+        return batch_bytes(n_rows, n_features, n_labels)
+
+    def fit(self, X: Matrix, Y: Matrix) -> Self:
+        """Learn the weights, then the threshold from the training scores."""
+        check_number("C", self.C)
+        check_number("tol", self.tol)
+        check_count("max_iter", self.max_iter)
+        X, Y = self._check_training(X, Y)
+        design = Design(X, 1.0 if self.fit_intercept else 0.0)
+        loss = PairwiseHinge(Y, self.C, 0, "normalized")
+        self._solve(design, loss, self._start(design, Y.shape[1], warm=False))
+        self._fit_threshold(PerInstanceThreshold("hamming_loss", LinearRegression(), "scores"), X, Y)
+        return self

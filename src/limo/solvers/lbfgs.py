@@ -1,0 +1,142 @@
+"""L-BFGS for ‖W‖² + loss(XW).
+
+SciPy's takes longer over its own bookkeeping than over our loss, and admits no preconditioner.
+This one searches along a line in score space, so a step costs one product with X and one with Xᵀ.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+from scipy.linalg.blas import saxpy
+
+from limo._arrays import Floats
+from limo.solvers.design import Design
+
+HISTORY = 10
+_MOST_BACKTRACKS = 30
+
+
+@dataclass(frozen=True)
+class LossPoint:
+    """A loss at some scores: its value, its gradient, and its Hessian's trace for each label."""
+
+    value: float
+    slopes: Floats
+    curvatures: Floats
+
+
+Point = TypeVar("Point", bound=LossPoint)
+
+
+@dataclass(frozen=True)
+class Iterate(Generic[Point]):
+    """Weights, and everything computed at them."""
+
+    W: Floats
+    scores: Floats
+    loss: Point
+    penalty: float
+    gradient: Floats
+
+    @property
+    def value(self) -> float:
+        return self.penalty + self.loss.value
+
+    @property
+    def excess(self) -> float:
+        """A bound on how far `value` is above its minimum, as the penalty is 2-strongly convex."""
+        return float(np.vdot(self.gradient, self.gradient)) / 4
+
+
+class _InverseHessian:
+    """The L-BFGS estimate, built on (2·I + c_j·XᵀX)⁻¹ for label j's mean curvature c_j.
+
+    It only proposes directions, so single precision is enough, and halves the memory traffic.
+    """
+
+    def __init__(self, design: Design) -> None:
+        directions, self._values, self._rest = design.spectrum
+        self._directions, self._n_rows = directions.astype(np.float32), design.n_rows
+        self._pairs: deque[tuple[Floats, Floats, float]] = deque(maxlen=HISTORY)
+        self._curvatures: Floats | None = None
+        self._scale = 1.0
+
+    def _precondition(self, vector: Floats) -> Floats:
+        matrix = vector.reshape(len(self._directions), -1)
+        out = self._directions @ (self._leading * (self._directions.T @ matrix))
+        out += self._others * matrix
+        return out.ravel()
+
+    def set_curvatures(self, traces: Floats) -> None:
+        mean = traces / self._n_rows
+        mean = mean + 0.1 * mean.mean()
+        self._curvatures = mean if self._curvatures is None else (mean + self._curvatures) / 2
+        others = 1 / (2 + self._rest * self._curvatures)
+        leading = 1 / (2 + np.outer(np.maximum(self._values, self._rest), self._curvatures))
+        self._leading, self._others = np.float32(leading - others), np.float32(others)
+
+    def remember(self, move: Floats, change: Floats) -> None:
+        move, change = move.astype(np.float32).ravel(), change.astype(np.float32).ravel()
+        product, norm = float(move @ change), float(change @ self._precondition(change))
+        if product > 0 and norm > 0:
+            self._pairs.append((move, change, 1 / product))
+            self._scale = product / norm
+
+    def descent(self, gradient: Floats) -> Floats:
+        vector, shares = -gradient.astype(np.float32).ravel(), []
+        for move, change, inverse in reversed(self._pairs):
+            shares.append(inverse * float(move @ vector))
+            vector = saxpy(change, vector, a=-shares[-1])
+        vector = self._scale * self._precondition(vector)
+        for (move, change, inverse), share in zip(self._pairs, reversed(shares), strict=True):
+            vector = saxpy(move, vector, a=share - inverse * float(change @ vector))
+        return vector.astype(np.float64).reshape(gradient.shape)
+
+
+def _complete(design: Design, W: Floats, scores: Floats, point: Point) -> Iterate[Point]:
+    gradient = design.pull_back(point.slopes)
+    gradient += 2 * W
+    return Iterate(W, scores, point, float(np.vdot(W, W)), gradient)
+
+
+def _line_search(
+    design: Design, loss: Callable[[Floats], Point], start: Iterate[Point], direction: Floats
+) -> Iterate[Point] | None:
+    slope, length = float(np.vdot(start.gradient, direction)), 1.0
+    if not slope < 0:
+        return None
+    shift = design.scores(direction)
+    for _ in range(_MOST_BACKTRACKS):
+        W = start.W + length * direction
+        scores = start.scores + (shift if length == 1 else length * shift)
+        point = loss(scores)
+        rise = float(np.vdot(W, W)) + point.value - start.value
+        if rise < 1e-4 * length * slope:
+            return _complete(design, W, scores, point)
+        # The minimum of the parabola through what is known, kept away from both ends.
+        shorter = -slope * length / (2 * (rise - slope * length))
+        length *= min(shorter, 0.5) if shorter > 0.05 else 0.05
+    return None
+
+
+def descend(design: Design, loss: Callable[[Floats], Point], W: Floats) -> Iterator[Iterate[Point]]:
+    """Yield ever better iterates, from `W` itself until rounding allows no more progress."""
+    scores = design.scores(W)
+    current = _complete(design, W, scores, loss(scores))
+    del scores
+    inverse = _InverseHessian(design)
+    inverse.set_curvatures(current.loss.curvatures)
+    while True:
+        yield current
+        following = _line_search(design, loss, current, inverse.descent(current.gradient))
+        if following is None:
+            inverse = _InverseHessian(design)
+            following = _line_search(design, loss, current, -current.gradient / 2)
+        if following is None:
+            return
+        inverse.set_curvatures(following.loss.curvatures)
+        inverse.remember(following.W - current.W, following.gradient - current.gradient)
+        current = following

@@ -1,0 +1,195 @@
+"""LIMO's two pairwise hinge losses and their gradients, without listing a pair.
+
+A pair (positive p, negative n) falls short by t = n + 1 - p. Smoothed over a width h, its hinge
+has slope clip(t / h, 0, 1). Summed over a group's positives, that slope is piecewise linear in
+n + 1, with knots at each p and p + h. So each negative is placed among the knots by binary search,
+and the count, sum and sum of squares within each piece give every total.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from limo._arrays import Bools, Floats, Indices
+from limo.solvers.lbfgs import LossPoint
+from limo.solvers.products import csr_parts
+
+PAIR_WEIGHTS = ("normalized", "sum")
+_SMOOTH, _HINGE, _DUAL = range(3)
+_LABELS_PER_TILE = 8
+
+
+@njit(cache=True, nogil=True)
+def _lay_knots(ordered: Floats, width: float, knots: Floats, pieces: Floats, at: Indices) -> None:
+    """Merge each p and p + h; note for each piece how many positives are entered and passed."""
+    entered = passed = 0
+    for piece in range(2 * len(ordered)):
+        if entered < len(ordered) and ordered[entered] <= ordered[passed] + width:
+            knots[piece], at[0, entered] = ordered[entered], piece
+            entered += 1
+        else:
+            knots[piece], at[1, passed] = ordered[passed] + width, piece
+            passed += 1
+        pieces[piece, 0], pieces[piece, 1] = entered, (entered - passed) / width
+        rise = pieces[piece - 1, 1] * (knots[piece] - knots[piece - 1]) if piece else 0.0
+        pieces[piece, 2] = passed if entered == passed else pieces[piece - 1, 2] + rise
+        pieces[piece, 3:] = 0
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _add_groups(
+    scores: Floats,
+    starts: Indices,
+    members: Indices,
+    weights: Floats,
+    width: float,
+    slopes: Floats,
+    curvatures: Floats,
+    totals: Floats,
+) -> None:
+    """Add each row's weighted loss to `totals`, its gradient to `slopes`, and its curvature.
+
+    `curvatures` has one entry a row or one a column, and sums the Hessian's diagonal over it.
+    """
+    n_groups, size = scores.shape
+    most = np.diff(starts).max()
+    knots, beyond = np.empty(4 * most + 1), np.empty((2 * most + 1, 2))
+    # A piece: positives entered, curvature, slope at its knot; then its negatives' moments.
+    pieces, at = np.empty((2 * most, 6)), np.empty((2, most), np.int64)
+    shifted, levels = np.empty(size), np.empty(size)
+    active, places = np.empty(size, np.uint32), np.empty(size, np.uint32)
+    for group in range(n_groups):
+        weight, positives = weights[group], members[starts[group] : starts[group + 1]]
+        if weight == 0:
+            continue
+        row, slope = scores[group], slopes[group]
+        positives = positives[np.argsort(row[positives])]
+        n_pieces, span = 2 * len(positives), 2
+        _lay_knots(row[positives], width, knots, pieces, at)
+        while span < n_pieces:
+            span *= 2
+        knots[n_pieces:span] = np.inf
+
+        for cell in range(size):
+            shifted[cell] = row[cell] + 1
+        shifted[positives] = -np.inf
+        n_active, lowest = np.uint64(0), knots[0]
+        for cell in range(size):
+            levels[n_active], active[n_active] = shifted[cell], cell
+            n_active += np.uint64(shifted[cell] > lowest)
+        # All searches advance together and without branches, which keeps the pipeline full.
+        places[:n_active] = 0
+        while span > 1:
+            span //= 2
+            stride = np.uint32(span)
+            for index in range(n_active):
+                reached = knots[places[index] + stride] < levels[index]
+                places[index] += stride * np.uint32(reached)
+        for index in range(n_active):
+            piece, cell = places[index], active[index]
+            offset = levels[index] - knots[piece]
+            slope[cell] += weight * (pieces[piece, 2] + pieces[piece, 1] * offset)
+            pieces[piece, 3] += 1
+            pieces[piece, 4] += offset
+            pieces[piece, 5] += offset * offset
+            if curvatures.shape[0] == 1:
+                curvatures[0, cell] += weight * pieces[piece, 1]
+
+        smooth = hinge = 0.0
+        for piece in range(n_pieces):
+            entered, bend, base = pieces[piece, 0], pieces[piece, 1], pieces[piece, 2]
+            count, first, second = pieces[piece, 3], pieces[piece, 4], pieces[piece, 5]
+            totals[_SMOOTH] += weight * (count * smooth + base * first + bend * second / 2)
+            totals[_HINGE] += weight * (count * hinge + entered * first)
+            totals[_DUAL] += weight * (count * base + bend * first)
+            if piece + 1 < n_pieces:
+                length = knots[piece + 1] - knots[piece]
+                smooth += length * (base + bend * length / 2)
+                hinge += length * entered
+        # How many negatives lie beyond each knot, and by how much in all.
+        beyond[n_pieces] = 0
+        for piece in range(n_pieces - 1, -1, -1):
+            length = knots[piece + 1] - knots[piece] if piece + 1 < n_pieces else 0.0
+            beyond[piece, 0] = beyond[piece + 1, 0] + pieces[piece, 3]
+            beyond[piece, 1] = beyond[piece + 1, 1] + beyond[piece + 1, 0] * length
+            beyond[piece, 1] += pieces[piece, 4]
+        for index, cell in enumerate(positives):
+            enters, passes = at[0, index], at[1, index]
+            slope[cell] -= weight * (beyond[enters, 1] - beyond[passes, 1]) / width
+            bend = weight * (beyond[enters, 0] - beyond[passes, 0]) / width
+            if curvatures.shape[0] == 1:
+                curvatures[0, cell] += bend
+            else:
+                curvatures[group, 0] += 2 * bend
+
+
+@njit(cache=True, nogil=True)
+def _add_columns(
+    scores: Floats,
+    starts: Indices,
+    members: Indices,
+    weights: Floats,
+    width: float,
+    slopes: Floats,
+    curvatures: Floats,
+    totals: Floats,
+) -> None:
+    """`_add_groups` on the columns, transposed a cache line at a time."""
+    n_rows, n_labels = scores.shape
+    tile, tile_slopes = np.empty((_LABELS_PER_TILE, n_rows)), np.empty((_LABELS_PER_TILE, n_rows))
+    for first in range(0, n_labels, _LABELS_PER_TILE):
+        count = min(_LABELS_PER_TILE, n_labels - first)
+        for row in range(n_rows):
+            cells = scores[row, first:]
+            for label in range(count):
+                tile[label, row] = cells[label]
+        tile_slopes[:] = 0
+        bends = np.zeros((_LABELS_PER_TILE, 1))
+        bounds = starts[first : first + count + 1]
+        _add_groups(
+            tile[:count], bounds, members, weights[first:], width, tile_slopes, bends, totals
+        )
+        curvatures[first : first + count] += bends[:count, 0]
+        for row in range(n_rows):
+            cells = slopes[row, first:]
+            for label in range(count):
+                cells[label] += tile_slopes[label, row]
+
+
+@dataclass(frozen=True)
+class HingePoint(LossPoint):
+    """The smoothed loss, with what the duality gap needs."""
+
+    hinge: float
+    dual_sum: float
+
+
+class PairwiseHinge:
+    """λ1 times the label-wise term plus λ2 times the instance-wise term, for fixed labels."""
+
+    def __init__(
+        self, Y: Bools, lambda_label: float, lambda_instance: float, pair_weights: str
+    ) -> None:
+        n_rows, n_labels = Y.shape
+        positives = sparse.csr_array(Y)
+        self._by_row, self._by_label = csr_parts(positives)[:2], csr_parts(positives.tocsc())[:2]
+        in_row, in_label = np.diff(self._by_row[0]), np.diff(self._by_label[0])
+        row_pairs, label_pairs = in_row * (n_labels - in_row), in_label * (n_rows - in_label)
+        self._row_weights = float(lambda_label) * (row_pairs > 0)
+        self._label_weights = float(lambda_instance) * (label_pairs > 0)
+        if pair_weights == "normalized":
+            self._row_weights /= np.maximum(row_pairs, 1)
+            self._label_weights /= np.where(label_pairs, in_row.mean() * (n_rows - in_label), 1)
+
+    def __call__(self, scores: Floats, width: float) -> HingePoint:
+        slopes, totals = np.zeros_like(scores), np.zeros(3)
+        curvatures = np.zeros((1, scores.shape[1]))
+        if self._row_weights.any():
+            weights = self._row_weights
+            _add_groups(scores, *self._by_row, weights, width, slopes, curvatures, totals)
+        if self._label_weights.any():
+            weights = self._label_weights
+            _add_columns(scores, *self._by_label, weights, width, slopes, curvatures[0], totals)
+        return HingePoint(totals[_SMOOTH], slopes, curvatures[0], totals[_HINGE], totals[_DUAL])

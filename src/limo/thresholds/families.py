@@ -1,0 +1,135 @@
+"""Threshold rules: fit one on training rows, then predict a label where its score is above it."""
+
+from abc import ABC, abstractmethod
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils.validation import check_array, check_is_fitted
+
+from limo._arrays import Bools, Floats, Matrix, check_scored, check_scores
+from limo._names import check_choice
+from limo.measures.records import THRESHOLDED
+from limo.thresholds.cuts import best_global_cut, best_row_cuts
+
+
+class Threshold(BaseEstimator, ABC):
+    """What the three families share."""
+
+    measure: str
+
+    @abstractmethod
+    def _fit(self, Y: Bools, scores: Floats, X: Matrix) -> None: ...
+
+    def _cuts(self, scores: Floats, X: Matrix) -> Floats | float:
+        return self.cut_
+
+    def fit(self, Y: Matrix, scores: Matrix, X: Matrix = None) -> Self:
+        """Choose the cuts from training labels and scores. Only a per-instance rule reads `X`."""
+        check_choice("thresholded measure", self.measure, THRESHOLDED)
+        Y, scores = check_scored(Y, scores)
+        self._fit(Y, scores, X)
+        self.n_labels_ = Y.shape[1]
+        return self
+
+    def predict(self, scores: Matrix, X: Matrix = None) -> NDArray[np.int64]:
+        """The 0/1 matrix of scores that are above their cut."""
+        check_is_fitted(self)
+        scores = check_scores(scores)
+        if scores.shape[1] != self.n_labels_:
+            raise ValueError(
+                f"scores has {scores.shape[1]} labels, but the rule was fitted on {self.n_labels_}"
+            )
+        return (scores > self._cuts(scores, X)).astype(np.int64)
+
+
+class GlobalThreshold(Threshold):
+    """One cut for the whole matrix, `cut_`: the best for `measure`."""
+
+    def __init__(self, measure: str = "micro_f1") -> None:
+        self.measure = measure
+
+    def _fit(self, Y: Bools, scores: Floats, X: Matrix) -> None:
+        self.cut_ = best_global_cut(Y, scores, self.measure)
+
+
+class PerLabelThreshold(Threshold):
+    """A cut for each label, `cut_`: the best for its F1, or for its Hamming loss.
+
+    A label with no positive is never predicted. With `shrinkage` s > 0, the cut of a label with
+    n positives moves s / (n + s) of the way to the global cut for `measure`, which steadies rare
+    labels.
+    """
+
+    def __init__(self, measure: str = "macro_f1", shrinkage: float = 0.0) -> None:
+        self.measure = measure
+        self.shrinkage = shrinkage
+
+    def _fit(self, Y: Bools, scores: Floats, X: Matrix) -> None:
+        if not (isinstance(self.shrinkage, Real) and 0 <= self.shrinkage < np.inf):
+            raise ValueError(f"shrinkage must be a number of at least 0, not {self.shrinkage!r}")
+        cuts, positives = best_row_cuts(Y.T, scores.T, self.measure), Y.sum(axis=0)
+        if self.shrinkage:
+            pull = self.shrinkage / (positives + self.shrinkage)
+            cuts += pull * (best_global_cut(Y, scores, self.measure) - cuts)
+        self.cut_ = np.where(positives > 0, cuts, np.inf)
+
+
+class PerInstanceThreshold(Threshold):
+    """A cut for each row, from a regressor that learns the training rows' best cuts.
+
+    The regressor reads the row's features (`inputs="features"`, which needs `X`) or its
+    `"scores"`. The default is the authors' RBF ε-SVR.
+    """
+
+    def __init__(
+        self, measure: str = "hamming_loss", regressor: Any = None, inputs: str = "features"
+    ) -> None:
+        self.measure = measure
+        self.regressor = regressor
+        self.inputs = inputs
+
+    def _inputs(self, scores: Floats, X: Matrix) -> Matrix:
+        check_choice("inputs", self.inputs, ("features", "scores"))
+        if self.inputs == "scores":
+            return scores
+        if X is None:
+            raise ValueError("a per-instance threshold needs the features: pass X")
+        X = check_array(X, accept_sparse="csr", dtype=np.float64, input_name="X")
+        if X.shape[0] != len(scores):
+            raise ValueError(f"X has {X.shape[0]} rows but scores has {len(scores)}")
+        return X
+
+    def _fit(self, Y: Bools, scores: Floats, X: Matrix) -> None:
+        from limo.thresholds.svr import KernelSVR
+
+        inputs = self._inputs(scores, X)
+        self.regressor_ = KernelSVR() if self.regressor is None else clone(self.regressor)
+        self.regressor_.fit(inputs, best_row_cuts(Y, scores, self.measure))
+        self.n_inputs_ = inputs.shape[1]
+
+    def _cuts(self, scores: Floats, X: Matrix) -> Floats:
+        inputs = self._inputs(scores, X)
+        if inputs.shape[1] != self.n_inputs_:
+            raise ValueError(
+                f"X has {inputs.shape[1]} features, but the rule was fitted on {self.n_inputs_}"
+            )
+        return self.regressor_.predict(inputs)[:, None]
+
+
+FAMILIES: dict[str, type[Threshold]] = {
+    "global": GlobalThreshold,
+    "per_label": PerLabelThreshold,
+    "per_instance": PerInstanceThreshold,
+}
+
+
+def make_threshold(family: str, measure: str | None = None) -> Threshold:
+    """An unfitted rule of `family`, for `measure` or else for the family's usual one."""
+    check_choice("threshold family", family, FAMILIES)
+    if measure is None:
+        return FAMILIES[family]()
+    check_choice("thresholded measure", measure, THRESHOLDED)
+    return FAMILIES[family](measure=measure)
