@@ -1,0 +1,98 @@
+"""Means over splits, and average ranks over datasets."""
+
+import numpy as np
+import pandas as pd
+
+from limo.measures.records import MEASURES
+
+#: Means that agree to this many decimals tie, so that the order of a sum never decides a rank.
+TIE_DECIMALS = 12
+
+
+def direction(measure: str) -> int:
+    """1 if a higher value of `measure` is better, else -1."""
+    return 1 if MEASURES[measure].higher_is_better else -1
+
+
+def measures_in(table: pd.DataFrame) -> list[str]:
+    """The measures that `table` holds, in the order of their records."""
+    present = set(table["measure"])
+    return [key for key in MEASURES if key in present]
+
+
+def summarise(results: pd.DataFrame) -> pd.DataFrame:
+    """The mean and sample standard deviation over splits, for every dataset, method and measure.
+
+    A split on which no method has a value is left out. A method that lacks a split which another
+    has gets NaN, as means over different splits cannot be compared.
+    """
+    cell = ["dataset", "method", "measure"]
+    repeated = results[results.duplicated([*cell, "split"])]
+    if len(repeated):
+        first = repeated.iloc[0][[*cell, "split"]].to_dict()
+        raise ValueError(f"the results hold more than one value for {first}")
+    defined = results.astype({"value": float})
+    defined = defined[np.isfinite(defined["value"])]
+    splits = defined.groupby(["dataset", "measure"])["split"].transform("nunique")
+    complete = defined[defined.groupby(cell)["split"].transform("size") == splits]
+    grid = pd.MultiIndex.from_product(
+        [results["dataset"].unique(), results["method"].unique(), measures_in(results)], names=cell
+    )
+    return complete.groupby(cell)["value"].agg(["mean", "std"]).reindex(grid).reset_index()
+
+
+def mean_matrix(summary: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Datasets × methods means of `measure`, in the summary's order; NaN where missing."""
+    cells = summary[summary["measure"] == measure]
+    return cells.pivot(index="dataset", columns="method", values="mean").reindex(
+        index=summary["dataset"].unique(), columns=summary["method"].unique()
+    )
+
+
+def merit_matrix(summary: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """The same means, signed so that higher is better and rounded so that ties are equal."""
+    return (direction(measure) * mean_matrix(summary, measure)).round(TIE_DECIMALS)
+
+
+def dataset_ranks(summary: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Each method's rank (1 is best) on the datasets where every method has a mean."""
+    return merit_matrix(summary, measure).dropna().rank(axis=1, ascending=False)
+
+
+def average_ranks(summary: pd.DataFrame) -> pd.DataFrame:
+    """Each method's rank by its mean, averaged over datasets. Ties share the mean rank.
+
+    A dataset on which any method lacks a measure is left out of that measure for all methods.
+    """
+    rows = [
+        (measure, method, rank)
+        for measure in measures_in(summary)
+        for method, rank in dataset_ranks(summary, measure).mean().items()
+    ]
+    return pd.DataFrame(rows, columns=["measure", "method", "average_rank"])
+
+
+def best_rank_counts(ranks: pd.DataFrame) -> pd.DataFrame:
+    """On how many measures each method has the best average rank, alone and shared."""
+    rank = ranks["average_rank"].round(TIE_DECIMALS)
+    best = rank == rank.groupby(ranks["measure"]).transform("min")
+    alone = best & (best.groupby(ranks["measure"]).transform("sum") == 1)
+    marked = ranks.assign(alone=alone, shared=best & ~alone)
+    return (
+        marked.groupby("method", sort=False)
+        .agg(alone=("alone", "sum"), shared=("shared", "sum"), mean_rank=("average_rank", "mean"))
+        .reset_index()
+    )
+
+
+def cells_won(summary: pd.DataFrame, control: str) -> pd.DataFrame:
+    """In how many dataset × measure cells the control's mean is better than each rival's."""
+    merits = pd.concat([merit_matrix(summary, measure) for measure in measures_in(summary)])
+    rows = []
+    for rival in merits.columns.drop(control):
+        lead = (merits[control] - merits[rival]).to_numpy()
+        counts = [int(hit.sum()) for hit in (lead > 0, lead == 0, lead < 0, np.isnan(lead))]
+        compared = sum(counts[:3])
+        rows.append((control, rival, *counts, counts[0] / compared if compared else np.nan))
+    columns = ["control", "rival", "better", "equal", "worse", "missing", "share_better"]
+    return pd.DataFrame(rows, columns=columns)
