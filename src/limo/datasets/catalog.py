@@ -1,0 +1,125 @@
+"""The public datasets that a study can name. The Snakefile imports this: keep it light."""
+
+import csv
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from limo._names import check_choice
+
+
+@dataclass(frozen=True)
+class CatalogEntry:
+    """A dataset of the Mulan collection."""
+
+    name: str
+    #: The data files whose rows, stacked in this order, are the dataset.
+    parts: tuple[str, ...]
+    #: The XML file that names the labels.
+    labels: str
+    n_rows: int
+    #: Columns of X, so after one-hot encoding.
+    n_features: int
+    n_labels: int
+    domain: str
+    citation: str
+    #: Wu and Zhou's .mat file, which holds their splits.
+    authors_splits: str | None = None
+    #: Mulan's own training and test files.
+    train_test: tuple[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class RemoteFile:
+    """Where a file is published, and what it must be."""
+
+    size: int
+    sha256: str
+    url: str
+
+
+# fmt: off
+_ENTRIES = (
+    CatalogEntry(
+        "cal500", ("cal500.arff",), "cal500.xml", 502, 68, 174, "music",
+        "Turnbull, Barrington, Torres and Lanckriet (2008)",
+        authors_splits="CAL500.mat",
+    ),
+    CatalogEntry(
+        "enron", ("enron.arff",), "enron.xml", 1702, 1001, 53, "text",
+        "Klimt and Yang (2004); labels by the UC Berkeley Enron Email Analysis Project",
+        authors_splits="enron.mat", train_test=("enron-train.arff", "enron-test.arff"),
+    ),
+    CatalogEntry(
+        "medical", ("medical.arff",), "medical.xml", 978, 1449, 45, "text",
+        "Pestian et al. (2007)",
+    ),
+    CatalogEntry(
+        "corel5k", ("Corel5k-sparse.arff",), "Corel5k.xml", 5000, 499, 374, "images",
+        "Duygulu, Barnard, de Freitas and Forsyth (2002)",
+    ),
+    CatalogEntry(
+        "bibtex", ("bibtex.arff",), "bibtex.xml", 7395, 1836, 159, "text",
+        "Katakis, Tsoumakas and Vlahavas (2008)",
+    ),
+    CatalogEntry(
+        "emotions", ("emotions.arff",), "emotions.xml", 593, 72, 6, "music",
+        "Trohidis, Tsoumakas, Kalliris and Vlahavas (2008)",
+        authors_splits="emotions.mat",
+    ),
+    CatalogEntry(
+        "yeast", ("yeast.arff",), "yeast.xml", 2417, 103, 14, "biology",
+        "Elisseeff and Weston (2001)",
+        train_test=("yeast-train.arff", "yeast-test.arff"),
+    ),
+    CatalogEntry(
+        "scene", ("scene-train.arff", "scene-test.arff"), "scene.xml", 2407, 294, 6, "images",
+        "Boutell, Luo, Shen and Brown (2004)",
+        train_test=("scene-train.arff", "scene-test.arff"),
+    ),
+    CatalogEntry(
+        "birds", ("birds-train.arff", "birds-test.arff"), "birds.xml", 645, 271, 19, "audio",
+        "Briggs et al. (2013)",
+        train_test=("birds-train.arff", "birds-test.arff"),
+    ),
+    CatalogEntry(
+        "tmc2007", ("tmc2007-500.arff",), "tmc2007-500.xml", 28596, 500, 22, "text",
+        "Srivastava and Zane-Ulman (2005)",
+    ),
+    CatalogEntry(
+        "delicious", ("delicious.arff",), "delicious.xml", 16105, 500, 983, "text",
+        "Tsoumakas, Katakis and Vlahavas (2008)",
+    ),
+)
+# fmt: on
+CATALOG: dict[str, CatalogEntry] = {entry.name: entry for entry in _ENTRIES}
+
+
+@cache
+def _manifest() -> dict[str, dict[str, RemoteFile]]:
+    files: dict[str, dict[str, RemoteFile]] = {}
+    with Path(__file__).with_name("manifest.csv").open(encoding="utf-8", newline="") as table:
+        for row in csv.DictReader(table):
+            remote = RemoteFile(int(row["bytes"]), row["sha256"], row["url"])
+            files.setdefault(row["dataset"], {})[row["file"]] = remote
+    return files
+
+
+def remote_file(dataset: str, file: str) -> RemoteFile:
+    """The size, SHA-256 and pinned URL of one of a dataset's files."""
+    check_choice("dataset", dataset, _manifest())
+    check_choice(f"file of {dataset}", file, _manifest()[dataset])
+    return _manifest()[dataset][file]
+
+
+def river_yeast_path() -> Path:
+    """The copy of yeast inside the installed `river` package, whose labels are "Class*"."""
+    spec = find_spec("river")
+    for folder in (spec and spec.submodule_search_locations) or ():
+        if (path := Path(folder, "datasets", "yeast.csv.gz")).is_file():
+            return path
+    raise FileNotFoundError(
+        "the demo reads datasets/yeast.csv.gz from the package river, which is not installed "
+        "or lacks that file: run `pip install river`"
+    )

@@ -1,0 +1,29 @@
+"""What every reader returns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from limo._arrays import Matrix
+
+# Wide enough that products such as Y.T @ Y cannot overflow.
+LABEL_TYPE = np.int32
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Features and labels, one row an instance."""
+
+    #: float64: an array, or a SciPy CSR array if the file is sparse. NaN marks a missing value.
+    X: Matrix
+    #: Rows × labels, in {0, 1}.
+    Y: NDArray[np.integer]
+    feature_names: list[str]
+    label_names: list[str]
+    #: What the reader inferred, and what it wants the user to know.
+    notes: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        rows, features = self.X.shape
+        return f"<Dataset: {rows} rows, {features} features, {self.Y.shape[1]} labels>"

@@ -1,0 +1,134 @@
+"""Checked downloads of the catalog's files."""
+
+import os
+import shutil
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import pooch
+import requests
+
+from limo._files import atomic_path
+from limo.datasets.catalog import RemoteFile, remote_file
+
+_PAUSES = (0.5, 1.0)
+_CONNECT_SECONDS, _READ_SECONDS = 3, 20
+# No retry starts later than this, so that a network that drops packets is given up quickly.
+_RETRY_WITHIN_SECONDS = 5
+
+
+class _SourceError(Exception):
+    """A source did not give the file."""
+
+
+class _CappedFile:
+    """A file that refuses more bytes than expected, so that no server can fill the disk."""
+
+    def __init__(self, write: Callable[[bytes], int], size: int) -> None:
+        self._write, self._room = write, size
+
+    def write(self, chunk: bytes) -> None:
+        self._room -= len(chunk)
+        if self._room < 0:
+            raise _SourceError("more bytes than the file has, so its SHA-256 cannot match")
+        self._write(chunk)
+
+    def flush(self) -> None:
+        """Closing the real file flushes it."""
+
+
+def _is_intact(path: Path, remote: RemoteFile) -> bool:
+    return (
+        path.is_file()
+        and path.stat().st_size == remote.size
+        and pooch.file_hash(str(path)) == remote.sha256
+    )
+
+
+def _verify(path: Path, remote: RemoteFile) -> None:
+    if not _is_intact(path, remote):
+        raise _SourceError(f"wrong SHA-256 ({path.stat().st_size:,} of {remote.size:,} bytes)")
+
+
+def _copy(source: Path, remote: RemoteFile, target: Path) -> None:
+    if not (source.is_file() and os.access(source, os.R_OK)):
+        raise _SourceError("no such readable file")
+    _verify(source, remote)
+    shutil.copyfile(source, target)
+
+
+def _download_once(url: str, remote: RemoteFile, target: Path) -> None:
+    downloader = pooch.HTTPDownloader(timeout=(_CONNECT_SECONDS, _READ_SECONDS), chunk_size=2**16)
+    try:
+        with target.open("wb") as file:
+            downloader(url, _CappedFile(file.write, remote.size), None)
+    except requests.HTTPError as error:
+        raise _SourceError(f"HTTP status {error.response.status_code}") from None
+    except requests.Timeout:
+        raise _SourceError("timed out") from None
+    except requests.exceptions.ChunkedEncodingError:
+        raise _SourceError("the transfer was cut") from None
+    except requests.RequestException as error:
+        raise _SourceError(f"no connection ({type(error).__name__})") from None
+    _verify(target, remote)
+
+
+def _download(url: str, remote: RemoteFile, target: Path) -> None:
+    deadline = time.monotonic() + _RETRY_WITHIN_SECONDS
+    for pause in _PAUSES:
+        try:
+            return _download_once(url, remote, target)
+        except _SourceError:
+            # A transfer that got under way shows a live server, however long it took.
+            if time.monotonic() > deadline and not target.stat().st_size:
+                raise
+            time.sleep(pause)
+    return _download_once(url, remote, target)
+
+
+def _mirrored(mirror: str, dataset: str, file: str) -> str | Path:
+    address = urlsplit(mirror)
+    if address.scheme in ("http", "https"):
+        return f"{mirror.rstrip('/')}/{dataset}/{file}"
+    folder = url2pathname(address.path) if address.scheme == "file" else mirror
+    return Path(folder, dataset, file).expanduser()
+
+
+def _without_password(source: str | Path) -> str:
+    if isinstance(source, Path):
+        return str(source)
+    address = urlsplit(source)
+    return address._replace(netloc=address.netloc.rpartition("@")[2]).geturl()
+
+
+def fetch(dataset: str, file: str, cache: Path, mirror: str | None = None) -> Path:
+    """Return `cache/dataset/file`, fetching it unless it is there with the right SHA-256.
+
+    `mirror`, or else the variable LIMO_MIRROR, is a folder or base URL laid out as
+    <dataset>/<file>. It is tried before the pinned public URL.
+    """
+    remote, target = remote_file(dataset, file), Path(cache, dataset, file)
+    if _is_intact(target, remote):
+        return target
+    sources: list[str | Path] = [remote.url]
+    if mirror := mirror or os.environ.get("LIMO_MIRROR"):
+        sources.insert(0, _mirrored(str(mirror), dataset, file))
+    failures = []
+    for source in sources:
+        get = partial(_copy, source) if isinstance(source, Path) else partial(_download, source)
+        try:
+            with atomic_path(target) as scratch:
+                get(remote, scratch)
+        except _SourceError as error:
+            failures.append(f"{_without_password(source)}: {error}")
+        else:
+            return target
+    raise OSError(
+        f"could not fetch {dataset}/{file}. Tried {'; '.join(failures)}. Set the config key "
+        "`mirror` or the variable LIMO_MIRROR to a folder or base URL laid out as "
+        "<dataset>/<file>, or run `make demo`, which needs no network."
+    )
