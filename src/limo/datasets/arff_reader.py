@@ -146,6 +146,6 @@ def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, 
     chosen = [at for at in chosen if at not in ignored]
     features = feature_columns(first.path, len(names), chosen, ignored)
     limits.check_shape(first.path, sum(sizes), len(features), len(chosen))
-    Y = np.vstack([_labels(file, chosen) for file in files])
+    Y = np.vstack([_labels(file, chosen) for file in files]).view(np.int8)
     feature_names, X = _features(files, features, notes)
     return Dataset(X, Y, feature_names, [names[at] for at in chosen], tuple(notes)), sizes
