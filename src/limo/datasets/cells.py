@@ -114,7 +114,7 @@ def parse_numbers(column: Column, mark: str, advice: str = "") -> Floats:
             elif not is_missing_number(cell):
                 raise column.fault(cell, f"not a finite number{advice}") from None
     if (infinite := np.isinf(values)).any():
-        raise column.fault(column.cells[infinite.argmax()], "not a finite number")
+        raise column.fault(column.cells[int(infinite.argmax())], "not a finite number")
     return values
 
 

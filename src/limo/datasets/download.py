@@ -67,7 +67,7 @@ def _download_once(url: str, remote: RemoteFile, target: Path) -> None:
         with target.open("wb") as file:
             downloader(url, _CappedFile(file.write, remote.size), None)
     except requests.HTTPError as error:
-        raise _SourceError(f"HTTP status {error.response.status_code}") from None
+        raise _SourceError(f"HTTP status {getattr(error.response, 'status_code', None)}") from None
     except requests.Timeout:
         raise _SourceError("timed out") from None
     except requests.exceptions.ChunkedEncodingError:

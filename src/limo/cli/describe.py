@@ -1,0 +1,105 @@
+"""`limo describe`: a dataset's size and label statistics, and how its file was read."""
+
+import argparse
+import warnings
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from limo.datasets.options import FORMATS, ORIENTATIONS, Options
+
+if TYPE_CHECKING:
+    from limo.datasets.dataset import Dataset
+
+_DESCRIPTION = """\
+Print a dataset's size, label cardinality, density and imbalance, and what was
+inferred in reading it. Run this before a study, to check that the file is read
+as you mean it. Reads ARFF, LIBSVM, CSV and TSV (plain or gzipped), .mat and .npz."""
+_EXAMPLES = """\
+examples:
+  limo describe emotions.arff
+  limo describe songs.csv --labels 'mood_*' --ignore id
+  limo describe songs.csv --labels happy sad calm
+  limo describe posts.tsv --labels tags --tag-separator ' '"""
+
+
+def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    """Add the command to `limo`."""
+    parser = subparsers.add_parser(
+        "describe",
+        help="print a dataset's size and label statistics, and how it was read",
+        usage="%(prog)s DATA [--labels NAME [NAME ...]] [options]",
+        description=_DESCRIPTION,
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("data", metavar="DATA", type=Path, help="the data file")
+    parser.add_argument(
+        "--labels",
+        metavar="NAME",
+        nargs="+",
+        help="a Mulan XML file, column names, a quoted glob, a column of tags, "
+        "or the label matrix of a .mat or .npz file",
+    )
+    add = parser.add_argument_group("options that settle what cannot be inferred").add_argument
+    add("--ignore", metavar="NAME", nargs="+", help="columns to leave out, such as an identifier")
+    add("--categorical", metavar="NAME", nargs="+", help="CSV columns that hold categories")
+    add("--tag-separator", metavar="TEXT", help="what stands between the tags of a cell")
+    add("--decimal", metavar="MARK", choices=(".", ","), help="'.' or ',', where 1,234 is unclear")
+    add("--encoding", help="of text that is not UTF-8, UTF-16 or Windows-1252")
+    add("--format", choices=FORMATS, help="if the file's name does not say")
+    add("--features", metavar="NAME", help="the feature matrix of a .mat or .npz file")
+    add("--orientation", choices=ORIENTATIONS, help="where a label matrix has its instances")
+    parser.set_defaults(run=run)
+
+
+def _statistics(dataset: "Dataset") -> dict[str, str]:
+    import numpy as np
+    from scipy import sparse
+
+    from limo.datasets.text import listed
+
+    X, Y, names = dataset.X, dataset.Y, dataset.label_names
+    positives = Y.sum(axis=0)
+    non_zeros = X.nnz if sparse.issparse(X) else np.count_nonzero(X)
+    storage = "sparse" if sparse.issparse(X) else "dense"
+    imbalance = "undefined, as no label has a positive row"
+    if positives.any():
+        ratios = positives.max() / positives[positives > 0]
+        imbalance = f"mean {ratios.mean():.3f}, largest {ratios.max():.3f} (commonest / each label)"
+    statistics = {
+        "rows": f"{len(Y)}",
+        "features": f"{X.shape[1]}: {listed(dataset.feature_names)}",
+        "labels": f"{len(names)}: {listed(names)}",
+        "storage": f"{storage}, {non_zeros / (X.shape[0] * X.shape[1]):.2%} non-zero",
+        "cardinality": f"{positives.sum() / len(Y):.3f} labels a row",
+        "density": f"{positives.sum() / Y.size:.4g}",
+        "imbalance": imbalance,
+        "label sets": f"{len({row.tobytes() for row in np.packbits(Y, axis=1)})} distinct",
+        "unlabelled rows": f"{np.count_nonzero(~Y.any(axis=1))}",
+    }
+    for title, at in (
+        ("commonest label", positives.argmax()),
+        ("rarest label", positives.argmin()),
+    ):
+        statistics[title] = f"{names[at]!r}, in {positives[at]} of {len(Y)} rows"
+    if len(constant := np.flatnonzero((positives == 0) | (positives == len(Y)))):
+        statistics["constant labels"] = listed(names[at] for at in constant)
+    return statistics
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Print the description."""
+    from limo.datasets.loading import load
+
+    labels = arguments.labels
+    options = {field.name: getattr(arguments, field.name) for field in fields(Options)}
+    with warnings.catch_warnings():
+        # It is printed below, among the notes.
+        warnings.filterwarnings("ignore", ".*missing feature values")
+        dataset = load(arguments.data, labels[0] if len(labels or ()) == 1 else labels, **options)
+    for title, value in _statistics(dataset).items():
+        print(f"{title:<16} {value}")
+    if dataset.notes:
+        print("\ninferred:", *dataset.notes, sep="\n- ")
+    return 0

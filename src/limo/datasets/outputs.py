@@ -1,0 +1,201 @@
+"""Files of true labels, scores and predictions, lined up cell for cell."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from limo._arrays import Matrix, check_labels, check_scores
+from limo._memory import require_memory
+from limo.datasets import archives
+from limo.datasets.cells import (
+    Column,
+    decimal_mark,
+    is_missing_number,
+    is_number,
+    is_value,
+    parse_labels,
+    parse_numbers,
+)
+from limo.datasets.grid import Grid, read_columns, read_grid
+from limo.datasets.nominal import label_code
+from limo.datasets.options import Options
+from limo.datasets.selection import column_order, folded, repeated
+from limo.datasets.text import bad_line, shown
+
+Role: TypeAlias = Literal["truth", "scores", "predictions"]
+
+_USUAL_ARRAYS = {
+    "truth": ("y", "truth", "y_true", "y_test", "labels", "targets"),
+    "scores": ("scores", "y_score", "y_scores", "probabilities"),
+    "predictions": ("predictions", "y_pred"),
+}
+_ID_NAMES = ("id", "index")
+
+
+@dataclass(frozen=True)
+class Output:
+    """A rows × labels matrix, with the names that its file gives to the columns and rows."""
+
+    path: Path
+    values: Matrix
+    names: list[str] | None = None
+    ids: Column | None = None
+    #: Whether `ids` is a named column, rather than a data frame's index.
+    ids_named: bool = False
+
+
+def _counts_from_zero(names: Sequence[str]) -> bool:
+    return list(names) == [str(at) for at in range(len(names))]
+
+
+def _from_arrays(path: Path, role: Role, notes: list[str]) -> Output:
+    is_npy = path.suffix.lower() == ".npy"
+    arrays = {role: archives.read_npy(path)} if is_npy else archives.read_npz(path)
+    matrices = [name for name in arrays if name != "label_names"]
+    if len(matrices) == 1:
+        name = matrices[0]
+    else:
+        advice = f"exactly one must be named {' or '.join(_USUAL_ARRAYS[role][:3])}"
+        name = archives.find_array(path, arrays, _USUAL_ARRAYS[role], advice)
+        notes.append(f"{role}: the array {name!r} of {path.name}")
+    matrix = archives.numeric_matrix(path, name, arrays[name])
+    if sparse.issparse(matrix):
+        require_memory(8 * matrix.shape[0] * matrix.shape[1], f"{path}: making it dense")
+        if role == "scores":
+            notes.append(f"{path.name} is sparse: a score that it leaves out counts as 0")
+    names = archives.stored_names(path, arrays, "label_names", matrix.shape[1], notes)
+    if twice := repeated(names or []):
+        raise ValueError(f"{path}: 'label_names' has {shown(twice[0])} twice")
+    check = check_scores if role == "scores" else check_labels
+    return Output(path, check(matrix, f"{path}: the {role}"), names)
+
+
+def _has_header(grid: Grid, role: Role, truth: Output | None) -> bool:
+    first, *others = grid.records
+    cells = first.cells[: first.extent]
+    named = [cell for cell in cells if not is_value(cell) and label_code(cell) is None]
+    if any(not is_missing_number(cell) for cell in named):
+        return True
+    # A header of numbers: a data frame's default one, or codes such as 401 and 786.
+    names = cells[1:] if cells[0] == "" else cells
+    if repeated(names) or not all(map(is_number, names)):
+        return False
+    if truth is None:
+        has_index = cells[0] == "" and _counts_from_zero(names)
+        codes = all(name.replace(".", "").isdecimal() for name in names)
+        return has_index or (codes and any(label_code(name) is None for name in names))
+    if not _counts_from_zero(names) and set(names) != set(truth.names or ()):
+        return False
+    if role == "scores" and truth.names is None and len(others) + 1 == len(truth.values):
+        # Both files may start with the header 0,1, which the truth cannot show.
+        fractions = any(not cell.isdecimal() for row in others for cell in row.cells if cell)
+        if len(names) <= 2 and fractions and truth.values[0].tolist() == [0, 1][: len(names)]:
+            cause = "this may be a header or a row of scores; give the columns names"
+            raise bad_line(grid.path, first.line, cause)
+    return len(others) + 1 != len(truth.values)
+
+
+def _holds_ids(column: Column) -> bool:
+    if folded(column.name) in _ID_NAMES:
+        return any(label_code(cell) is None for cell in column.cells)
+    texts = (not is_value(c) and label_code(c) is None for c in column.cells)
+    return all(texts) and not any(map(is_missing_number, column.cells))
+
+
+def _scores(columns: list[Column], grid: Grid, decimal: str | None, notes: list[str]) -> Matrix:
+    mark = decimal or decimal_mark(columns, grid.delimiter, notes)
+    scores = [parse_numbers(column, mark) for column in columns]
+    for column, values in zip(columns, scores, strict=True):
+        if (missing := np.isnan(values)).any():
+            raise column.fault(column.cells[int(missing.argmax())], "but no score may be missing")
+    return np.column_stack(scores)
+
+
+def _from_text(
+    path: Path, role: Role, truth: Output | None, options: Options, notes: list[str]
+) -> Output:
+    grid = read_grid(path, options.encoding, notes)
+    has_header = _has_header(grid, role, truth)
+    columns, ids = read_columns(grid, has_header)
+    ids_named = has_header and len(columns) > 1 and _holds_ids(columns[0])
+    if ids_named:
+        ids = columns.pop(0)
+        notes.append(f"the column {ids.name!r} names the rows, and is no label")
+    if role == "scores":
+        values = _scores(columns, grid, options.decimal, notes)
+    else:
+        values = parse_labels(columns)
+    names = [column.name for column in columns] if has_header else None
+    return Output(path, values, names, ids, ids_named)
+
+
+def _read(
+    path: Path, role: Role, truth: Output | None, options: Options, notes: list[str]
+) -> Output:
+    if path.suffix.lower() in (".npy", ".npz"):
+        return _from_arrays(path, role, notes)
+    return _from_text(path, role, truth, options, notes)
+
+
+def _column_order(truth: Output, output: Output, notes: list[str]) -> list[int] | slice:
+    if truth.names and output.names:
+        # The names 0, 1, 2 are a data frame's default, and say nothing beside real names.
+        defaults = _counts_from_zero(truth.names) or _counts_from_zero(output.names)
+        numbered = all(name.isdecimal() for name in truth.names + output.names)
+        if numbered or not defaults:
+            order = column_order(truth.path, truth.names, output.path, output.names)
+            if order != sorted(order):
+                notes.append(f"the columns of {output.path.name} were reordered by name")
+            return order
+    if truth.names or output.names:
+        notes.append(f"the columns of {output.path.name} are matched by position, not by name")
+    return slice(None)
+
+
+def _row_order(truth: Output, output: Output, notes: list[str]) -> list[int] | slice:
+    if not truth.ids or not output.ids or truth.ids.cells == output.ids.cells:
+        return slice(None)
+    wanted, given = truth.ids.cells, output.ids.cells
+    if truth.ids_named and output.ids_named:
+        for ids, others, path in (
+            (output.ids, wanted, truth.path),
+            (truth.ids, given, output.path),
+        ):
+            if twice := repeated(ids.cells):
+                raise ids.fault(twice[0], "which names more than one row")
+            if unknown := set(ids.cells) - set(others):
+                raise ids.fault(min(unknown), f"which names no row of {path}")
+        notes.append(f"the rows of {output.path.name} were reordered by {output.ids.name!r}")
+        position = {name: at for at, name in enumerate(given)}
+        return [position[name] for name in wanted]
+    if sorted(wanted) == sorted(given):
+        raise ValueError(
+            f"{output.path}: its index is that of {truth.path} in another order. Name the column "
+            "'id' in both files to match rows by it, or remove it to match them by position"
+        )
+    notes.append(f"the index of {output.path.name} differs, so rows are matched by position")
+    return slice(None)
+
+
+def read_truth(path: Path, options: Options, notes: list[str]) -> Output:
+    """The true labels in a CSV, .npy or .npz file."""
+    return _read(path, "truth", None, options, notes)
+
+
+def read_matching(
+    truth: Output, path: Path, role: Role, options: Options, notes: list[str]
+) -> Matrix:
+    """Scores or predictions, with the rows and columns in the order of `truth`."""
+    output = _read(path, role, truth, options, notes)
+    values = output.values[:, _column_order(truth, output, notes)]
+    if values.shape != truth.values.shape:
+        shapes = [
+            f"{rows} rows × {width} labels" for rows, width in (values.shape, truth.values.shape)
+        ]
+        hint = "; is it transposed?" if values.shape == truth.values.shape[::-1] else ""
+        raise ValueError(f"{path} has {shapes[0]}, but {truth.path} has {shapes[1]}{hint}")
+    return values[_row_order(truth, output, notes)]
