@@ -1,0 +1,99 @@
+"""Tests over datasets, after Demšar (JMLR 7, 2006). Each dataset gives one mean a method."""
+
+import math
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from limo._arrays import Floats
+from limo.analysis.ranks import TIE_DECIMALS, dataset_ranks, measures_in, merit_matrix
+
+ALPHA = 0.05
+_FRIEDMAN_COLUMNS = ["chi_square", "f_statistic", "p_value", "critical_difference"]
+
+
+@cache
+def critical_difference(n_methods: int, n_datasets: int) -> float:
+    """The gap between two average ranks past which Nemenyi's test parts them."""
+    quantile = stats.studentized_range.ppf(1 - ALPHA, n_methods, np.inf) / math.sqrt(2)
+    return float(quantile * math.sqrt(n_methods * (n_methods + 1) / (6 * n_datasets)))
+
+
+def can_test_ranks(ranks: pd.DataFrame) -> bool:
+    """Whether datasets × methods `ranks` are enough for Friedman's and Nemenyi's tests."""
+    return ranks.shape[0] >= 2 and ranks.shape[1] >= 3
+
+
+def _iman_davenport(ranks: Floats) -> tuple[float, float, float]:
+    n_datasets, n_methods = ranks.shape
+    if np.ptp(ranks) == 0:
+        return 0.0, 0.0, 1.0
+    chi_square = float(stats.friedmanchisquare(*ranks.T).statistic)
+    if (ranks == ranks[0]).all():
+        # F is infinite here and its p-value 0. The exact chance of full agreement is known.
+        tie_sizes = np.unique(ranks[0], return_counts=True)[1]
+        orders = math.factorial(n_methods) // math.prod(map(math.factorial, tie_sizes))
+        return chi_square, math.inf, (1 / orders) ** (n_datasets - 1)
+    f_statistic = (n_datasets - 1) * chi_square / (n_datasets * (n_methods - 1) - chi_square)
+    p_value = stats.f.sf(f_statistic, n_methods - 1, (n_methods - 1) * (n_datasets - 1))
+    # With few datasets the F approximation can fall below what any permutation could give.
+    smallest = (1 / math.factorial(n_methods)) ** (n_datasets - 1)
+    return chi_square, f_statistic, max(float(p_value), smallest)
+
+
+def friedman_tests(summary: pd.DataFrame) -> pd.DataFrame:
+    """Friedman's test with the Iman–Davenport correction; NaN where it cannot be run."""
+    rows = []
+    for measure in measures_in(summary):
+        ranks = dataset_ranks(summary, measure)
+        n_datasets, n_methods = ranks.shape
+        outcome = (math.nan,) * len(_FRIEDMAN_COLUMNS)
+        if can_test_ranks(ranks):
+            test = _iman_davenport(ranks.to_numpy())
+            outcome = (*test, critical_difference(n_methods, n_datasets))
+        rows.append((measure, n_datasets, *outcome))
+    return pd.DataFrame(rows, columns=["measure", "datasets", *_FRIEDMAN_COLUMNS])
+
+
+def holm(p_values: Floats) -> Floats:
+    """Holm's step-down adjustment. NaN stays NaN and is not counted as a test."""
+    adjusted = np.full(len(p_values), np.nan)
+    order = np.argsort(p_values)[: np.count_nonzero(~np.isnan(p_values))]
+    scaled = p_values[order] * np.arange(len(order), 0, -1)
+    adjusted[order] = np.minimum(np.maximum.accumulate(scaled), 1)
+    return adjusted
+
+
+def smallest_holm_p(n_datasets: int, n_rivals: int) -> float:
+    """The adjusted p-value of a control that beats every rival on every dataset."""
+    return min(1.0, n_rivals * 2.0 ** (1 - n_datasets))
+
+
+def _signed_rank_test(leads: Floats) -> tuple[float, float]:
+    """The control's rank sum minus the rival's, and its two-sided p-value."""
+    if len(leads) < 2:
+        return math.nan, math.nan
+    leads = leads[leads != 0]
+    if len(leads) < 2:
+        return float(np.sign(leads).sum()), 1.0
+    balance = float(np.sign(leads) @ stats.rankdata(np.abs(leads)))
+    return balance, float(stats.wilcoxon(leads).pvalue)
+
+
+def wilcoxon_holm(summary: pd.DataFrame, control: str) -> pd.DataFrame:
+    """Wilcoxon's signed-rank test of the control against each rival, adjusted in each measure.
+
+    `signed_rank_sum` is positive where the control is ahead.
+    """
+    rows = []
+    for measure in measures_in(summary):
+        merits = merit_matrix(summary, measure)
+        for rival in merits.columns.drop(control):
+            leads = (merits[control] - merits[rival]).dropna().round(TIE_DECIMALS).to_numpy()
+            rows.append((measure, control, rival, len(leads), *_signed_rank_test(leads)))
+    columns = ["measure", "control", "rival", "datasets", "signed_rank_sum", "p_value"]
+    tests = pd.DataFrame(rows, columns=columns)
+    by_measure = tests.groupby("measure")["p_value"]
+    return tests.assign(p_holm=by_measure.transform(lambda p: holm(p.to_numpy(float))))
