@@ -1,0 +1,1 @@
+"""Markdown, LaTeX and HTML for the blocks of a report."""

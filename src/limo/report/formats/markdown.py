@@ -1,0 +1,98 @@
+"""A report, or one of its tables, as GitHub-flavoured Markdown."""
+
+import re
+from collections.abc import Collection
+
+from limo.report.blocks import (
+    Block,
+    Bullets,
+    Caution,
+    Cell,
+    Choice,
+    Figures,
+    Heading,
+    Listing,
+    Paragraph,
+    Section,
+    Table,
+)
+from limo.report.captions import FIGURE_CAPTIONS
+
+# Entities, as not every renderer honours a backslash before these.
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_MARKUP = re.compile(r"[\\`*_\[\]|$~#]")
+_LIST_START = re.compile(r"^(\d*)((?<=\d)[.)]|(?<!\d)[-+])(?=\s|$)")
+
+
+def escape(text: str) -> str:
+    """`text` on one line, with nothing that Markdown or HTML would act on."""
+    text = _MARKUP.sub(r"\\\g<0>", " ".join(text.split())).translate(_ENTITIES)
+    return _LIST_START.sub(r"\1\\\2", text)
+
+
+def _cell(cell: Cell) -> str:
+    text = escape(cell.text)
+    text = f"**{text}**" if cell.bold else text
+    return f"{text} ± {cell.spread}" if cell.spread else text
+
+
+def markdown_table(table: Table) -> str:
+    lines = [
+        [escape(heading) for heading in table.header],
+        ["---:" if numeric else ":---" for numeric in table.numeric],
+        *([_cell(cell) for cell in row] for row in table.rows + table.footer),
+    ]
+    grid = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return f"**{escape(table.title)}**\n\n{grid}\n\n{escape(table.note)}".rstrip()
+
+
+def _folded(summary: str, body: str, *, opened: bool = False) -> str:
+    summary = " ".join(summary.split()).translate(_ENTITIES)
+    tag = "<details open>" if opened else "<details>"
+    return f"{tag}\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
+
+
+def _figure(name: str) -> str:
+    image = f'<img src="figures/{name}.png" width="480" alt="{name.replace("_", " ")}">'
+    return f"{image}\n\n{escape(FIGURE_CAPTIONS[name][1])} ([PDF](figures/{name}.pdf))"
+
+
+def _block(block: Block, figures: Collection[str]) -> str:
+    match block:
+        case Heading(text):
+            return f"### {escape(text)}"
+        case Paragraph(text):
+            return escape(text)
+        case Caution(text):
+            return f"> {escape(text)}"
+        case Bullets(items):
+            return "\n".join(f"- {escape(item)}" for item in items)
+        case Listing(title, text):
+            fence = "```" + max(re.findall("`+", text), key=len, default="")
+            return _folded(title, f"{fence}\n{text}\n{fence}")
+        case Figures(names):
+            return "\n\n".join(_figure(name) for name in names if name in figures)
+        case Choice(label, options):
+            return "\n\n".join(
+                _folded(f"{label}: {option}", _blocks(blocks, figures), opened=index == 0)
+                for index, (option, blocks) in enumerate(options.items())
+            )
+        case Table():
+            table = markdown_table(block)
+            return _folded(block.title, table) if block.folded else table
+
+
+def _blocks(blocks: list[Block], figures: Collection[str]) -> str:
+    return "\n\n".join(filter(None, (_block(block, figures) for block in blocks)))
+
+
+def markdown_page(title: str, scope: str, sections: list[Section], figures: Collection[str]) -> str:
+    """The whole report, showing those of its figures that are in `figures`."""
+    parts = [
+        f"# {escape(title)}",
+        f"{escape(scope)} [report.html](report.html) is the same report with sortable tables. "
+        "[tables/](tables) has each table as CSV, Markdown and LaTeX.",
+        " · ".join(f"[{section.title}](#{section.anchor})" for section in sections),
+        *(f"## {section.title}\n\n{_blocks(section.blocks, figures)}" for section in sections),
+    ]
+    return "\n\n".join(parts) + "\n"

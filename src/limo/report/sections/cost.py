@@ -1,0 +1,66 @@
+"""How long the fits took, and what they warned of."""
+
+import pandas as pd
+
+from limo.report.blocks import Block, Cell, Figures, Paragraph, Section, Table
+from limo.report.cells import count, number, text
+from limo.report.folder import StudyFolder
+from limo.report.wording import counted, listed
+
+
+def _seconds(value: float) -> Cell:
+    return number(value, ".3f" if value < 1 else ".2f" if value < 10 else ",.1f")
+
+
+def _time_table(study: StudyFolder, fits: pd.DataFrame) -> Table:
+    medians = fits.groupby(["dataset", "method"], sort=False)["fit_seconds"].median()
+    return Table(
+        "fit_seconds",
+        "Seconds to fit one split",
+        f"Median over splits, tuning included, on {study.provenance['hardware']}. Times depend on "
+        "what else the machine was running.",
+        ["Dataset", *study.methods],
+        [
+            [Cell(name), *(_seconds(medians.get((name, m), float("nan"))) for m in study.methods)]
+            for name in study.datasets
+        ],
+        medians.reset_index(),
+    )
+
+
+def _warning_table(warned: pd.DataFrame) -> Table:
+    runs = warned.groupby(["dataset", "method"], sort=False)["warnings"]
+    counts = runs.agg(fits="size", first_warning="first").reset_index()
+    return Table(
+        "warnings",
+        "Fits that gave a warning",
+        "Their results are included. Every warning is in data/fits.csv.",
+        ["Dataset", "Method", "Fits", "First warning"],
+        [
+            [Cell(row.dataset), Cell(row.method), count(row.fits), _shortened(row.first_warning)]
+            for row in counts.itertuples()
+        ],
+        counts,
+        label_columns=2,
+    )
+
+
+def _shortened(warning: str, limit: int = 300) -> Cell:
+    return text(warning if len(warning) <= limit else f"{warning[:limit]}…")
+
+
+def fit_time(study: StudyFolder) -> Section:
+    fits = study.data("fits")
+    blocks: list[Block] = [Figures(["fit_time"]), _time_table(study, fits)]
+    gaps = fits.dropna(subset="duality_gap").groupby("method", sort=False)["duality_gap"].max()
+    if len(gaps):
+        largest = listed(f"{gap:.2g} for {method}" for method, gap in gaps.items())
+        blocks.append(Paragraph(f"The batch solver's largest relative duality gap is {largest}."))
+    warned = fits.dropna(subset="warnings")
+    if warned.empty:
+        return Section("Fit time", [*blocks, Paragraph("No fit gave a warning.")])
+    finding = (
+        f"{len(warned)} of {counted(len(fits), 'fit')} gave a warning "
+        f"({listed(warned['method'].unique())}); they are listed under fit time."
+    )
+    return Section("Fit time", [*blocks, _warning_table(warned)], [finding])

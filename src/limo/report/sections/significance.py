@@ -1,0 +1,190 @@
+"""Tests over datasets and within them, and what they can and cannot show."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from limo.analysis.resampled import win_tie_loss
+from limo.analysis.significance import ALPHA, friedman_tests, smallest_holm_p, wilcoxon_holm
+from limo.report.blocks import (
+    Block,
+    Caution,
+    Cell,
+    Choice,
+    Figures,
+    Heading,
+    Paragraph,
+    Section,
+    Table,
+)
+from limo.report.cells import MISSING, count, number, p_value
+from limo.report.folder import StudyFolder
+from limo.report.wording import counted, in_margin_order, listed, title
+
+Part = tuple[list[Block], list[str]]
+
+# Demšar's rule of thumb trusts the large-sample tests past this many datasets.
+_FEW_DATASETS = 10
+
+
+def _friedman_table(tests: pd.DataFrame) -> Table:
+    return Table(
+        "friedman",
+        "Friedman test with the Iman–Davenport correction",
+        f"Bold marks p < {ALPHA}, not adjusted for the number of measures. χ² is corrected for "
+        "ties. Where all datasets agree, F is infinite and p is the exact chance of that. CD is "
+        "Nemenyi's critical difference; n/a means fewer than two complete datasets.",
+        ["Measure", "Datasets", "χ²", "F", "p", "CD"],
+        [
+            [
+                Cell(title(row.measure)),
+                count(row.datasets),
+                number(row.chi_square, ".2f"),
+                number(row.f_statistic, ".2f"),
+                p_value(row.p_value),
+                number(row.critical_difference, ".2f"),
+            ]
+            for row in tests.itertuples()
+        ],
+        tests,
+    )
+
+
+def _friedman(study: StudyFolder) -> Part:
+    left_out = "Friedman's test and the critical-difference diagrams are left out: they need"
+    if len(study.methods) < 3:
+        return [Caution(f"{left_out} at least three methods.")], []
+    tests = friedman_tests(study.summary).set_index("measure")
+    tests = tests.loc[in_margin_order(study.measures)].reset_index()
+    tested = tests.dropna(subset="p_value")
+    if tested.empty:
+        return [Caution(f"{left_out} two datasets with a value from every method.")], []
+    diagrams: dict[str, list[Block]] = {}
+    for row in tested.itertuples():
+        diagram: list[Block] = [Figures([f"critical_difference_{row.measure}"])]
+        if row.p_value >= ALPHA:
+            warning = "Friedman's test finds no difference here, so read no gap as significant."
+            diagram.append(Caution(warning))
+        diagrams[title(row.measure)] = diagram
+    finding = (
+        f"Friedman's test finds a difference among the methods on "
+        f"{(tested['p_value'] < ALPHA).sum()} of {counted(len(tested), 'measure')} "
+        f"(p < {ALPHA})."
+    )
+    if len(study.datasets) <= _FEW_DATASETS:
+        finding += f" With {len(study.datasets)} datasets, tests over datasets have little power."
+    return [_friedman_table(tests), Choice("Measure", diagrams)], [finding]
+
+
+def _grid(study: StudyFolder, cells: dict[tuple[str, str], Cell]) -> list[list[Cell]]:
+    return [
+        [Cell(title(key)), *(cells.get((key, rival), MISSING) for rival in study.rivals)]
+        for key in in_margin_order(study.measures)
+    ]
+
+
+def _wilcoxon_cell(test: Any) -> Cell:
+    cell = p_value(test.p_holm)
+    if pd.isna(test.p_holm) or test.signed_rank_sum == 0:
+        return cell
+    sign, tone = ("+", "good") if test.signed_rank_sum > 0 else ("−", "bad")
+    return replace(cell, text=f"{cell.text} ({sign})", tone=tone if cell.bold else "")
+
+
+def _wilcoxon(study: StudyFolder) -> list[Block]:
+    tests = wilcoxon_holm(study.summary, study.control)
+    blocks: list[Block] = [
+        Table(
+            "wilcoxon_holm",
+            f"Wilcoxon signed-rank test of {study.control} against each method",
+            "Two-sided p-values over the datasets' means, with Holm's adjustment within each "
+            f"measure. (+): {study.control} is ahead; (−): it is behind. Bold marks p < {ALPHA}.",
+            ["Measure", *study.rivals],
+            _grid(study, {(t.measure, t.rival): _wilcoxon_cell(t) for t in tests.itertuples()}),
+            tests,
+        )
+    ]
+    if (smallest := smallest_holm_p(len(study.datasets), len(study.rivals))) >= ALPHA:
+        blocks.append(
+            Caution(
+                f"With {len(study.datasets)} datasets and {counted(len(study.rivals), 'rival')}, "
+                f"this test cannot reach p < {ALPHA}: winning on every dataset gives "
+                f"{smallest:.3f}. Its silence is no evidence that the methods are equal."
+            )
+        )
+    return blocks
+
+
+def _tally_cell(wins: int, ties: int, losses: int) -> Cell:
+    return Cell(f"{wins} / {ties} / {losses}", wins - losses) if wins + ties + losses else MISSING
+
+
+def _within_datasets(study: StudyFolder) -> Part:
+    single = list(study.facts.index[study.facts["splits"] < 2])
+    if len(single) == len(study.datasets):
+        return [Caution("Wins, ties and losses are left out: the t-test needs two splits.")], []
+    counts = win_tie_loss(study.results, study.control, study.test_shares)
+    outcomes = ["wins", "ties", "losses"]
+    totals = counts.groupby("rival", sort=False)[outcomes].sum()
+    cells = {
+        (row.measure, row.rival): _tally_cell(row.wins, row.ties, row.losses)
+        for row in counts.itertuples()
+    }
+    blocks: list[Block] = [
+        Table(
+            "win_tie_loss",
+            f"Wins / ties / losses of {study.control} against each method",
+            f"Datasets on which {study.control} is significantly better, not significantly "
+            f"different, or significantly worse, by the corrected resampled t-test at {ALPHA}, "
+            "with no adjustment for the number of tests.",
+            ["Measure", *study.rivals],
+            _grid(study, cells),
+            counts,
+            footer=[[Cell("total"), *(_tally_cell(*row) for row in totals.to_numpy().tolist())]],
+        )
+    ]
+    if untested := int(counts["untested"].sum()):
+        cause = f" One split only: {listed(single)}." if single else ""
+        blocks.append(
+            Caution(
+                f"Not counted, for want of two splits or of a value: "
+                f"{counted(untested, 'comparison')}.{cause}"
+            )
+        )
+    wins, ties, losses = totals.sum()
+    finding = (
+        f"Within datasets, {study.control} is significantly better than a rival in {wins} of "
+        f"{counted(wins + ties + losses, 'comparison')} and significantly worse in {losses}, by "
+        "the corrected resampled t-test."
+    )
+    return blocks, [finding] if wins + ties + losses else []
+
+
+def _over_datasets(study: StudyFolder) -> Part:
+    if len(study.datasets) < 2:
+        reason = (
+            "Friedman's, Nemenyi's and Wilcoxon's tests are left out: they need at least two "
+            "datasets, and repeated splits of one dataset are not independent datasets."
+        )
+        return [Caution(reason)], ["With one dataset, the ranks say nothing about other data."]
+    lead = (
+        "Each dataset counts once, by its mean: repeated splits share rows, so they are not "
+        "independent datasets."
+    )
+    if len(study.datasets) <= _FEW_DATASETS:
+        lead += (
+            f" With {len(study.datasets)} datasets the tests have little power, and Friedman's "
+            "and Nemenyi's p-values are rough approximations."
+        )
+    blocks, findings = _friedman(study)
+    return [Paragraph(lead), *blocks, *_wilcoxon(study)], findings
+
+
+def significance(study: StudyFolder) -> Section:
+    if not study.rivals:
+        return Section("Significance", [Caution("No test is run: they need two methods.")])
+    over, over_findings = _over_datasets(study)
+    within, within_findings = _within_datasets(study)
+    blocks = [Heading("Over datasets"), *over, Heading("Within each dataset"), *within]
+    return Section("Significance", blocks, over_findings + within_findings)

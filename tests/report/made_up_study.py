@@ -1,0 +1,137 @@
+"""Report folders with made-up results, in the format that a study writes."""
+
+import itertools
+import json
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from limo._csv import write_csv
+from limo.analysis.ranks import average_ranks, direction, summarise
+from limo.analysis.shifts import FAMILIES
+from limo.analysis.synthetic import synthetic_tables
+from limo.analysis.theory import theory_tables
+from limo.analysis.variants import VARIANTS
+from limo.measures.records import MEASURES, THRESHOLDED
+
+BUILT_IN = ["limo", "limo-label", "limo-inst", "br", "ml-knn", "rank-svm", "gfm"]
+SECTIONS = ["theory", "synthetic", "fidelity", "solver", "published"]
+AWKWARD = ["a_b & <i>50%</i>", "=1+1", "$x$", "a|b", "_[u]{v}\\w--#~^*`"]
+
+
+def product(**levels):
+    return pd.DataFrame(itertools.product(*levels.values()), columns=list(levels))
+
+
+def made_up_results(rng, datasets, methods, splits, measures=tuple(MEASURES)):
+    """Earlier methods tend to be better."""
+    runs = product(dataset=datasets, method=methods, split=range(splits), measure=measures)
+    cell = runs.groupby(["dataset", "method", "measure"]).ngroup()
+    merit = -0.02 * runs["method"].map(methods.index) + rng.normal(0, 0.03, len(runs))[cell]
+    value = 0.5 + runs["measure"].map(direction) * (merit + rng.normal(0, 0.01, len(runs)))
+    return runs.assign(
+        value=value * np.where(runs["measure"] == "coverage", 250, 1),
+        threshold=np.where(runs["measure"].isin(THRESHOLDED), "own", "none"),
+        left_out=np.where(runs["measure"] == "macro_auc", 2, 0),
+    )
+
+
+@cache
+def _computed(section):
+    return {"theory": theory_tables, "synthetic": synthetic_tables}[section](0)
+
+
+def _solver_tables(rng, datasets):
+    traces = product(
+        dataset=datasets,
+        objective_kind=["sum", "normalized"],
+        solver=["sgd", "batch"],
+        seconds=[0, 0.01, 0.1, 1, 3],
+    )
+    excess = np.where(traces["solver"] == "sgd", 2, 0) + 0.01 / (traces["seconds"] + 0.001)
+    lambdas = [0, 1, 10, 100]
+    grid = product(
+        dataset=datasets, lambda_label=lambdas, lambda_instance=lambdas, measure=MEASURES
+    )
+    grid = grid[grid["lambda_label"] + grid["lambda_instance"] > 0]
+    return {
+        "convergence": traces.assign(objective=100 * (1 + excess), lower_bound=100.0),
+        "lambda_map": grid.assign(value=rng.random(len(grid))),
+    }
+
+
+def _run_tables(rng, datasets, methods, splits):
+    runs = product(dataset=datasets, method=methods, split=range(splits))
+    variants = [method for method in methods if method in VARIANTS.values()]
+    tuned = runs["method"].str.endswith("tuned")
+    margins = runs[~tuned].merge(product(part=["train", "test"]), how="cross")
+    choices = runs[tuned].merge(product(measure=MEASURES), how="cross")
+    candidates = [f"unit_rows; lambda_label={value}, lambda_instance=1" for value in (1, 10)]
+    families = [
+        made_up_results(rng, datasets, methods, splits, THRESHOLDED).assign(threshold=family)
+        for family in FAMILIES
+    ]
+    return {
+        "calibrated": made_up_results(rng, datasets, methods, splits, THRESHOLDED),
+        "families": pd.concat(table[table["method"].isin(variants)] for table in families),
+        "margins": margins.assign(
+            label_share=rng.random(len(margins)), instance_share=rng.random(len(margins)) / 5
+        ),
+        "fits": runs.assign(
+            fit_seconds=0.02 * 3.0 ** runs["method"].map(methods.index),
+            duality_gap=np.where(tuned, 0.001, np.nan),
+            warnings=np.where(tuned & (runs["split"] == 0), "stopped short of tol", ""),
+        ),
+        "tuning": choices.assign(
+            candidate=rng.choice(candidates, len(choices)), validation_value=0.5
+        ),
+        "datasets": product(dataset=datasets).assign(
+            rows=12345,
+            features=1001,
+            labels=250,
+            cardinality=3.5,
+            density=0.014,
+            splits=splits,
+            split_kind=["authors" if name == "enron" else "holdout" for name in datasets],
+            test_share=0.3,
+            in_catalog=True,
+            citation="Made up for a test",
+            notes="",
+        ),
+    }
+
+
+def write_study(folder, datasets, methods, splits=3, sections=(), edit=None, builtin=BUILT_IN):
+    """Write a study whose control is its first method. `edit` may change its results."""
+    rng = np.random.default_rng(0)
+    results = made_up_results(rng, datasets, methods, splits)
+    results = edit(results) if edit else results
+    summary = summarise(results)
+    tables = {"results": results, "summary": summary, "ranks": average_ranks(summary)}
+    tables |= _run_tables(rng, datasets, methods, splits)
+    for section in {"theory", "synthetic"} & set(sections):
+        tables |= _computed(section)
+    if "solver" in sections:
+        tables |= _solver_tables(rng, datasets[:2])
+    for name, table in tables.items():
+        at_top = name in ("results", "summary", "ranks", "theory")
+        write_csv((folder if at_top else folder / "data") / f"{name}.csv", table)
+    provenance = {
+        "format_version": 1,
+        "study": "made-up",
+        "seed": 0,
+        "control": methods[0],
+        "sections": list(sections),
+        "methods": {
+            method: {"builtin": method in builtin, "description": f"The method {method}. " * 4}
+            for method in methods
+        },
+        "config": {"datasets": datasets, "methods": methods},
+        "checksums": {dataset: {"data.arff": "0" * 64} for dataset in datasets},
+        "versions": {"limo": "0.1.0"},
+        "commit": None,
+        "hardware": "no machine",
+    }
+    (folder / "provenance.json").write_text(json.dumps(provenance))
+    return folder
