@@ -95,8 +95,8 @@ def run(arguments: argparse.Namespace) -> int:
     labels = arguments.labels
     options = {field.name: getattr(arguments, field.name) for field in fields(Options)}
     with warnings.catch_warnings():
-        # It is printed below, among the notes.
-        warnings.filterwarnings("ignore", ".*missing feature values")
+        # They are printed below, among the notes.
+        warnings.simplefilter("ignore", UserWarning)
         dataset = load(arguments.data, labels[0] if len(labels or ()) == 1 else labels, **options)
     for title, value in _statistics(dataset).items():
         print(f"{title:<16} {value}")

@@ -1,12 +1,12 @@
 """The named arrays in .mat, .npz and .npy files. Pickled objects are never loaded."""
 
+import io
 import math
-import struct
 import warnings
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,10 +16,8 @@ from scipy import sparse
 from limo._arrays import Matrix
 from limo._memory import require_memory
 from limo.datasets import limits
+from limo.datasets.mat_layout import checked_mat
 from limo.datasets.text import listed
-
-_MAT_HEADER_BYTES = 128
-_MAT_COMPRESSED = 15
 
 
 @contextmanager
@@ -42,20 +40,6 @@ def _check_size(path: Path, n_bytes: int) -> None:
     require_memory(2 * n_bytes, f"{path}: reading it")
 
 
-def _unpacked_mat_bytes(file: IO[bytes], order: str) -> int:
-    """The sum of the sizes that the variables declare, compressed or not."""
-    total = 0
-    while tag := file.read(8):
-        kind, stored = struct.unpack(f"{order}II", tag)
-        end, size = file.tell() + stored, stored
-        if kind == _MAT_COMPRESSED:
-            inner = zlib.decompressobj().decompress(file.read(min(stored, 4096)), 8)
-            size = struct.unpack(f"{order}II", inner)[1]
-        total += size
-        file.seek(end)
-    return total
-
-
 def _checked_sparse(matrix: Matrix) -> Matrix:
     # SciPy trusts stored indices, and reads out of bounds on damaged ones.
     if matrix.format in ("csr", "csc", "bsr"):
@@ -64,20 +48,18 @@ def _checked_sparse(matrix: Matrix) -> Matrix:
 
 
 def read_mat(path: Path) -> dict[str, Any]:
-    """The variables of a MATLAB file of version 7 or older."""
-    from scipy.io import loadmat, whosmat
+    """The matrices, strings and cell arrays of a MATLAB file of version 7 or older."""
+    from scipy.io import loadmat
 
-    with path.open("rb") as file, _reading(path, "MATLAB"):
-        header = file.read(_MAT_HEADER_BYTES)
-        if header.startswith((b"MATLAB 7.3", b"\x89HDF", b"# Created by Octave")):
-            raise ValueError(f"{path}: HDF5 (v7.3) and text .mat files are not read; save -v7")
-        if header[-2:] in (b"IM", b"MI"):
-            _check_size(path, _unpacked_mat_bytes(file, "<" if header[-2:] == b"IM" else ">"))
-        dense = (shape for _, shape, kind in whosmat(file) if kind not in ("sparse", "logical"))
-        _check_size(path, sum(map(math.prod, dense)))
+    _check_size(path, path.stat().st_size)
+    raw = path.read_bytes()
+    if raw.startswith((b"MATLAB 7.3", b"\x89HDF", b"# Created by Octave")):
+        raise ValueError(f"{path}: HDF5 (v7.3) and text .mat files are not read; save with -v7")
+    with _reading(path, "MATLAB"):
+        raw = checked_mat(raw, partial(_check_size, path))
         return {
             name: _checked_sparse(value) if sparse.issparse(value) else value
-            for name, value in loadmat(file).items()
+            for name, value in loadmat(io.BytesIO(raw)).items()
             if not name.startswith("__")
         }
 

@@ -28,10 +28,11 @@ from limo.datasets.selection import (
     feature_columns,
     folded,
     label_columns,
+    note_lookalikes,
     repeated,
 )
 from limo.datasets.tags import parse_tags
-from limo.datasets.text import bad_line, listed
+from limo.datasets.text import Notice, bad_line, listed
 
 _ADVICE = "; correct it, or name the column in `categorical` or `ignore`"
 _STARTS_AS_NUMBER = re.compile(r"\W{0,3}\d")
@@ -120,8 +121,7 @@ def _nominal_feature(column: Column, declared: bool, notes: list[str]) -> tuple[
     if names != [column.name]:
         how = "is one-hot encoded" if len(names) > 1 else f"is 1 for {categories[-1]!r}"
         notes.append(f"{column.name!r} {how}; its categories are {listed(categories)}")
-        if alike := repeated([folded(category) for category in categories]):
-            notes.append(f"categories that differ only in case are kept apart: {listed(alike)}")
+        note_lookalikes(f"categories of {column.name!r}", categories, notes)
     return names, block.toarray()
 
 
@@ -169,9 +169,8 @@ def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, 
         if column.name in numbers:
             own_names, block = [column.name], numbers[column.name]
             if _looks_like_identifier(column.name, block):
-                notes.append(
-                    f"{column.name!r} looks like an identifier but is a feature (`ignore`)"
-                )
+                notice = f"{column.name!r} looks like an identifier but is a feature (`ignore`)"
+                notes.append(Notice(notice))
         else:
             own_names, block = _nominal_feature(column, column.name in declared, notes)
         feature_names += own_names

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -92,7 +93,7 @@ def _is_title(record: Record, following: Record, width: int) -> bool:
 
 def read_grid(path: Path, encoding: str | None, notes: list[str]) -> Grid:
     """Find the delimiter, and leave out empty rows and any title."""
-    text = read_text(path, encoding, notes)
+    text = unicodedata.normalize("NFC", read_text(path, encoding, notes))
     if hint := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.I):
         delimiter, text = hint[1], text[hint.end() :]
     else:
@@ -148,7 +149,7 @@ def read_columns(grid: Grid, has_header: bool) -> tuple[list[Column], Column | N
         names = [f"column {at + 1}" for at in range(first.extent)]
     for row in rows:
         if len(row.cells) < len(names) or any(row.cells[len(names) :]):
-            cause = f"{len(row.cells)} cells, but line {first.line} has {len(names)}"
+            cause = f"expected {len(names)} cells as in line {first.line}, not {len(row.cells)}"
             raise bad_line(path, row.line, cause)
     if twice := repeated([name for name in names if name]):
         raise bad_line(path, first.line, f"two columns are named {shown(twice[0])}")

@@ -16,7 +16,7 @@ from scipy import sparse
 from limo.datasets import limits
 from limo.datasets.dataset import LABEL_TYPE, Dataset
 from limo.datasets.options import Labels, Options
-from limo.datasets.text import bad_line, read_text, shown
+from limo.datasets.text import Notice, bad_line, read_text, shown
 
 _HEADER = re.compile(r"(\d{1,18})\s+(\d{1,18})\s+(\d{1,18})", re.A)
 _LABEL = re.compile(r"\+?(\d{1,18})(\.0*)?", re.A)
@@ -60,16 +60,18 @@ def _rows(
     if not filled:
         raise ValueError(f"{path}: no rows")
     if not (match := _HEADER.fullmatch(filled[0][1])):
-        if blank := sum(not content for line, content in rows if line > filled[0][0]):
-            notes.append(f"{path.name}: blank lines are skipped, not read as rows: {blank}")
+        # scikit-learn writes a row with no label and no feature as one space.
+        if spaces := [line for line, _ in rows if lines[line - 1] == " "]:
+            cause = "if it is an empty row, start the file with the line `rows features labels`"
+            notes.append(Notice(f"line {spaces[0]} of {path.name} is blank and skipped; {cause}"))
         return None, filled
     header = _Header(path, filled.pop(0)[0], *map(int, match.groups()))
     limits.check_shape(path, 0, header.n_features, header.n_labels)
-    if filled and len(filled) == header.n_rows:
+    if len(filled) == header.n_rows > 0:
         return header, filled
     # A row with no label and no feature is a blank line, which only the count can reveal.
     rows = [row for row in rows if row[0] > header.line]
-    if not filled or len(rows) != header.n_rows:
+    if not rows or len(rows) != header.n_rows:
         cause = f"the header promises {header.n_rows:,} rows, but {len(filled):,} follow"
         raise bad_line(path, header.line, cause)
     return header, rows

@@ -14,7 +14,7 @@ from scipy import sparse
 from limo._arrays import Matrix
 from limo.datasets.dataset import LABEL_TYPE, Dataset
 from limo.datasets.options import FORMATS, Labels, Options, format_by_suffix
-from limo.datasets.text import listed, read_text
+from limo.datasets.text import Notice, listed, read_text
 
 _READERS = {
     "arff": "arff_reader",
@@ -54,11 +54,11 @@ def _canonical(X: Matrix) -> Matrix:
     return X
 
 
-def _missing_notice(X: Matrix, names: list[str]) -> str | None:
+def _missing_notice(X: Matrix, names: list[str]) -> Notice | None:
     columns = X.indices[np.isnan(X.data)] if sparse.issparse(X) else np.isnan(X).nonzero()[1]
     if not len(columns):
         return None
-    return (
+    return Notice(
         f"missing feature values: {len(columns):,}, in "
         f"{listed(names[at] for at in np.unique(columns))}. They are NaN in X, "
         "and a study imputes them from each split's training rows"
@@ -85,9 +85,11 @@ def load_parts(
     X, notes = _canonical(dataset.X), list(dict.fromkeys(dataset.notes))
     if notice := _missing_notice(X, dataset.feature_names):
         notes.append(notice)
-        warnings.warn(f"{files[0]}: {notice}", stacklevel=3)
+    for note in notes:
+        if isinstance(note, Notice):
+            warnings.warn(f"{files[0]}: {note}", stacklevel=3)
     Y = np.ascontiguousarray(dataset.Y, dtype=LABEL_TYPE)
-    return replace(dataset, X=X, Y=Y, notes=tuple(notes)), sizes
+    return replace(dataset, X=X, Y=Y, notes=tuple(map(str, notes))), sizes
 
 
 def load(

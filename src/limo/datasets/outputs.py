@@ -54,7 +54,7 @@ def _counts_from_zero(names: Sequence[str]) -> bool:
 
 def _from_arrays(path: Path, role: Role, notes: list[str]) -> Output:
     is_npy = path.suffix.lower() == ".npy"
-    arrays = {role: archives.read_npy(path)} if is_npy else archives.read_npz(path)
+    arrays = {str(role): archives.read_npy(path)} if is_npy else archives.read_npz(path)
     matrices = [name for name in arrays if name != "label_names"]
     if len(matrices) == 1:
         name = matrices[0]

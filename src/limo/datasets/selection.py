@@ -11,17 +11,26 @@ from limo._names import unknown_name
 from limo.datasets import limits
 from limo.datasets.companions import label_file
 from limo.datasets.options import Labels
-from limo.datasets.text import bad_line, listed, read_text, shown
+from limo.datasets.text import Notice, bad_line, listed, read_text, shown
 
 
 def folded(name: str) -> str:
     """A name without the differences that typing it again brings: case, spacing, Unicode form."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def repeated(names: Sequence[str]) -> list[str]:
     """The names that occur more than once."""
     return [name for name, count in Counter(names).items() if count > 1]
+
+
+def note_lookalikes(kind: str, values: Sequence[str], notes: list[str]) -> None:
+    """Give notice of values such as "Rock" and "rock.", which may or may not be one."""
+    spellings: dict[str, list[str]] = {}
+    for value in values:
+        spellings.setdefault(folded(value).rstrip("."), []).append(value)
+    if alike := [value for group in spellings.values() if len(group) > 1 for value in group]:
+        notes.append(Notice(f"these {kind} look alike but are kept apart: {listed(alike)}"))
 
 
 class ColumnFinder:
@@ -111,7 +120,7 @@ def label_columns(
     if isinstance(labels, str):
         others = (names[at] for at in sorted(set(range(len(names))) - set(chosen)))
         if near := [name for name in others if fnmatchcase(folded(name), folded(labels))]:
-            notes.append(f"{listed(near)}: not among the labels, as {labels!r} differs in case")
+            notes.append(Notice(f"{listed(near)}: not labels, as {labels!r} differs in case"))
     return chosen
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from limo._arrays import Bools
 from limo.datasets import limits
 from limo.datasets.cells import MISSING_WORDS, Column
-from limo.datasets.selection import folded, repeated
+from limo.datasets.selection import note_lookalikes
 from limo.datasets.text import listed
 
 _SEPARATORS = "|;,\t\n"
@@ -71,8 +71,7 @@ def parse_tags(column: Column, separator: str | None, notes: list[str]) -> tuple
     if all(name.isdecimal() for name in names):
         names.sort(key=lambda name: (len(name), name))
     notes.append(f"the column {column.name!r} holds {how}")
-    if alike := repeated([folded(name) for name in names]):
-        notes.append(f"tags that differ only in case or spacing are kept apart: {listed(alike)}")
+    note_lookalikes("tags", names, notes)
     limits.check_shape(path, len(column.cells), 0, len(names))
     position = {name: at for at, name in enumerate(names)}
     Y = np.zeros((len(column.cells), len(names)), dtype=bool)

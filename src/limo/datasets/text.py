@@ -28,6 +28,10 @@ _NOT_TEXT = {
 _MEMORY_PER_BYTE = 12
 
 
+class Notice(str):
+    """A note of a likely fault in the data, which `load` also gives as a warning."""
+
+
 def bad_line(path: Path, line: int, cause: str) -> ValueError:
     """The error for a fault at one line, counted from 1."""
     return ValueError(f"{path}, line {line}: {cause}")
@@ -47,6 +51,8 @@ def listed(names: Iterable[object], most: int = 6) -> str:
 
 
 def _read_bytes(path: Path, most: int) -> bytes:
+    if path.exists() and not path.is_file():
+        raise ValueError(f"{path}: this is a folder, a pipe or a device, not a file")
     with path.open("rb") as file:
         zipped = file.read(2) == b"\x1f\x8b"
     try:
