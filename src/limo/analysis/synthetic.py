@@ -44,7 +44,8 @@ def _run(margin: str, X: Floats, Y: Bools, seed: int) -> tuple[dict[str, float],
     values = evaluate(Y[test], scores)
     for key, record in MEASURES.items():
         if record.authors_threshold:
-            rule = make_threshold(record.authors_threshold, key)
+            # As in the authors' code, instance-F1 gets the global cut that is best for micro-F1.
+            rule = make_threshold(record.authors_threshold)
             rule.fit(Y[train], train_scores, X[train])
             values[key] = measure_value(key, Y[test], rule.predict(scores, X[test]))
     # The variants' scores differ in scale, which says nothing about their margins' signs.

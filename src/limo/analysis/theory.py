@@ -40,7 +40,13 @@ def _value(record: Measure, Y: Bools, output: Floats | Bools) -> float:
 
 
 def _optimum(record: Measure, Y: Bools) -> float:
-    return _value(record, Y, Y if record.thresholded else Y.astype(float))
+    """The measure's value on the true labels, found without it so that a fault cannot cancel."""
+    if record.key == "coverage":
+        return float(Y[Y.any(axis=1)].sum(axis=1).mean() - 1)
+    if record.key in ("macro_f1", "instance_f1"):
+        # A label or row with no positive has an F1 of 0/0, which counts as 0.
+        return float(Y.any(axis=0 if record.key == "macro_f1" else 1).mean())
+    return float(record.higher_is_better)
 
 
 def _every_prediction(scores: Floats, family: str) -> Iterator[Bools]:
@@ -87,7 +93,7 @@ def _margins_agree(kind: str, trials: list[Case]) -> bool:
 
 def _draw_trials(rng: np.random.Generator, kind: str) -> list[Case]:
     shapes = rng.integers(2, (31, 11), size=(TRIALS, 2))
-    labels = [draw_labels(rng, *shape, density=rng.uniform(0.2, 0.7)) for shape in shapes]
+    labels = [draw_labels(rng, rows, columns, rng.uniform(0.2, 0.7)) for rows, columns in shapes]
     return [(Y, draw_scores(rng, Y, kind)) for Y in labels]
 
 
@@ -127,6 +133,9 @@ def _claimed(record: Measure, kind: str) -> str:
 
 def _observe(record: Measure, kind: str, trials: list[Case]) -> tuple[str, str]:
     """Whether scores of this kind optimise the measure, found without reading the claim."""
+    for Y, _ in trials:
+        if not _is_optimal(_value(record, Y, Y.astype(float)), _optimum(record, Y)):
+            return "invalid", "the measure misses its known optimum on the true labels"
     reached = sum(
         _is_optimal(_best_value(record, Y, scores, exhaustive=False), _optimum(record, Y))
         for Y, scores in trials
@@ -143,7 +152,7 @@ def _observe(record: Measure, kind: str, trials: list[Case]) -> tuple[str, str]:
 
 
 def check_table(rng: np.random.Generator, curve: pd.DataFrame) -> pd.DataFrame:
-    """The 33 cells. `observed` is yes, no or conditional, or invalid if a margin misbehaves."""
+    """The 33 cells. `observed` is yes, no, conditional, or invalid if the check itself fails."""
     trials = {kind: _draw_trials(rng, kind) for kind in EFFECTIVENESS}
     valid = {kind: _margins_agree(kind, trials[kind]) for kind in EFFECTIVENESS}
     rows = []

@@ -59,8 +59,9 @@ def margin_shares(
             )
         axes.set_title(directed(key), fontsize=6.5)
         axes.set_xlabel(margin, fontsize=6.5)
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_locator(MaxNLocator(2, steps=[1, 2, 4, 5, 10]))
+        axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_formatter("{x:g}")
         if not points[_SHARES[margin]].max() > 0:
             axes.set_xlim(-0.05, 1)
     rows = "training" if margins["part"].iloc[0] == "train" else "test"

@@ -114,7 +114,7 @@ def row_height(row: list[Cell], panel: Panel) -> float:
 def pages(table: Table, panel: Panel) -> list[list[list[Cell]]]:
     """The table's rows in runs that each fit a page, with the caption, header and note."""
     rules_and_gaps = 50
-    room = PAGE_HEIGHT - rules_and_gaps
+    room: float = PAGE_HEIGHT - rules_and_gaps
     room -= 15 * count_lines(f"Table 100: {table.title} (continued)", 12, PAGE_WIDTH)
     room -= 10 * count_lines(table.note, 8, PAGE_WIDTH)
     room -= sum(row_height(row, panel) for row in [[*map(Cell, table.header)], *table.footer])

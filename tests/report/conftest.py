@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+from report.made_up_study import AWKWARD, BUILT_IN, SECTIONS, write_study
+
+from limo.report.figures import write_figures
+from limo.report.pages import write_pages
+from limo.report.tables import write_tables
+
+
+def _reported(folder):
+    for step in (write_tables, write_figures, write_pages):
+        step(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def full_report(tmp_path_factory):
+    """Every section, on five datasets."""
+    datasets = ["cal500", "enron", "medical", "corel5k", "bibtex"]
+    methods = [*BUILT_IN[:6], "limo-tuned"]
+    return _reported(write_study(tmp_path_factory.mktemp("full"), datasets, methods, 4, SECTIONS))
+
+
+@pytest.fixture(scope="session")
+def awkward_report(tmp_path_factory):
+    """Names made of markup, and a missing ranking loss for `$x$` on the dataset `=1+1`."""
+
+    def edit(results):
+        lost = (results[["dataset", "method", "measure"]] == ["=1+1", "$x$", "ranking_loss"]).all(
+            axis=1
+        )
+        kept = results["measure"].isin(["ranking_loss", "coverage", "macro_f1"])
+        return results.assign(value=np.where(lost, np.nan, results["value"]))[kept]
+
+    folder = tmp_path_factory.mktemp("awkward")
+    return _reported(write_study(folder, AWKWARD[:4], AWKWARD, edit=edit))

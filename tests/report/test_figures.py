@@ -1,0 +1,83 @@
+import matplotlib.style
+import numpy as np
+import pytest
+from matplotlib.text import Text
+from PIL import Image
+from report.made_up_study import AWKWARD, BUILT_IN, write_study
+
+from limo.analysis.ranks import dataset_ranks
+from limo.report.captions import FIGURE_CAPTIONS
+from limo.report.figures import ranks, write_figures
+from limo.report.figures.style import STYLE, method_looks
+from limo.report.folder import StudyFolder
+from limo.report.pages import write_pages
+
+
+@pytest.fixture
+def style():
+    with matplotlib.style.context(["default", STYLE]):
+        yield
+
+
+def test_every_captioned_figure_is_drawn_a_column_wide_and_shown(full_report):
+    page = (full_report / "README.md").read_text(encoding="utf-8")
+    assert {path.stem for path in (full_report / "figures").iterdir()} == set(FIGURE_CAPTIONS)
+    for name in FIGURE_CAPTIONS:
+        with Image.open(full_report / "figures" / f"{name}.png") as image:
+            assert image.width == 1020
+        assert b"/Type3" not in (full_report / "figures" / f"{name}.pdf").read_bytes()
+        assert f"figures/{name}.png" in page
+
+
+def test_a_method_keeps_its_look_and_shares_it_with_none():
+    looks = method_looks([*AWKWARD, *BUILT_IN])
+    assert looks["br"] == method_looks(["br"])["br"]
+    assert len({look.color for look in looks.values()}) == len(looks)
+    assert len({look.marker for look in looks.values()}) == len(looks)
+
+
+def test_the_rank_figure_plots_the_ranks_under_plain_names(awkward_report, style):
+    study = StudyFolder(awkward_report)
+    figure = ranks.average_ranks(study.ranks, method_looks(study.methods))
+    plotted = np.concatenate([axes.collections[0].get_offsets()[:, 0] for axes in figure.axes])
+    np.testing.assert_array_equal(plotted, study.ranks["average_rank"])
+    assert [text.get_text() for text in figure.legends[0].get_texts()] == AWKWARD
+    assert not any(text.get_parse_math() for text in figure.findobj(Text))
+
+
+def test_the_diagram_joins_methods_closer_than_the_critical_difference(full_report, style):
+    study = StudyFolder(full_report)
+    by_dataset = dataset_ranks(study.summary, "coverage")
+    figure = ranks.critical_difference_diagram(by_dataset, "coverage", method_looks(study.methods))
+    bars = [line.get_xdata() for line in figure.axes[0].lines if line.get_marker() == "|"]
+    # Demšar's table gives q = 2.949 for seven methods.
+    gap = 2.949 * np.sqrt(7 * 8 / (6 * 5))
+    average = by_dataset.mean()
+    assert np.ptp(average) > gap
+    for first in average:
+        for second in average:
+            joined = any(first in bar and second in bar for bar in bars)
+            assert joined == (abs(first - second) < gap)
+
+
+def test_the_smallest_study_gives_the_same_bytes_twice(tmp_path):
+    write_study(tmp_path, ["d"], ["only-tuned"], splits=1)
+    runs = []
+    for _ in range(2):
+        write_figures(tmp_path)
+        runs.append({path.name: path.read_bytes() for path in (tmp_path / "figures").iterdir()})
+    assert runs[0] == runs[1]
+    assert b"CreationDate" not in runs[0]["average_ranks.pdf"]
+
+
+def test_a_method_with_no_value_at_all_leaves_a_report_that_says_so(tmp_path):
+    def edit(results):
+        return results.assign(value=results["value"].mask(results["method"] == "c-tuned"))
+
+    write_study(tmp_path, ["d", "e"], ["a-tuned", "b-tuned", "c-tuned"], edit=edit)
+    write_figures(tmp_path)
+    write_pages(tmp_path)
+    page = (tmp_path / "README.md").read_text(encoding="utf-8")
+    assert "No method can be ranked" in page
+    assert "every measure of c-tuned on d" in page
+    assert "figures/average_ranks.png" in page

@@ -1,0 +1,63 @@
+import re
+import shutil
+import subprocess
+
+import pytest
+from report.made_up_study import write_study
+
+from limo.report.formats.latex_text import escape
+from limo.report.tables import write_tables
+
+needs_pdflatex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
+
+
+def compile_tables(report, folder, options=""):
+    """Set every table in a minimal article, and fail if one is too wide or too tall."""
+    shutil.copytree(report / "tables", folder / "inputs")
+    tables = [rf"\input{{inputs/{path.stem}}}\clearpage" for path in folder.glob("inputs/*.tex")]
+    lines = [rf"\documentclass[{options}]{{article}}", r"\usepackage{booktabs}"]
+    lines += [r"\begin{document}", *sorted(tables), r"\end{document}"]
+    (folder / "main.tex").write_text("\n".join(lines))
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "main.tex"]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    assert run.returncode == 0, run.stdout[-2000:]
+    log = (folder / "main.log").read_text(errors="replace")
+    assert not re.findall(r"(?:Overfull|.*Float too large|Missing character).*", log)
+
+
+@needs_pdflatex
+@pytest.mark.parametrize("options", ["", "12pt", "twocolumn"])
+def test_every_table_fits_the_page(full_report, tmp_path, options):
+    compile_tables(full_report, tmp_path, options)
+
+
+@needs_pdflatex
+def test_names_made_of_markup_compile(awkward_report, tmp_path):
+    compile_tables(awkward_report, tmp_path)
+
+
+@needs_pdflatex
+def test_eleven_datasets_and_seven_methods_fit_with_long_names(tmp_path):
+    datasets = [f"a rather long name for dataset number {n}" for n in range(9)]
+    datasets += ["W" * 50, "données 数据 λ"]
+    methods = ["limo", "limo-label", "limo-inst", "br-logistic-nystroem-standardised-tuned"]
+    methods += ["ClassifierChainOfGradientBoostedTrees", "my_method_with_underscores", "m" * 40]
+    write_tables(write_study(tmp_path / "study", datasets, methods))
+    compile_tables(tmp_path / "study", tmp_path)
+    # A table that is split over several floats must lose no cell.
+    for name, cells in (("measure_coverage", 11 * 7), ("families_micro_f1", 11 * 3 * 3)):
+        source = (tmp_path / "inputs" / f"{name}.tex").read_text()
+        assert len(re.findall(r"\$\\pm\$\d", source)) == cells
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("a_b & <i>50%", r"a\_b \& \textless{}i\textgreater{}50\%"),
+        ("$x$|\\y", r"\$x\$\textbar{}\textbackslash{}y"),
+        ("[a]--b", "{[}a{]}-{-}b"),
+        ("é 数", r"\'{e} {[}U+6570{]}"),
+    ],
+)
+def test_names_are_escaped(name, expected):
+    assert escape(name) == expected
