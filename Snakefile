@@ -1,0 +1,40 @@
+"""From download to report: `snakemake --cores N [--configfile STUDY.yaml]`."""
+
+from pathlib import Path
+
+from snakemake.exceptions import WorkflowError
+
+from limo.study.plan import Plan, stage_code
+
+# Only without a config of the user's: Snakemake would merge the two.
+if not workflow.overwrite_configfiles:
+
+    configfile: Path(workflow.basedir) / "config" / "paper.yaml"
+
+
+try:
+    plan = Plan.load(config, workflow.overwrite_configfiles, check=workflow.is_main_process)
+except ValueError as error:
+    raise WorkflowError(str(error)) from None
+
+LIMO = plan.command()
+FILES = " --input {input:q} --output {output:q} --log {log:q}"
+JOB = " --spec {params.spec:q}" + FILES
+
+
+wildcard_constraints:
+    dataset="[^/]+",
+    method="[^/]+",
+    splits=r"\d+-\d+",
+
+
+rule all:
+    input:
+        f"{plan.report}/report.html",
+
+
+include: "workflow/rules/data.smk"
+include: "workflow/rules/train.smk"
+include: "workflow/rules/evaluate.smk"
+include: "workflow/rules/sections.smk"
+include: "workflow/rules/report.smk"

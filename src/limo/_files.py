@@ -1,5 +1,6 @@
 """Writes that either finish or leave the old file as it was."""
 
+import glob
 import os
 import shutil
 import uuid
@@ -52,3 +53,12 @@ def write_text(target: str | Path, text: str) -> None:
     """Write UTF-8 text atomically."""
     with atomic_path(target) as partial:
         partial.write_text(text, encoding="utf-8", newline="\n")
+
+
+def remove_partials(target: Path) -> None:
+    """Remove what a killed writer of `target` left behind."""
+    for partial in target.parent.glob(f".partial-{'?' * 8}-{glob.escape(target.name)}"):
+        if partial.is_dir():
+            shutil.rmtree(partial, ignore_errors=True)
+        else:
+            partial.unlink(missing_ok=True)

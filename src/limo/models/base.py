@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from limo._arrays import Bools, Matrix, check_labels
@@ -26,13 +26,6 @@ def check_count(name: str, value: Any, least: int = 1) -> None:
     """Raise a ValueError unless `value` is a whole number of at least `least`."""
     if not isinstance(value, Integral) or value < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
-
-
-def draw_seed(random_state: Any) -> int:
-    """A seed from None, an integer, a `RandomState` or a `Generator`."""
-    if isinstance(random_state, np.random.Generator):
-        return int(random_state.integers(2**31))
-    return int(check_random_state(random_state).randint(2**31 - 1))
 
 
 class MultiLabelClassifier(ClassifierMixin, BaseEstimator):

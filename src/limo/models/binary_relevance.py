@@ -10,7 +10,8 @@ from sklearn.svm import LinearSVC
 
 from limo._arrays import Floats, Matrix
 from limo._scores import positive_probability
-from limo.models.base import MultiLabelClassifier, draw_seed
+from limo._seeding import draw_seed, seeded
+from limo.models.base import MultiLabelClassifier
 
 _log = logging.getLogger(__name__)
 
@@ -26,10 +27,10 @@ def _for_liblinear(X: Matrix) -> Matrix:
 class BinaryRelevance(MultiLabelClassifier):
     """A copy of the binary classifier `estimator` for each label.
 
-    The default is liblinear's SVM with the hinge loss and C = 1. Scores come from the
+    The default is liblinear's SVM (squared hinge, C = 1). Scores come from the
     classifier's `decision_function`, or else its `predict_proba`, and predictions from its
-    `predict`. A label that is constant in training gets a constant score. `random_state` seeds a
-    classifier that has no seed of its own.
+    `predict`. A label that is constant in training gets the lowest or highest training score.
+    `random_state` seeds a classifier that has no seed of its own.
     """
 
     def __init__(self, estimator: Any = None, *, random_state: Any = 0) -> None:
@@ -40,21 +41,15 @@ class BinaryRelevance(MultiLabelClassifier):
         return n_labels * (n_rows + 8.0 * n_features)
 
     def _template(self) -> Any:
-        # liblinear's own limit of 1,000 passes stops well short on dense data.
-        default = LinearSVC(loss="hinge", max_iter=100_000)
+        # The usual limit of 1,000 passes can stop well short of the optimum.
+        default = LinearSVC(max_iter=100_000)
         template = default if self.estimator is None else clone(self.estimator)
         if not (hasattr(template, "decision_function") or hasattr(template, "predict_proba")):
             raise ValueError(
                 f"{type(template).__name__} gives no scores: it has no decision_function "
                 "or predict_proba"
             )
-        seed = draw_seed(self.random_state)
-        unseeded = [
-            name
-            for name, value in template.get_params().items()
-            if name.rpartition("__")[2] == "random_state" and value is None
-        ]
-        return template.set_params(**dict.fromkeys(unseeded, seed))
+        return seeded(template, draw_seed(self.random_state))
 
     def fit(self, X: Matrix, Y: Matrix) -> Self:
         """Fit a classifier for each label that has both classes; `estimators_` has None else."""
@@ -68,13 +63,19 @@ class BinaryRelevance(MultiLabelClassifier):
             self.estimators_.append(clone(template).fit(X, label.astype(int)) if varies else None)
             if done % 100 == 0:
                 _log.info("label %d of %d", done, Y.shape[1])
+        self._constants = np.where(self._always, 1.0, -1.0 if self._has_margins else 0.0)
+        if self._has_margins and None in self.estimators_:
+            # Many margins lie below -1, which would rank a label never seen above them.
+            scores = self._scores(X)
+            self._constants = np.where(self._always, scores.max(), scores.min())
         return self
 
     def decision_function(self, X: Matrix) -> Floats:
         """Rows × labels scores."""
-        X = _for_liblinear(self._check_queries(X))
-        constants = np.where(self._always, 1, -1) * FAR if self._has_margins else self._always
-        scores = np.tile(constants.astype(np.float64), (X.shape[0], 1))
+        return self._scores(_for_liblinear(self._check_queries(X)))
+
+    def _scores(self, X: Matrix) -> Floats:
+        scores = np.tile(self._constants, (X.shape[0], 1))
         for label, model in enumerate(self.estimators_):
             if model is not None and self._has_margins:
                 scores[:, label] = np.ravel(model.decision_function(X))
@@ -90,4 +91,3 @@ class BinaryRelevance(MultiLabelClassifier):
             if model is not None:
                 predictions[:, label] = model.predict(X) == 1
         return self._as_labels(predictions)
-FAR=1.0

@@ -3,34 +3,24 @@
 from typing import Self
 
 import numpy as np
-from numba import njit
 
 from limo._arrays import Bools, Floats, Indices, Matrix
 from limo.models.neighbours import NeighbourClassifier
 from limo.solvers.neighbours import count_labels
 
 
-@njit(cache=True, nogil=True)
-def _best_sets(Y: Bools, nearest: Indices) -> Bools:
-    predictions = np.zeros((len(nearest), Y.shape[1]), dtype=np.bool_)
-    all_sizes = Y.sum(axis=1)
-    for query in range(len(nearest)):
-        sets, sizes = Y[nearest[query]], all_sizes[nearest[query]]
-        # A label that no neighbour has adds nothing and only dilutes the others.
-        seen = np.flatnonzero(sets.sum(axis=0))
-        sets = sets[:, seen]
-        best, chosen = float((sizes == 0).sum()), seen[:0]
-        for size in range(1, len(seen) + 1):
-            gains = np.zeros(len(seen))
-            for neighbour in range(len(sets)):
-                share = 2 / (sizes[neighbour] + size)
-                for label in range(len(seen)):
-                    gains[label] += share * sets[neighbour, label]
-            top = np.argsort(-gains, kind="mergesort")[:size]
-            if (expected := gains[top].sum()) > best + 1e-12:
-                best, chosen = expected, seen[top]
-        predictions[query][chosen] = True
-    return predictions
+def _best_set(sets: Bools) -> Indices:
+    """The labels whose F1, summed over the neighbours' `sets`, is highest."""
+    # A label that no neighbour has adds nothing and only dilutes the others.
+    seen, sizes = np.flatnonzero(sets.any(axis=0)), sets.sum(axis=1)
+    # gains[k - 1, j] is label j's part of the summed F1 in a prediction of k labels.
+    gains = 2 / np.add.outer(np.arange(1, len(seen) + 1), sizes) @ sets[:, seen]
+    # Rounded, so that the order of a sum does not decide a tie.
+    order = np.argsort(-gains.round(11), axis=1, kind="stable")
+    best_sums = np.tril(np.take_along_axis(gains, order, axis=1)).sum(axis=1)
+    totals = np.append(np.count_nonzero(sizes == 0), best_sums)
+    size = int(np.argmax(totals >= totals.max() - 1e-11))
+    return seen[order[size - 1, :size]] if size else seen[:0]
 
 
 class GFM(NeighbourClassifier):
@@ -53,4 +43,7 @@ class GFM(NeighbourClassifier):
     def predict(self, X: Matrix) -> Matrix:
         """The 0/1 matrix of each row's best label set."""
         nearest = self._nearest(X)
-        return self._as_labels(_best_sets(self._labels, nearest))
+        predictions = np.zeros((len(nearest), self._labels.shape[1]), dtype=bool)
+        for row, neighbours in enumerate(nearest):
+            predictions[row, _best_set(self._labels[neighbours])] = True
+        return self._as_labels(predictions)

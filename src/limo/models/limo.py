@@ -6,8 +6,9 @@ import numpy as np
 
 from limo._arrays import Bools, Floats, Matrix
 from limo._names import check_choice
+from limo._seeding import draw_seed
 from limo.measures.records import INSTANCE_WISE, LABEL_WISE, find_measure
-from limo.models.base import check_count, check_number, draw_seed
+from limo.models.base import check_count, check_number
 from limo.models.linear import LinearRanker, batch_bytes
 from limo.solvers.design import Design
 from limo.solvers.pairwise import PAIR_WEIGHTS, PairwiseHinge

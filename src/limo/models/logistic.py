@@ -15,7 +15,7 @@ from limo.solvers.lbfgs import LossPoint, descend
 
 # So large a constant feature leaves the intercept all but unregularised, yet finite for a
 # label that is constant in training.
-_CONSTANT = 100.0
+_CONSTANT = 10.0
 _BLOCK_CELLS = 2**14
 
 

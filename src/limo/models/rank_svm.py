@@ -41,5 +41,7 @@ class RankSVM(LinearRanker):
         design = Design(X, 1.0 if self.fit_intercept else 0.0)
         loss = PairwiseHinge(Y, self.C, 0, "normalized")
         self._solve(design, loss, self._start(design, Y.shape[1], warm=False))
-        self._fit_threshold(PerInstanceThreshold("hamming_loss", LinearRegression(), "scores"), X, Y)
+        self._fit_threshold(
+            PerInstanceThreshold("hamming_loss", LinearRegression(), "scores"), X, Y
+        )
         return self

@@ -76,6 +76,8 @@ def minimise_hinge(
             return solution
         W = at.W
         width *= np.clip(AIM * tol * best / max(from_smoothing, 1e-300), SHRINK, 0.7)
-SWITCH=1.0
-AIM=0.5
-SHRINK=0.3
+
+
+SWITCH = 1.0
+AIM = 0.5
+SHRINK = 0.3

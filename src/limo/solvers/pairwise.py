@@ -26,15 +26,19 @@ def _lay_knots(ordered: Floats, width: float, knots: Floats, pieces: Floats, at:
     """Merge each p and p + h; note for each piece how many positives are entered and passed."""
     entered = passed = 0
     for piece in range(2 * len(ordered)):
-        if entered < len(ordered) and ordered[entered] <= ordered[passed] + width:
+        if entered == passed or (
+            entered < len(ordered) and ordered[entered] <= ordered[passed] + width
+        ):
             knots[piece], at[0, entered] = ordered[entered], piece
             entered += 1
         else:
             knots[piece], at[1, passed] = ordered[passed] + width, piece
             passed += 1
         pieces[piece, 0], pieces[piece, 1] = entered, (entered - passed) / width
-        rise = pieces[piece - 1, 1] * (knots[piece] - knots[piece - 1]) if piece else 0.0
-        pieces[piece, 2] = passed if entered == passed else pieces[piece - 1, 2] + rise
+        pieces[piece, 2] = passed
+        if piece and entered > passed:
+            rise = pieces[piece - 1, 1] * (knots[piece] - knots[piece - 1])
+            pieces[piece, 2] = pieces[piece - 1, 2] + rise
         pieces[piece, 3:] = 0
 
 

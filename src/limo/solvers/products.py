@@ -35,7 +35,11 @@ def _add_sparse_products(
         products = out[query]
         for entry in range(query_starts[query], query_starts[query + 1]):
             start, stop = column_starts[features[entry]], column_starts[features[entry] + 1]
-            value, holders, values = query_values[entry], rows[start:stop], column_values[start:stop]
+            value, holders, values = (
+                query_values[entry],
+                rows[start:stop],
+                column_values[start:stop],
+            )
             for holder in range(len(holders)):
                 products[holders[holder]] += value * values[holder]
 
@@ -56,9 +60,7 @@ def _products(queries: Matrix, rows: Matrix, blocks: list[slice]) -> Iterator[Fl
         yield products
 
 
-def product_blocks(
-    queries: Matrix, rows: Matrix
-) -> Iterator[tuple[slice, Floats, Floats, Floats]]:
+def product_blocks(queries: Matrix, rows: Matrix) -> Iterator[tuple[slice, Floats, Floats, Floats]]:
     """Yield (slice of queries, their products with `rows`, their and the rows' squared norms).
 
     Meant for distances: dense input is first moved to the origin, which keeps a large common

@@ -1,7 +1,8 @@
 """The authors' averaged SGD, at a cost per step of the non-zeros that it touches.
 
-Label j's weights are `scale[j] * vectors[j, :, 0]`, and their sum over the steps so far is
-`vectors[j, :, 1] + weight[j] * vectors[j, :, 0]`. Shrinking and averaging then change scalars only.
+Label j's weights are `scale[j] * vectors[j]`, and their sum over the steps so far is
+`sums[j] + weight[j] * vectors[j]`. Shrinking and averaging then change scalars only.
+The kernels index their arrays and never slice them: a slice costs as much as a short row.
 """
 
 from collections.abc import Iterable, Iterator
@@ -19,100 +20,99 @@ _STEPS_PER_BLOCK = 2**16
 # The two parts of the running sum cancel by a factor of 1 / scale, so fold long before underflow.
 _FOLD_BELOW = 1e-5
 _SCALE, _WEIGHT, _SUMMED_TO = range(3)
+Rows = tuple[Indices, Indices, Floats]
+State = tuple[Floats, Floats, Floats]
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _draw_outside(members: Indices, size: int, uniform: float) -> int:
-    """A uniform draw from range(size) without the sorted `members`."""
-    wanted = int(uniform * (size - len(members)))
-    low, high = 0, len(members)
+@njit(cache=True, nogil=True)
+def _draw_outside(members: Indices, start: int, count: int, size: int, uniform: float) -> int:
+    """A uniform draw from range(size) without the `count` sorted `members` from `start` on."""
+    wanted = int(uniform * (size - count))
+    low, high = 0, count
     while low < high:
         middle = (low + high) // 2
-        if members[middle] - middle <= wanted:
+        if members[start + middle] - middle <= wanted:
             low = middle + 1
         else:
             high = middle
     return wanted + low
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _score(vector: Floats, features: Indices, values: Floats) -> float:
+@njit(cache=True, nogil=True)
+def _score(X: Rows, row: int, vectors: Floats, label: int) -> float:
+    starts, features, values = X
     total = 0.0
-    for entry in range(len(features)):
-        total += vector[features[entry], 0] * values[entry]
+    for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+        total += vectors[np.uint64(label), features[entry]] * values[entry]
     return total
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _shrink(vector: Floats, scalars: Floats, step: int, factor: float) -> None:
-    scalars[_WEIGHT] += (step - scalars[_SUMMED_TO]) * scalars[_SCALE]
-    scalars[_SUMMED_TO] = step
-    scalars[_SCALE] *= factor
-    if scalars[_SCALE] < _FOLD_BELOW:
-        for feature in range(len(vector)):
-            vector[feature, 1] += scalars[_WEIGHT] * vector[feature, 0]
-            vector[feature, 0] *= scalars[_SCALE]
-        scalars[_SCALE], scalars[_WEIGHT] = 1.0, 0.0
+@njit(cache=True, nogil=True)
+def _shrink(state: State, label: int, step: int, factor: float) -> None:
+    vectors, sums, scalars = state
+    scalars[label, _WEIGHT] += (step - scalars[label, _SUMMED_TO]) * scalars[label, _SCALE]
+    scalars[label, _SUMMED_TO] = step
+    scalars[label, _SCALE] *= factor
+    if scalars[label, _SCALE] < _FOLD_BELOW:
+        for feature in range(vectors.shape[1]):
+            sums[label, feature] += scalars[label, _WEIGHT] * vectors[label, feature]
+            vectors[label, feature] *= scalars[label, _SCALE]
+        scalars[label, _SCALE], scalars[label, _WEIGHT] = 1.0, 0.0
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _add(vector: Floats, scalars: Floats, features: Indices, values: Floats, size: float) -> None:
-    change = size / scalars[_SCALE]
-    correction = change * scalars[_WEIGHT]
-    for entry in range(len(features)):
-        vector[features[entry], 0] += change * values[entry]
-        vector[features[entry], 1] -= correction * values[entry]
+@njit(cache=True, nogil=True, error_model="numpy")
+def _add(X: Rows, row: int, constant: float, state: State, label: int, size: float) -> None:
+    (starts, features, values), (vectors, sums, scalars) = X, state
+    change = size / scalars[label, _SCALE]
+    correction = change * scalars[label, _WEIGHT]
+    for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+        vectors[np.uint64(label), features[entry]] += change * values[entry]
+        sums[np.uint64(label), features[entry]] -= correction * values[entry]
+    vectors[label, -1] += change * constant
+    sums[label, -1] -= correction * constant
 
 
 @njit(cache=True, nogil=True)
 def _take_steps(
-    X: tuple[Indices, Indices, Floats],
+    X: Rows,
     by_row: tuple[Indices, Indices],
     by_label: tuple[Indices, Indices],
-    vectors: Floats,
-    scalars: Floats,
+    state: State,
     draws: Floats,
     first_step: int,
     settings: tuple[float, float, float, float],
 ) -> None:
-    starts, features, values = X
+    (row_starts, labels), (label_starts, rows), (vectors, _, scalars) = by_row, by_label, state
     lambda_label, lambda_instance, step_size, constant = settings
-    n_rows, n_labels = len(starts) - 1, len(vectors)
-    shrinkage = 1 - step_size
-    # The last feature is the constant: 1 with an intercept, else 0.
-    last, constant_value = np.full(1, vectors.shape[1] - 1, np.uint32), np.full(1, constant)
+    n_rows, n_labels = len(row_starts) - 1, len(vectors)
     for index in range(len(draws)):
-        step, draw = first_step + index, draws[index]
+        step = first_step + index
 
-        a = int(draw[0] * n_rows)
-        relevant = by_row[1][by_row[0][a] : by_row[0][a + 1]]
-        if lambda_label > 0 and 0 < len(relevant) < n_labels:
-            u = np.int64(relevant[int(draw[1] * len(relevant))])
-            v = _draw_outside(relevant, n_labels, draw[2])
-            at, x = features[starts[a] : starts[a + 1]], values[starts[a] : starts[a + 1]]
-            score_u = _score(vectors[u], at, x) + constant * vectors[u, -1, 0]
-            score_v = _score(vectors[v], at, x) + constant * vectors[v, -1, 0]
+        a = int(draws[index, 0] * n_rows)
+        count = row_starts[a + 1] - row_starts[a]
+        if lambda_label > 0 and 0 < count < n_labels:
+            u = np.int64(labels[row_starts[a] + int(draws[index, 1] * count)])
+            v = _draw_outside(labels, row_starts[a], count, n_labels, draws[index, 2])
+            score_u = _score(X, a, vectors, u) + constant * vectors[u, -1]
+            score_v = _score(X, a, vectors, v) + constant * vectors[v, -1]
             if scalars[u, _SCALE] * score_u - scalars[v, _SCALE] * score_v < 1:
-                for j, size in ((u, step_size * lambda_label), (v, -step_size * lambda_label)):
-                    _shrink(vectors[j], scalars[j], step, shrinkage)
-                    _add(vectors[j], scalars[j], at, x, size)
-                    _add(vectors[j], scalars[j], last, constant_value, size)
+                _shrink(state, u, step, 1 - step_size)
+                _shrink(state, v, step, 1 - step_size)
+                _add(X, a, constant, state, u, step_size * lambda_label)
+                _add(X, a, constant, state, v, -step_size * lambda_label)
 
-        a = int(draw[3] * n_rows)
-        relevant = by_row[1][by_row[0][a] : by_row[0][a + 1]]
-        if lambda_instance > 0 and len(relevant):
-            j = np.int64(relevant[int(draw[4] * len(relevant))])
-            positives = by_label[1][by_label[0][j] : by_label[0][j + 1]]
-            if len(positives) == n_rows:
+        a = int(draws[index, 3] * n_rows)
+        count = row_starts[a + 1] - row_starts[a]
+        if lambda_instance > 0 and count:
+            j = np.int64(labels[row_starts[a] + int(draws[index, 4] * count)])
+            count = label_starts[j + 1] - label_starts[j]
+            if count == n_rows:
                 continue
-            b = _draw_outside(positives, n_rows, draw[5])
-            at_a, x_a = features[starts[a] : starts[a + 1]], values[starts[a] : starts[a + 1]]
-            at_b, x_b = features[starts[b] : starts[b + 1]], values[starts[b] : starts[b + 1]]
-            vector = vectors[j]
-            if scalars[j, _SCALE] * (_score(vector, at_a, x_a) - _score(vector, at_b, x_b)) < 1:
-                _shrink(vector, scalars[j], step, shrinkage)
-                _add(vector, scalars[j], at_a, x_a, step_size * lambda_instance)
-                _add(vector, scalars[j], at_b, x_b, -step_size * lambda_instance)
+            b = _draw_outside(rows, label_starts[j], count, n_rows, draws[index, 5])
+            if scalars[j, _SCALE] * (_score(X, a, vectors, j) - _score(X, b, vectors, j)) < 1:
+                _shrink(state, j, step, 1 - step_size)
+                _add(X, a, 0.0, state, j, step_size * lambda_instance)
+                _add(X, b, 0.0, state, j, -step_size * lambda_instance)
 
 
 def count_steps(Y: Bools, epochs: int) -> int:
@@ -143,8 +143,8 @@ def averaged_sgd(
     The last column weighs a feature whose value is always `constant`.
     """
     n_labels, n_features = start.shape
-    vectors = np.zeros((n_labels, n_features + 1, 2))
-    vectors[:, :-1, 0] = start
+    vectors, sums = np.zeros((2, n_labels, n_features + 1))
+    vectors[:, :-1] = start
     scalars = np.zeros((n_labels, 3))
     scalars[:, _SCALE] = 1
     rows, labels = np.divmod(np.flatnonzero(Y), n_labels)
@@ -154,8 +154,8 @@ def averaged_sgd(
     settings = (float(lambda_label), float(lambda_instance), float(step_size), float(constant))
     n_steps = 0
     for block in draws:
-        _take_steps(parts, by_row, by_label, vectors, scalars, block, n_steps, settings)
+        _take_steps(parts, by_row, by_label, (vectors, sums, scalars), block, n_steps, settings)
         n_steps += len(block)
     weight = scalars[:, _WEIGHT] + (n_steps - scalars[:, _SUMMED_TO]) * scalars[:, _SCALE]
     with np.errstate(over="ignore", invalid="ignore"):
-        return (vectors[:, :, 1] + weight[:, None] * vectors[:, :, 0]) / n_steps
+        return (sums + weight[:, None] * vectors) / n_steps

@@ -1,0 +1,92 @@
+"""Out-of-fold outputs along a path of parameters: what all tuning chooses from."""
+
+import logging
+import math
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from limo._arrays import Bools, Floats, Matrix, check_labels
+from limo._scores import scores_of
+from limo.measures.evaluation import evaluate, measure_value
+from limo.measures.records import MEASURES
+from limo.models.linear import LinearScorer
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class OutOfFold:
+    """For each training row, the outputs of a model that was fitted without it."""
+
+    scores: Floats
+    predictions: Bools | None
+
+
+def out_of_fold(
+    estimator: Any,
+    path: Sequence[Mapping[str, Any]],
+    X: Matrix,
+    Y: Bools,
+    folds: Bools,
+    *,
+    prepare: Callable[[Matrix, Matrix, Matrix], tuple[Matrix, Matrix]] | None = None,
+    with_predictions: bool = False,
+) -> list[OutOfFold]:
+    """Fit `estimator` once for each parameter set of `path` and each held-out mask of `folds`.
+
+    `prepare(X_fit, Y_fit, X_held)` preprocesses a fold, once for the whole path.
+    """
+    outputs = [
+        OutOfFold(np.empty(Y.shape), np.empty(Y.shape, bool) if with_predictions else None)
+        for _ in path
+    ]
+    for number, held in enumerate(folds, start=1):
+        X_fit, Y_fit, X_held = X[~held], Y[~held].astype(int), X[held]
+        if prepare:
+            X_fit, X_held = prepare(X_fit, Y_fit, X_held)
+        model = clone(estimator)
+        for params, output in zip(path, outputs, strict=True):
+            # Only for these does a warm start mean the same optimum, reached sooner.
+            if isinstance(model, LinearScorer) and hasattr(model, "warm_start"):
+                model.set_params(**params, warm_start=True)
+            else:
+                model = clone(estimator).set_params(**params)
+            fit = model.fit if with_predictions else getattr(model, "_fit_scores", model.fit)
+            fit(X_fit, Y_fit)
+            output.scores[held] = scores_of(model, X_held)
+            if output.predictions is not None:
+                output.predictions[held] = check_labels(model.predict(X_held), "predictions")
+        _log.info("inner fold %d of %d", number, len(folds))
+    return outputs
+
+
+@contextmanager
+def _undefined_allowed() -> Iterator[None]:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* is undefined", RuntimeWarning)
+        yield
+
+
+def quiet_value(measure: str, Y: Bools, output: Matrix) -> float:
+    """A measure's value, with no warning where it is undefined."""
+    with _undefined_allowed():
+        return measure_value(measure, Y, output)
+
+
+def quiet_scores(Y: Bools, scores: Floats) -> dict[str, float]:
+    """The seven measures of scores, with no warning where one is undefined."""
+    with _undefined_allowed():
+        return evaluate(Y, scores)
+
+
+def merit(measure: str, value: float) -> float:
+    """`value` turned so that higher is better, and an undefined one is worst."""
+    if math.isnan(value):
+        return -math.inf
+    return value if MEASURES[measure].higher_is_better else -value

@@ -1,0 +1,85 @@
+"""The container of every stored file: an .npz of plain arrays, with a versioned `meta.json`.
+
+Zip keeps a CRC of each member, so a cut or damaged file fails as it is read.
+"""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from limo._files import atomic_path
+
+#: Raise a version only together with a migration that still reads the older ones.
+FORMAT_VERSIONS = {"data": 1, "splits": 1, "scores": 1, "evaluation": 1}
+_META = "meta.json"
+
+
+def damaged(path: Path, cause: object) -> ValueError:
+    """The error for a stored file that must not be used."""
+    return ValueError(f"{path} is damaged ({cause}). Delete it and run again to rebuild it")
+
+
+class Writer:
+    """Adds arrays one at a time; `meta` is stored at the end."""
+
+    def __init__(self, archive: zipfile.ZipFile, kind: str) -> None:
+        self._archive = archive
+        self.meta: dict[str, Any] = {"format": kind, "format_version": FORMAT_VERSIONS[kind]}
+
+    def add(self, name: str, array: Any) -> None:
+        import numpy as np
+
+        # A fixed date, so that the same content gives the same bytes.
+        with self._archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
+            np.lib.format.write_array(member, np.asarray(array), allow_pickle=False)
+
+
+@contextmanager
+def writing(path: Path, kind: str) -> Iterator[Writer]:
+    """Write a stored file of `kind` atomically."""
+    with atomic_path(path) as partial, zipfile.ZipFile(partial, "w") as archive:
+        writer = Writer(archive, kind)
+        yield writer
+        archive.writestr(zipfile.ZipInfo(_META), json.dumps(writer.meta))
+
+
+class Reader:
+    """A stored file of `kind`: `meta`, and arrays by name."""
+
+    def __init__(self, path: Path, kind: str) -> None:
+        self.path = path
+        with self._member(_META) as member:
+            self.meta: dict[str, Any] = json.load(member)
+        if self.meta.get("format") != kind:
+            raise damaged(path, f"it holds {self.meta.get('format')}, not {kind}")
+        if (version := self.meta["format_version"]) > FORMAT_VERSIONS[kind]:
+            raise ValueError(f"{path} has format version {version}; upgrade limo to read it")
+
+    @contextmanager
+    def _member(self, name: str) -> Iterator[Any]:
+        with self.path.open("rb") as file:
+            try:
+                with zipfile.ZipFile(file) as archive, archive.open(name) as member:
+                    # The CRC is checked at a member's end; nothing is parsed before that.
+                    yield io.BytesIO(member.read())
+            except (
+                zipfile.BadZipFile,
+                zlib.error,
+                EOFError,
+                KeyError,
+                OSError,
+                RuntimeError,
+                ValueError,
+            ) as error:
+                raise damaged(self.path, error) from None
+
+    def __getitem__(self, name: str) -> Any:
+        import numpy as np
+
+        with self._member(f"{name}.npy") as member:
+            return np.lib.format.read_array(member, allow_pickle=False)

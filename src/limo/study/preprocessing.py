@@ -1,0 +1,71 @@
+"""A method's preprocessing, fitted on the training rows of a split or an inner fold."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.preprocessing import StandardScaler
+
+from limo._arrays import Floats, Matrix
+from limo.solvers.products import squared_norms
+
+_log = logging.getLogger(__name__)
+
+
+class Standardizer(TransformerMixin, BaseEstimator):
+    """Unit variance for each feature, and zero mean unless that would make sparse data dense."""
+
+    def fit(self, X: Matrix, Y: Matrix = None) -> Self:
+        self.scaler_ = StandardScaler(with_mean=not sparse.issparse(X)).fit(X)
+        return self
+
+    def transform(self, X: Matrix) -> Matrix:
+        return self.scaler_.transform(X)
+
+
+class RbfFeatures(TransformerMixin, BaseEstimator):
+    """Nyström features of the kernel exp(−sharpness · ‖a − b‖² / the mean of ‖a − b‖²)."""
+
+    def __init__(
+        self, n_components: int = 1000, sharpness: float = 1.0, random_state: Any = None
+    ) -> None:
+        self.n_components = n_components
+        self.sharpness = sharpness
+        self.random_state = random_state
+
+    def fit(self, X: Matrix, Y: Matrix = None) -> Self:
+        from sklearn.kernel_approximation import Nystroem
+
+        centre = np.asarray(X.mean(axis=0)).ravel()
+        spread = 2 * (squared_norms(X).mean() - centre @ centre)
+        self.nystroem_ = Nystroem(
+            gamma=self.sharpness / spread if spread > 0 else 1.0,
+            n_components=min(self.n_components, X.shape[0]),
+            random_state=self.random_state,
+        ).fit(X)
+        return self
+
+    def transform(self, X: Matrix) -> Floats:
+        return self.nystroem_.transform(X)
+
+
+def _has_gaps(X: Matrix) -> bool:
+    return bool(np.isnan(X.data if sparse.issparse(X) else X).any())
+
+
+def preprocess(
+    steps: Sequence[Any], X_train: Matrix, Y_train: Matrix, X_test: Matrix
+) -> tuple[Matrix, Matrix]:
+    """Impute any missing features, then apply `steps`, all fitted on the training rows."""
+    if _has_gaps(X_train) or _has_gaps(X_test):
+        from sklearn.impute import SimpleImputer
+
+        _log.info("missing features take the mean of the training rows")
+        steps = [SimpleImputer(keep_empty_features=True), *steps]
+    for template in steps:
+        step = clone(template, safe=False).fit(X_train, Y_train)
+        X_train, X_test = step.transform(X_train), step.transform(X_test)
+    return X_train, X_test

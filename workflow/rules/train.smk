@@ -1,0 +1,18 @@
+rule train:
+    input:
+        plan.data(),
+        plan.splits(),
+    output:
+        f"{plan.work}/scores/{{dataset}}/{{method}}/{{splits}}.npz",
+    log:
+        f"{plan.logs}/train/{{dataset}}/{{method}}/{{splits}}.log",
+    priority: plan.priority
+    threads: plan.threads
+    resources:
+        mem_mb=plan.memory,
+        runtime=plan.runtime,
+    params:
+        spec=plan.train_spec,
+        code=plan.train_code,
+    shell:
+        "{LIMO} train" + JOB
