@@ -93,3 +93,11 @@ def test_names_stay_text(visit, awkward_report):
 def test_without_scripts_every_table_is_visible(visit, full_report):
     page = visit(full_report, java_script_enabled=False)
     assert page.locator("#results .option table:visible").count() == 11 + 5
+
+
+def test_a_table_wider_than_a_phone_says_so(visit, full_report):
+    page = visit(full_report, 360)
+    wide = page.locator(".clipped > #table-average_ranks")
+    sync_api.expect(wide).to_have_count(1)
+    page.set_viewport_size({"width": 1280, "height": 800})
+    sync_api.expect(wide).to_have_count(0)

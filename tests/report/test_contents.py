@@ -56,7 +56,7 @@ def test_every_table_comes_in_three_formats_and_the_folder_is_small(full_report)
         {path.stem for path in full_report.glob(f"tables/*.{x}")} for x in ("csv", "md", "tex")
     ]
     assert stems[0] == stems[1] == stems[2]
-    assert {"theory", "friedman", "fidelity_enron", "published_enron", "warnings"} <= stems[0]
+    assert {"theory", "friedman", "fidelity_enron", "published_enron_camel", "warnings"} <= stems[0]
     assert sum(path.stat().st_size for path in full_report.rglob("*")) < 5e6
 
 

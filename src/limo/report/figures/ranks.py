@@ -73,7 +73,7 @@ def critical_difference_diagram(
 ) -> Figure:
     """Nemenyi's test on datasets × methods `ranks`."""
     n_datasets, n_methods = ranks.shape
-    labels = {method: wrapped(method, 18) for method in ranks.columns}
+    labels = {method: wrapped(method, 14) for method in ranks.columns}
     label_lines = 1 + max(label.count("\n") for label in labels.values())
     figure = new_figure(0.65 + n_methods * (0.07 + 0.09 * label_lines))
     axes = figure.subplots()

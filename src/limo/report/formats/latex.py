@@ -1,7 +1,16 @@
 """A table as booktabs LaTeX, ready for \\input."""
 
 from limo.report.blocks import Cell, Table
-from limo.report.formats.latex_layout import PAGE_WIDTH, Panel, Style, cell_width, pages, panels
+from limo.report.formats.latex_layout import (
+    PAGE_WIDTH,
+    ROW_GAP,
+    Panel,
+    Style,
+    cell_width,
+    pages,
+    panels,
+    wraps,
+)
 from limo.report.formats.latex_text import escape
 
 # A word wider than this may break anywhere in a caption or a note.
@@ -12,7 +21,9 @@ def _cell(cell: Cell, style: Style, room: float, *, right: bool, anchor: str) ->
     text = escape(cell.text, style.size, room, bold=cell.bold)
     text = rf"\textbf{{{text}}}" if cell.bold else text
     if cell.spread and style.stacked:
-        return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{text}\\$\pm${cell.spread}\end{{tabular}}"
+        smaller = rf"\fontsize{{{style.size - 1}}}{{{style.leading:g}}}\selectfont"
+        lines = rf"{text}\\[-1.5pt]{smaller}$\pm${cell.spread}"
+        return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{lines}\end{{tabular}}"
     if cell.spread:
         return rf"{text}$\pm${cell.spread}"
     if cell_width(cell, style) > room:
@@ -26,13 +37,15 @@ def _row(row: list[Cell], numeric: list[bool], panel: Panel, anchor: str = "t") 
         _cell(row[column], panel.style, room, right=numeric[column], anchor=anchor)
         for column, room in panel.widths.items()
     ]
-    return " & ".join(cells) + (r" \\[2pt]" if panel.style.stacked and anchor == "t" else r" \\")
+    return " & ".join(cells) + r" \\"
 
 
 def _tabular(table: Table, panel: Panel, rows: list[list[Cell]], *, last: bool) -> list[str]:
     numeric = table.numeric
     alignment = "".join("r" if numeric[column] else "l" for column in panel.widths)
     footer = [_row(row, numeric, panel) for row in table.footer] if last else []
+    tall = panel.style.stacked or wraps(rows, panel)
+    gap = f"\n\\addlinespace[{ROW_GAP}pt]\n" if tall else "\n"
     # Spare width goes to the gaps, up to LaTeX's usual 6 pt a side.
     spare = (PAGE_WIDTH - sum(panel.widths.values())) / max(2 * (len(panel.widths) - 1), 1)
     return [
@@ -42,7 +55,7 @@ def _tabular(table: Table, panel: Panel, rows: list[list[Cell]], *, last: bool) 
         r"\toprule",
         _row([*map(Cell, table.header)], numeric, panel, anchor="b"),
         r"\midrule",
-        *(_row(row, numeric, panel) for row in rows),
+        gap.join(_row(row, numeric, panel) for row in rows),
         *([r"\midrule", *footer] if footer else []),
         r"\bottomrule",
         r"\end{tabular}",

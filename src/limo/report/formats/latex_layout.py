@@ -12,6 +12,8 @@ from limo.report.formats.latex_text import pieces, width
 #: The text block of LaTeX's 10 pt article, in points. Conference styles have more room.
 PAGE_WIDTH = 345
 PAGE_HEIGHT = 550
+#: Between rows of more than one line.
+ROW_GAP = 3
 # Half the least gap between two columns.
 _PADDING = 3
 _NARROWEST_TEXT = 66
@@ -66,11 +68,23 @@ def _fit(table: Table, columns: list[int], style: Style) -> Panel | None:
     return None
 
 
-def _wraps_body(table: Table, panel: Panel) -> bool:
+def wraps(rows: list[list[Cell]], panel: Panel) -> bool:
+    """Whether a cell of `rows` is wider than its column."""
     return any(
         cell_width(row[column], panel.style) > room
-        for row in table.rows + table.footer
+        for row in rows
         for column, room in panel.widths.items()
+    )
+
+
+def _flaws(table: Table, layout: list[Panel]) -> tuple[bool, ...]:
+    """What makes a layout harder to read, the worst first."""
+    style = layout[0].style
+    return (
+        any(wraps(table.rows + table.footer, panel) for panel in layout),
+        style.stacked,
+        style.size < 8,
+        any(wraps([[*map(Cell, table.header)]], panel) for panel in layout),
     )
 
 
@@ -82,9 +96,8 @@ def panels(table: Table) -> list[Panel]:
         groups = [others[start : start + per_panel] for start in range(0, len(others), per_panel)]
         tries = [[_fit(table, labels + group, style) for group in groups] for style in _STYLES]
         fitting = [[panel for panel in found if panel] for found in tries if all(found)]
-        unwrapped = [found for found in fitting if not any(_wraps_body(table, p) for p in found)]
         if fitting:
-            return (unwrapped or fitting)[0]
+            return min(fitting, key=lambda layout: _flaws(table, layout))
     raise ValueError(f"a column of the table {table.name!r} is wider than a page")
 
 
@@ -108,7 +121,7 @@ def row_height(row: list[Cell], panel: Panel) -> float:
         else 1 + (style.stacked and bool(row[column].spread))
         for column, room in panel.widths.items()
     ]
-    return max(lines) * style.leading + 2
+    return max(lines) * style.leading + ROW_GAP
 
 
 def pages(table: Table, panel: Panel) -> list[list[list[Cell]]]:

@@ -54,6 +54,7 @@ _EMS = {
 }
 _OTHER_EMS = 0.79
 _BOLD_WIDENING = 1.16
+_MAY_BREAK = r"\hspace{0pt}"
 
 
 def _command(character: str) -> str | None:
@@ -75,7 +76,7 @@ def _printable(text: str) -> str:
 
 def pieces(text: str) -> list[str]:
     """The runs of `text` that a line cannot break inside."""
-    return re.findall(r"[^ -]*[ -]|[^ -]+", _printable(text))
+    return re.findall(r"[^ _-]*[ _-]|[^ _-]+", _printable(text))
 
 
 def width(text: str, size: float, *, bold: bool = False) -> float:
@@ -90,7 +91,9 @@ def escape(text: str, size: float = 10, room: float = float("inf"), *, bold: boo
     """`text` as LaTeX. A word wider than `room` points may break anywhere."""
     escaped = []
     for piece in pieces(text):
-        joint = r"\hspace{0pt}" if width(piece.strip(), size, bold=bold) > room else ""
+        joint = _MAY_BREAK if width(piece.strip(), size, bold=bold) > room else ""
         # Two hyphens in a row would be set as a dash.
         escaped.append("{-}" if piece == "-" else joint.join(str(_command(c)) for c in piece))
+        if piece.endswith("_") and width(text, size, bold=bold) > room:
+            escaped.append(_MAY_BREAK)
     return "".join(escaped)

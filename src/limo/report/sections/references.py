@@ -9,7 +9,7 @@ from limo.analysis.references import AUTHORS_CODE_ORIGIN, Z_LIMIT
 from limo.report.blocks import Block, Bullets, Caution, Cell, Choice, Paragraph, Section, Table
 from limo.report.cells import decimals_for, mean_cell, number
 from limo.report.folder import StudyFolder
-from limo.report.wording import DIRECTIONS, counted, directed, listed, title
+from limo.report.wording import DIRECTIONS, counted, directed, file_stems, listed, title
 
 
 def _from_catalog(study: StudyFolder, table: pd.DataFrame) -> pd.DataFrame:
@@ -82,27 +82,26 @@ def fidelity(study: StudyFolder) -> Section | None:
     return Section("Fidelity", blocks, [finding] if len(tested) else [])
 
 
-def _published_table(study: StudyFolder, dataset: str, cells: pd.DataFrame) -> Table:
+def _published_table(study: StudyFolder, dataset: str, rival: str, cells: pd.DataFrame) -> Table:
     rows = []
-    for (measure, rival), ours in cells.groupby(["measure", "rival"], sort=False):
+    for measure, ours in cells.groupby("measure", sort=False):
         theirs = ours.iloc[0]
         rows.append(
             [
-                Cell(directed(measure).replace(" ", " / labels ", int(theirs["per_label"]))),
-                Cell(rival),
+                Cell(directed(measure) + (" (per label)" if theirs["per_label"] else "")),
                 mean_cell(theirs["published_mean"], theirs["published_std"], 3),
                 *(mean_cell(r.mean, r.std, 3, bold=r.lead > 0) for r in ours.itertuples()),
             ]
         )
     facts = study.facts.loc[dataset]
     return Table(
-        f"published_{dataset}",
+        f"published_{dataset}_{file_stems([rival])[rival]}",
         f"Ours and published results on {dataset}",
         f"{DIRECTIONS} Bold marks our means that are better than the published one. The protocols "
         f"differ. Ours: {counted(facts['splits'], 'split')}, testing on "
         f"{facts['test_share']:.0%} of the rows. Published: {listed(cells['protocol'].unique())} "
         f"({listed(cells['source'].unique())}).",
-        ["Measure", "Published method", "Published", *study.methods],
+        ["Measure", f"{rival} (published)", *study.methods],
         rows,
         cells,
     )
@@ -121,8 +120,8 @@ def published_results(study: StudyFolder) -> Section | None:
         return Section("Published results", [Caution(reason)])
     sources = cells[["rival", "source", "protocol"]].drop_duplicates()
     options: dict[str, list[Block]] = {
-        dataset: [_published_table(study, dataset, part)]
-        for dataset, part in cells.groupby("dataset", sort=False)
+        f"{dataset} ({rival})": [_published_table(study, dataset, rival, part)]
+        for (dataset, rival), part in cells.groupby(["dataset", "rival"], sort=False)
     }
     blocks: list[Block] = [
         Caution(

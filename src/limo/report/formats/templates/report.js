@@ -44,3 +44,11 @@ for (const table of document.querySelectorAll("table")) {
     });
   });
 }
+
+// A table cut off at a column's edge would look complete.
+const clipping = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    target.classList.toggle("clipped", target.scrollWidth > target.clientWidth + 1);
+  }
+});
+document.querySelectorAll(".scroll").forEach((box) => clipping.observe(box));
