@@ -95,6 +95,7 @@ def test_the_table_has_the_measures_the_margins_and_the_threshold(capsys):
         ("a,b\n1,0\n0,1\n", "a,b\n.1,.2\n", "1 rows × 2 labels, but a.csv has 2 rows"),
         ("a,b\n1,0\n", "a,b\n.1,nan\n", "b.csv, line 2: 'b' is 'nan'"),
         ("a,b\n.1,.2\n", "a,b\n1,0\n", "a.csv, line 2: 'a' is '.1'"),
+        ("a,b\n1,0\n", "#DIV/0!,0.2\n", "line 1: 'column 1' is '#DIV/0!'"),
         ("0,1\n1,0\n", "0,1\n.1,.2\n", "may be a header"),
         (",a\n0,1\n1,0\n", ",a\n1,.1\n0,.2\n", "another order"),
         ("id,a\nu,1\nv,0\n", "id,a\nu,.1\nw,.2\n", "line 3: 'id' is 'w'"),

@@ -86,6 +86,7 @@ def test_nominal_and_missing_features(write):
         ('x,y\n1,a|b\n2,"c,d"\n', "tag_separator", "|", [[1], [2]]),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_an_ambiguous_file_names_the_option_that_settles_it(write, text, option, value, expected):
     path = write("d.csv", text)
     with pytest.raises(ValueError, match=rf"d\.csv, line \d: .*`{option}`"):
@@ -101,6 +102,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(write, text, option,
         ("x,y1,y2\n1,0,1\n2,-1,1\n", "line 3: .*use 0/1 or -1/1"),
         ("x,y1,y2\n1,0,1\n2,1\n", "line 3: expected 3 cells as in line 1, not 2"),
         ("x,y1,y2\n1,0,1\n2,5,1,0\n", "line 3: expected 3 cells as in line 1, not 4"),
+        ("x,y1\n1,5,2,5,1\n", "line 2: expected 2 cells"),
         ("x,y1,y1\n1,0,1\n", "line 1: two columns are named 'y1'"),
         ("x,,y1\n1,2,1\n", "line 1: column 2 has values but no name"),
         ("x,y1\ninf,1\n", "line 2: .*finite"),
@@ -128,6 +130,7 @@ def test_faults_are_named(write, text, cause):
         ("x,tags\n1,Rock|pop\n2,rock\n", "tags", "kept apart: 'Rock', 'rock'"),
         ("x,y\nred,1\nred.,0\n", "y", "kept apart: 'red', 'red.'"),
         ("x,y1,Y2\n1,1,0\n", "y*", "'Y2': not labels"),
+        ("x,y\n1,yes\n2,maybe\n", "y", "no row of 'y' has two tags"),
         ("id,y\n7,1\n", "y", "looks like an identifier"),
     ],
 )
@@ -137,7 +140,7 @@ def test_a_likely_slip_gives_a_warning(write, text, labels, notice):
 
 
 def test_both_unicode_forms_of_a_tag_are_one(write):
-    data = load(write("d.csv", "x,tags\n1,caf\u00e9\n2,cafe\u0301\n"), "tags")
+    data = load(write("d.csv", "x,tags\n1,caf\u00e9|\n2,cafe\u0301\n"), "tags")
     assert data.label_names == ["café"]
 
 

@@ -91,6 +91,7 @@ def _statistics(dataset: "Dataset") -> dict[str, str]:
 def run(arguments: argparse.Namespace) -> int:
     """Print the description."""
     from limo.datasets.loading import load
+    from limo.datasets.text import printable
 
     labels = arguments.labels
     options = {field.name: getattr(arguments, field.name) for field in fields(Options)}
@@ -98,8 +99,8 @@ def run(arguments: argparse.Namespace) -> int:
         # They are printed below, among the notes.
         warnings.simplefilter("ignore", UserWarning)
         dataset = load(arguments.data, labels[0] if len(labels or ()) == 1 else labels, **options)
-    for title, value in _statistics(dataset).items():
-        print(f"{title:<16} {value}")
+    lines = [f"{title:<16} {value}" for title, value in _statistics(dataset).items()]
     if dataset.notes:
-        print("\ninferred:", *dataset.notes, sep="\n- ")
+        lines += ["", "inferred:", *(f"- {note}" for note in dataset.notes)]
+    print(printable("\n".join(lines)))
     return 0

@@ -10,7 +10,7 @@ from typing import Any
 _DESCRIPTION = """\
 Print the eleven measures and the two margins for the output of any model.
 
-Each file is a rows × labels matrix as CSV, TSV, NPY or NPZ. Columns are matched
+Each file is a rows-by-labels matrix as CSV, TSV, NPY or NPZ. Columns are matched
 by name if both files have names, and else by position."""
 _EXAMPLES = """\
 examples:
@@ -135,6 +135,8 @@ def _margin_lines(result: dict[str, Any]) -> list[str]:
 
 def run(arguments: argparse.Namespace) -> int:
     """Print the evaluation."""
+    from limo.datasets.text import printable
+
     result = _evaluation(arguments)
     if arguments.json:
         print(json.dumps(_strict(result), indent=2, allow_nan=False))
@@ -146,5 +148,5 @@ def run(arguments: argparse.Namespace) -> int:
         _margin_lines(result),
         [f"note: {note}" for note in result["notes"]],
     ]
-    print("\n\n".join("\n".join(block) for block in blocks if block))
+    print(printable("\n\n".join("\n".join(block) for block in blocks if block)))
     return 0

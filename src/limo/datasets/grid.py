@@ -86,9 +86,12 @@ def _delimiter(path: Path, text: str) -> str:
 def _is_title(record: Record, following: Record, width: int) -> bool:
     if is_value(record.cells[0]) or not record.cells[0]:
         return False
-    if record.extent == 1 < width or record.extent < width - 1:
-        return not record.has_values or not following.has_values
-    return record.extent != width == following.extent and not following.has_values
+    if record.extent == 1 < width:
+        return True
+    if following.extent < width:
+        return record.extent < width - 1
+    # What follows must be the header, or else this is a header that does not fit the rows.
+    return record.extent != width and not following.has_values
 
 
 def read_grid(path: Path, encoding: str | None, notes: list[str]) -> Grid:

@@ -1,5 +1,6 @@
 """Files of true labels, scores and predictions, lined up cell for cell."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +35,7 @@ _USUAL_ARRAYS = {
     "predictions": ("predictions", "y_pred"),
 }
 _ID_NAMES = ("id", "index")
+_FRACTION = re.compile(r"-?0?[.,]\d+")
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,8 @@ def _from_arrays(path: Path, role: Role, notes: list[str]) -> Output:
 def _has_header(grid: Grid, role: Role, truth: Output | None) -> bool:
     first, *others = grid.records
     cells = first.cells[: first.extent]
+    if any(_FRACTION.fullmatch(cell) for cell in cells):
+        return False  # Any text beside it is a damaged score, not a name.
     named = [cell for cell in cells if not is_value(cell) and label_code(cell) is None]
     if any(not is_missing_number(cell) for cell in named):
         return True

@@ -8,7 +8,7 @@ from limo._arrays import Bools
 from limo.datasets import limits
 from limo.datasets.cells import MISSING_WORDS, Column
 from limo.datasets.selection import note_lookalikes
-from limo.datasets.text import listed
+from limo.datasets.text import Notice, listed
 
 _SEPARATORS = "|;,\t\n"
 _QUOTED_TAG = re.compile(r"""'([^'\\]*)'|"([^"\\]*)\"""")
@@ -62,7 +62,8 @@ def parse_tags(column: Column, separator: str | None, notes: list[str]) -> tuple
         pieces = {cell: cell.split(separator) for cell in cells}
         how = f"tags separated by {separator!r}"
     else:
-        pieces, how = {cell: [cell] for cell in cells}, "at most one tag a row (`tag_separator`)"
+        pieces, how = {cell: [cell] for cell in cells}, "single tags"
+        notes.append(Notice(f"no row of {column.name!r} has two tags (`tag_separator`)"))
     tags_of = {cell: set(map(str.strip, tags)) - {""} for cell, tags in pieces.items()}
     names = sorted(set().union(*tags_of.values()))
     path = column.places[0][0]

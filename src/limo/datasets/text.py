@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import sys
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
@@ -48,6 +49,12 @@ def listed(names: Iterable[object], most: int = 6) -> str:
     names = list(names)
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(shown, names[:most])) + more
+
+
+def printable(text: str) -> str:
+    """Text with escapes for the characters that standard output cannot encode."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def _read_bytes(path: Path, most: int) -> bytes:
