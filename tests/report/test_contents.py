@@ -74,7 +74,7 @@ def test_findings_are_worded_from_the_numbers(tmp_path):
 def test_failures_and_limits_are_stated(full_report):
     claims, page = read_csv(full_report / "claims.csv"), readme(full_report)
     assert len(claims) == 5 * 11
-    assert f" {(claims['verdict'] == 'fails').sum()} fail and " in page
+    assert f"fails in {(claims['verdict'] == 'fails').sum()} and " in page
     assert "this test cannot reach p &lt; 0.05: winning on every dataset gives 0.375" in page
     assert "More than 3 standard errors from the reference" in page
     assert "5 of 140 fits gave a warning (limo-tuned)" in page

@@ -40,11 +40,14 @@ def _family_table(summary: pd.DataFrame, measure: str) -> Table:
     record = MEASURES[measure]
     cells = summary[summary["measure"] == measure]
     families = list(cells["threshold"].unique())
+    authors = family_title(str(record.authors_threshold))
+    if measure == "instance_f1":
+        authors += ", with the cut that is best for micro-F1, so its values differ from these"
     return Table(
         f"families_{measure}",
         f"{capitalised(directed(measure))} under each threshold family",
         f"The theory names {' or '.join(map(family_title, record.threshold_families))}; the "
-        f"authors' code uses {family_title(str(record.authors_threshold))}. {MEANS_NOTE}",
+        f"authors' code uses {authors}. {MEANS_NOTE}",
         ["Dataset", "Method", *(family_title(family).capitalize() for family in families)],
         [
             [*map(Cell, run), *mean_cells(found.set_index("threshold").reindex(families), measure)]

@@ -91,8 +91,8 @@ def verdicts(study: StudyFolder) -> Section | None:
         blocks.append(Caution(f"Some verdicts on {listed(untested)} are undecided, as {reason}."))
     holds, fails, undecided = (int((claims["verdict"] == verdict).sum()) for verdict in VERDICTS)
     finding = (
-        f"Of the theory's {len(claims)} predictions about the LIMO variants, {holds} hold, "
-        f"{fails} fail and {undecided} are undecided."
+        f"Of {len(claims)} comparisons between LIMO variants, the theory's prediction holds in "
+        f"{holds}, fails in {fails} and is undecided in {undecided}."
     )
     if fails:
         failures = claims.loc[claims["verdict"] == "fails", "dataset"].value_counts(sort=False)
