@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from limo.models.gfm import GFM
     from limo.models.limo import LIMO
     from limo.models.limo_cv import LIMOCV
+    from limo.models.logistic import LogisticRelevance
     from limo.models.ml_knn import MLkNN
     from limo.models.rank_svm import RankSVM
 
@@ -18,6 +19,7 @@ __all__ = [
     "LIMO",
     "LIMOCV",
     "BinaryRelevance",
+    "LogisticRelevance",
     "MLkNN",
     "RankSVM",
     "datasets",
@@ -31,6 +33,7 @@ _ESTIMATOR_MODULES = {
     "GFM": "limo.models.gfm",
     "LIMO": "limo.models.limo",
     "LIMOCV": "limo.models.limo_cv",
+    "LogisticRelevance": "limo.models.logistic",
     "MLkNN": "limo.models.ml_knn",
     "RankSVM": "limo.models.rank_svm",
 }

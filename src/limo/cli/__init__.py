@@ -1,6 +1,7 @@
 """The `limo` command."""
 
 import argparse
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -38,6 +39,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
             return arguments.run(arguments)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough; Python would complain again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (ValueError, OSError) as error:
         print(f"limo: error: {error}", file=sys.stderr)
         return 2

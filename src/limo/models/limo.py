@@ -31,7 +31,8 @@ class LIMO(LinearRanker):
         loss, in the order of the families above.
     intercept_scaling : the constant feature's value.
     epochs, step_size : length and step η of the SGD.
-    pair_weights : for the batch solver, "normalized" or the plain "sum" over pairs.
+    pair_weights : for the batch solver, "normalized", the plain "sum" over pairs, or "balanced",
+        which is "normalized" with more weight on rare labels in the instance-wise term.
     tol, max_iter : the batch solver's relative duality gap, and its most steps.
     smoothing : if set, the batch solver minimises the hinge smoothed over this width, to `tol`.
         A width of 1 is several times faster than the true hinge.

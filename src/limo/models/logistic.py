@@ -5,6 +5,7 @@ from functools import partial
 from typing import Self
 
 import numpy as np
+from numba import njit
 from sklearn.exceptions import ConvergenceWarning
 
 from limo._arrays import Bools, Floats, Matrix
@@ -16,21 +17,34 @@ from limo.solvers.lbfgs import LossPoint, descend
 # So large a constant feature leaves the intercept all but unregularised, yet finite for a
 # label that is constant in training.
 _CONSTANT = 10.0
-_BLOCK_CELLS = 2**14
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _fill_logistic(
+    scores: Floats, Y: Bools, weight: float, slopes: Floats, curvatures: Floats
+) -> float:
+    total = 0.0
+    for row in range(len(scores)):
+        # One logarithm of a running product stands for many.
+        product = 1.0
+        for label in range(scores.shape[1]):
+            score = scores[row, label]
+            odds = np.exp(-abs(score))
+            likelier = 1 / (1 + odds)
+            chance = likelier if score > 0 else odds * likelier
+            slopes[row, label] = weight * (chance - Y[row, label])
+            curvatures[label] += weight * odds * likelier * likelier
+            total += max(score, 0.0) - score * Y[row, label]
+            product *= 1 + odds
+            if product > 1e300:
+                total, product = total + np.log(product), 1.0
+        total += np.log(product)
+    return weight * total
 
 
 def _logistic_loss(scores: Floats, Y: Bools, weight: float) -> LossPoint:
-    total, slopes, curvatures = 0.0, np.empty_like(scores), np.zeros(scores.shape[1])
-    step = max(1, _BLOCK_CELLS // scores.shape[1])
-    # In blocks that stay in the processor's cache.
-    for start in range(0, len(scores), step):
-        rows = slice(start, start + step)
-        block = np.maximum(scores[rows], -700)
-        chance = 1 / (1 + np.exp(-block))
-        total += float(np.sum(block, where=~Y[rows]) - np.log(chance).sum())
-        curvatures += np.einsum("ij,ij->j", chance, 1 - chance)
-        np.multiply(chance - Y[rows], weight, out=slopes[rows])
-    return LossPoint(weight * total, slopes, weight * curvatures)
+    slopes, curvatures = np.empty_like(scores), np.zeros(scores.shape[1])
+    return LossPoint(_fill_logistic(scores, Y, weight, slopes, curvatures), slopes, curvatures)
 
 
 class LogisticRelevance(LinearScorer):
@@ -61,11 +75,12 @@ class LogisticRelevance(LinearScorer):
         if not start.any():
             positives = Y.sum(axis=0)
             start[-1] = np.log((positives + 1e-3) / (len(Y) - positives + 1e-3)) / _CONSTANT
-        loss = partial(_logistic_loss, Y=Y, weight=2 * self.C)
-        for self.n_iter_, at in enumerate(descend(design, loss, start)):  # noqa: B020
+        loss = partial(_logistic_loss, Y=Y, weight=2.0 * self.C)
+        for n_iter, at in enumerate(descend(design, loss, start)):
             converged = at.excess <= self.tol * at.value
-            if converged or self.n_iter_ >= self.max_iter:
+            if converged or n_iter >= self.max_iter:
                 break
+        self.n_iter_ = n_iter
         self._keep_weights(at.W, _CONSTANT)
         if not converged:
             message = f"logistic regression stopped short of tol={self.tol:g}"

@@ -14,6 +14,7 @@ from sklearn.base import clone
 from limo._arrays import Bools, Floats, Matrix, check_labels
 from limo._scores import scores_of
 from limo.measures.evaluation import evaluate, measure_value
+from limo.measures.ranking import defined_mean
 from limo.measures.records import MEASURES
 from limo.models.linear import LinearScorer
 
@@ -54,7 +55,7 @@ def out_of_fold(
         for params, output in zip(path, outputs, strict=True):
             # Only for these does a warm start mean the same optimum, reached sooner.
             if isinstance(model, LinearScorer) and hasattr(model, "warm_start"):
-                model.set_params(**params, warm_start=True)
+                model.set_params(**estimator.get_params() | dict(params) | {"warm_start": True})
             else:
                 model = clone(estimator).set_params(**params)
             fit = model.fit if with_predictions else getattr(model, "_fit_scores", model.fit)
@@ -79,10 +80,18 @@ def quiet_value(measure: str, Y: Bools, output: Matrix) -> float:
         return measure_value(measure, Y, output)
 
 
-def quiet_scores(Y: Bools, scores: Floats) -> dict[str, float]:
-    """The seven measures of scores, with no warning where one is undefined."""
+def validation_values(Y: Bools, scores: Floats, folds: Bools) -> dict[str, float]:
+    """The seven measures of out-of-fold scores, each averaged over the folds where it is defined.
+
+    Pooling the folds would be unfair to macro-AUC: a rare label's positive would always be scored
+    by the model that saw the fewest positives.
+    """
     with _undefined_allowed():
-        return evaluate(Y, scores)
+        by_fold = [evaluate(Y[held], scores[held]) for held in folds]
+        return {
+            key: defined_mean(np.array([values[key] for values in by_fold]), key)
+            for key in by_fold[0]
+        }
 
 
 def merit(measure: str, value: float) -> float:

@@ -53,8 +53,8 @@ def minimise_hinge(
         for at in descend(design, partial(loss, width=width), W):
             # The smoothed slopes are feasible dual variables.
             pulled = at.gradient - 2 * at.W
-            bound = max(bound, at.loss.dual_sum - float(np.vdot(pulled, pulled)) / 4)
-            objective = at.penalty + at.loss.hinge
+            dual = at.loss.dual_sum - float(np.vdot(pulled, pulled)) / 4
+            objective, bound = at.penalty + at.loss.hinge, max(bound, dual)
             if objective < best or smoothing is not None:
                 best_W, best = at.W, objective
             done = best - bound <= tol * best if smoothing is None else at.excess <= tol * at.value
@@ -67,17 +67,11 @@ def minimise_hinge(
             if n_iter % 100 == 0:
                 _log.info("step %d: width %.2g, gap %.2g", n_iter, width, solution.gap)
             # The gap at this point is `excess`, which steps remove, plus the smoothing's part.
-            from_smoothing = at.penalty + at.loss.hinge - at.loss.dual_sum
-            from_smoothing += float(np.vdot(pulled, pulled)) / 4 - at.excess
-            too_wide = from_smoothing > max(SWITCH * at.excess, 0.7 * tol * best)
-            if smoothing is None and too_wide:
+            from_smoothing = objective - dual - at.excess
+            if smoothing is None and from_smoothing > max(at.excess, 0.7 * tol * best):
                 break
         if smoothing is not None or width <= _NARROWEST:
             return solution
-        W = at.W
-        width *= np.clip(AIM * tol * best / max(from_smoothing, 1e-300), SHRINK, 0.7)
-
-
-SWITCH = 1.0
-AIM = 0.5
-SHRINK = 0.3
+        # That part shrinks about as the width does; aim it at half of what `tol` allows.
+        aim = 0.5 * tol * best / from_smoothing if from_smoothing > 0 else 0.0
+        W, width = at.W, width * min(max(aim, 0.3), 0.7)

@@ -16,7 +16,7 @@ from limo._arrays import Bools, Floats, Indices
 from limo.solvers.lbfgs import LossPoint
 from limo.solvers.products import csr_parts
 
-PAIR_WEIGHTS = ("normalized", "sum")
+PAIR_WEIGHTS = ("normalized", "sum", "balanced")
 _SMOOTH, _HINGE, _DUAL = range(3)
 _LABELS_PER_TILE = 8
 
@@ -183,9 +183,13 @@ class PairwiseHinge:
         row_pairs, label_pairs = in_row * (n_labels - in_row), in_label * (n_rows - in_label)
         self._row_weights = float(lambda_label) * (row_pairs > 0)
         self._label_weights = float(lambda_instance) * (label_pairs > 0)
-        if pair_weights == "normalized":
+        if pair_weights != "sum":
             self._row_weights /= np.maximum(row_pairs, 1)
             self._label_weights /= np.where(label_pairs, in_row.mean() * (n_rows - in_label), 1)
+        if pair_weights == "balanced" and in_label.any():
+            # A label then weighs as the square root of its positives, with the same total.
+            roots = np.sqrt(in_label)
+            self._label_weights *= in_label.sum() / roots.sum() / np.maximum(roots, 1)
 
     def __call__(self, scores: Floats, width: float) -> HingePoint:
         slopes, totals = np.zeros_like(scores), np.zeros(3)

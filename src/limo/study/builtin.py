@@ -34,6 +34,7 @@ STEPS = {
     "max_abs": "sklearn.preprocessing.MaxAbsScaler",
     "unit_rows": "sklearn.preprocessing.Normalizer",
     "standardize": "limo.study.preprocessing.Standardizer",
+    "scale": "limo.study.preprocessing.Scaler",
     "nystroem": "limo.study.preprocessing.RbfFeatures",
 }
 #: The `path` that names the copy of yeast inside the river package.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -48,6 +49,9 @@ def _as_list(value: Any) -> Any:
 
 Name = Annotated[str, AfterValidator(_printable)]
 Count = Annotated[int, Field(ge=1, le=10_000)]
+Choices = Annotated[
+    list[Any], Field(min_length=1), BeforeValidator(lambda v: v if isinstance(v, list) else [v])
+]
 Folds = Annotated[int, Field(ge=2, le=10_000)]
 
 
@@ -118,7 +122,7 @@ class MethodEntry(_Keys):
     preprocessing: Steps = [Step(estimator="max_abs")]
     threshold: dict[str, str] = dict.fromkeys(THRESHOLDED, "own")
     shrinkage: float = Field(0, ge=0)
-    grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
+    grid: Annotated[list[dict[str, Choices]], BeforeValidator(_as_list)] = []
     preprocessing_grid: list[Steps] = []
     out_of_fold: bool = False
     inner_folds: Folds = 3
@@ -155,9 +159,18 @@ class MethodEntry(_Keys):
 
     @model_validator(mode="after")
     def _one_preprocessing_key(self) -> Self:
-        if "preprocessing" in self.grid:
+        if any("preprocessing" in grid for grid in self.grid):
             raise ValueError("list the choices of preprocessing under `preprocessing_grid`")
         return self
+
+    @property
+    def settings(self) -> list[dict[str, Any]]:
+        """The parameters of each candidate. What one grid leaves out keeps its value in `params`."""
+        return [
+            dict(zip(grid, values, strict=True))
+            for grid in self.grid or [{}]
+            for values in product(*grid.values())
+        ]
 
     @property
     def validated(self) -> bool:

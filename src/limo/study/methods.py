@@ -48,7 +48,11 @@ def training_spec(method: MethodEntry, folder: Path) -> dict[str, Any]:
     }
     if method.validated:
         names = [[step.model_dump() for step in steps] for steps in pipelines]
-        spec |= {"grid": method.grid, "inner_folds": method.inner_folds, "step_names": names}
+        spec |= {
+            "settings": method.settings,
+            "inner_folds": method.inner_folds,
+            "step_names": names,
+        }
         spec |= threshold_spec(method)
     # Without it where it is not needed, a config can move with no retraining.
     own_code = any(not name.startswith(("limo.", "sklearn.")) for name in _references(spec))
@@ -56,7 +60,7 @@ def training_spec(method: MethodEntry, folder: Path) -> dict[str, Any]:
 
 
 def _references(spec: dict[str, Any]) -> list[str]:
-    return list(references([spec["model"], spec["steps"], spec.get("grid", {})]))
+    return list(references([spec["model"], spec["steps"], spec.get("settings", [])]))
 
 
 def _development_folder(package: str) -> list[Path]:
@@ -88,9 +92,9 @@ def check_method(method: MethodEntry, folder: Path) -> None:
     """Build a method once, so that a wrong name or parameter stops the study before it starts."""
     spec = training_spec(method, folder)
     estimator = build(spec["model"], folder)
-    build([spec["steps"], method.grid], folder)
+    build([spec["steps"], method.settings], folder)
     for needed in ("fit", "predict", *(["get_params"] if method.validated else [])):
         if not hasattr(estimator, needed):
             raise ValueError(f"{method.estimator} has no `{needed}` method")
-    for name in method.grid:
+    for name in {name for grid in method.grid for name in grid}:
         check_choice(f"parameter of {method.estimator}", name, estimator.get_params())

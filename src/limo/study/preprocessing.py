@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin, clone
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 
 from limo._arrays import Floats, Matrix
 from limo.solvers.products import squared_norms
@@ -24,6 +24,17 @@ class Standardizer(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Matrix) -> Matrix:
         return self.scaler_.transform(X)
+
+
+class Scaler(Standardizer):
+    """Standardises dense data, and divides sparse data by each feature's largest absolute value.
+
+    Unit variance would blow up the rarest features of sparse data.
+    """
+
+    def fit(self, X: Matrix, Y: Matrix = None) -> Self:
+        self.scaler_ = (MaxAbsScaler() if sparse.issparse(X) else StandardScaler()).fit(X)
+        return self
 
 
 class RbfFeatures(TransformerMixin, BaseEstimator):

@@ -23,7 +23,7 @@ class Size:
 
 def candidates(method: MethodEntry) -> int:
     """How many parameter settings and pipelines a method tries."""
-    return math.prod(map(len, method.grid.values())) * max(1, len(method.preprocessing_grid))
+    return len(method.settings) * max(1, len(method.preprocessing_grid))
 
 
 def fits_per_split(method: MethodEntry) -> int:

@@ -3,17 +3,16 @@
 import logging
 import time
 from functools import partial
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 from sklearn.base import clone
 
-from limo._arrays import Floats
+from limo._arrays import Bools, Floats
 from limo._seeding import seeded
 from limo.datasets.splits import stratified_kfold
 from limo.measures.records import MEASURES, THRESHOLDED
-from limo.models.validation import OutOfFold, merit, out_of_fold, quiet_scores, quiet_value
+from limo.models.validation import OutOfFold, merit, out_of_fold, quiet_value, validation_values
 from limo.study.estimators import build, is_entry
 from limo.study.fitting import Split, Trained, build_seeded
 from limo.study.preprocessing import preprocess
@@ -34,12 +33,14 @@ def _show_params(params: dict[str, Any]) -> str:
     return ", ".join(f"{name}={_show(value)}" for name, value in params.items())
 
 
-def _validation_values(output: OutOfFold, split: Split, spec: dict[str, Any]) -> dict[str, float]:
+def _values(
+    output: OutOfFold, folds: Bools, split: Split, spec: dict[str, Any]
+) -> dict[str, float]:
     rules = {measure: method_rule(spec, measure) for measure in THRESHOLDED}
     both_sides = Outputs(output.scores, output.scores, output.predictions)  # type: ignore[arg-type]
     X, Y = split.X_train, split.Y_train
     thresholder = Thresholder(both_sides, Y, X, X, list(rules.values()))
-    return quiet_scores(Y, output.scores) | {
+    return validation_values(Y, output.scores, folds) | {
         measure: quiet_value(measure, Y, thresholder.predict(rule))
         for measure, rule in rules.items()
     }
@@ -48,10 +49,10 @@ def _validation_values(output: OutOfFold, split: Split, spec: dict[str, Any]) ->
 def tune(spec: dict[str, Any], split: Split) -> Trained:
     """Choose a candidate for each measure on the training rows, then refit the chosen ones."""
     start, trained = time.perf_counter(), Trained()
-    X, Y, grid = split.X_train, split.Y_train, spec["grid"]
+    X, Y = split.X_train, split.Y_train
     folds = stratified_kfold(Y, spec["inner_folds"], split.shared_seed)
     estimator = build_seeded(spec["model"], spec, split.seed)
-    settings = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+    settings = spec["settings"]
     path = build(settings, Path(spec["folder"]))
     for params in path:
         seeded_params = seeded(clone(estimator).set_params(**params), split.seed).get_params()
@@ -72,7 +73,7 @@ def tune(spec: dict[str, Any], split: Split) -> Trained:
         )
         for setting, output in enumerate(outputs):
             name = "; ".join(filter(None, [steps_name, _show_params(settings[setting])]))
-            names[pipeline, setting], values = name, _validation_values(output, split, spec)
+            names[pipeline, setting], values = name, _values(output, folds, split, spec)
             trained.validation.append({"candidate": name, "values": values})
             for measure, value in values.items():
                 if measure not in best or merit(measure, value) > merit(measure, best[measure][0]):

@@ -13,10 +13,10 @@ from limo._csv import write_csv
 from limo.datasets.splits import stratified_kfold
 from limo.measures.records import THRESHOLDED
 from limo.models.limo import LIMO
-from limo.models.validation import out_of_fold, quiet_scores, quiet_value
+from limo.models.validation import out_of_fold, quiet_value, validation_values
 from limo.solvers.batch import Solution, minimise_hinge
 from limo.solvers.design import Design
-from limo.solvers.pairwise import PAIR_WEIGHTS, PairwiseHinge
+from limo.solvers.pairwise import PairwiseHinge
 from limo.study.job import Job
 from limo.study.preprocessing import preprocess
 from limo.study.stored import read_data, read_splits
@@ -56,7 +56,7 @@ def _lambda_map(X: Matrix, Y: Bools, seed: int) -> Iterator[dict[str, Any]]:
     for label in _LAMBDAS:
         path = [{"lambda_label": label, "lambda_instance": b} for b in _LAMBDAS if label or b]
         for params, output in zip(path, out_of_fold(model, path, X, Y, folds), strict=True):
-            values = quiet_scores(Y, output.scores)
+            values = validation_values(Y, output.scores, folds)
             for measure in THRESHOLDED:
                 rule = make_threshold("per_label" if measure == "macro_f1" else "global", measure)
                 predictions = rule.fit(Y, output.scores).predict(output.scores)
@@ -68,7 +68,7 @@ def run(job: Job) -> None:
     (X, Y), train = read_data(job.inputs[0]), ~read_splits(job.inputs[1])[0]
     X, Y = preprocess([MaxAbsScaler(), Normalizer()], X[train], None, X[train][:1])[0], Y[train]
     seed = job.spec["seed"]
-    convergence = pd.concat([_convergence(X, Y, kind, seed) for kind in PAIR_WEIGHTS])
+    convergence = pd.concat([_convergence(X, Y, kind, seed) for kind in ("normalized", "sum")])
     tables = (convergence, pd.DataFrame(_lambda_map(X, Y, seed)))
     for target, table in zip(job.outputs, tables, strict=True):
         table.insert(0, "dataset", job.spec["dataset"])

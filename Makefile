@@ -1,0 +1,54 @@
+# Each target first makes .venv from the pinned versions in requirements/.
+PYTHON ?= python3
+CORES ?= all
+BIN := .venv/bin
+SNAKEMAKE := $(BIN)/snakemake --cores $(CORES) --rerun-incomplete
+
+.PHONY: demo reproduce extended install test lint bench test-slurm lock
+
+demo: install
+	$(SNAKEMAKE) --configfile config/demo.yaml
+	@echo "Open reports/demo/report.html"
+
+reproduce: install
+	$(SNAKEMAKE)
+	@echo "Open reports/paper/report.html"
+
+extended: install
+	$(SNAKEMAKE) --configfile config/extended.yaml
+	@echo "Open reports/extended/report.html"
+
+test: install
+	$(BIN)/pytest --numprocesses auto --dist loadgroup
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow
+
+bench: .venv/bench-installed
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/scale.py
+	$(BIN)/python benchmarks/workflow.py
+
+test-slurm: install
+	tests/slurm/run.sh
+
+install: .venv/installed
+
+.venv/installed: requirements/main.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("limo needs Python 3.11 or newer: make PYTHON=python3.11 ...")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-deps --requirement requirements/main.txt
+	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	$(BIN)/python -m compileall -q src
+	touch $@
+
+.venv/bench-installed: requirements/bench.txt .venv/installed
+	$(BIN)/pip install --quiet --no-deps --requirement requirements/bench.txt
+	touch $@
+
+lock: install
+	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header \
+		--no-annotate --extra test --extra lint --extra slurm --output-file requirements/main.txt
