@@ -55,9 +55,10 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         if getattr(X, "shape", ())[:1] == (0,):
             raise ValueError("X has no rows")
         X = self._check_features(X, reset=True)
-        if len(shape := getattr(Y, "shape", ())) == 2:
-            work = f"{name} on {X.shape[0]:,} rows, {X.shape[1]:,} features and {shape[1]:,} labels"
-            require_memory(self._bytes_to_fit(*X.shape, shape[1]), work)
+        if getattr(Y, "ndim", 0) == 2:
+            (n_rows, n_features), n_labels = X.shape, Y.shape[1]
+            work = f"{name} on {n_rows:,} rows, {n_features:,} features and {n_labels:,} labels"
+            require_memory(self._bytes_to_fit(n_rows, n_features, n_labels), work)
         labels = check_labels(Y)
         if X.shape[0] != len(labels):
             raise ValueError(f"X has {X.shape[0]} rows but Y has {len(labels)}")

@@ -141,7 +141,7 @@ class LIMO(LinearRanker):
         if self.solver == "sgd":
             self._keep_weights(self._run_sgd(X, Y, constant), constant)
             for stale in ("objective_", "duality_gap_"):
-                vars(self).pop(stale, None)
+                self.__dict__.pop(stale, None)
             return
         design = Design(X, constant)
         loss = PairwiseHinge(Y, self.lambda_label, self.lambda_instance, self.pair_weights)

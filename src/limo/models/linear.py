@@ -55,7 +55,8 @@ class LinearRanker(LinearScorer):
         )
         self._keep_weights(solution.W, design.constant)
         self.objective_, self.duality_gap_ = solution.objective, solution.gap
-        self.n_iter_ = solution.n_iter
+        # As in scikit-learn, the check that finds the start optimal counts as a step.
+        self.n_iter_ = max(solution.n_iter, 1)
         if not solution.converged:
             warnings.warn(
                 f"{type(self).__name__} stopped short of tol={self.tol:g} after {solution.n_iter} "
@@ -71,4 +72,4 @@ class LinearRanker(LinearScorer):
     def predict(self, X: Matrix) -> Matrix:
         """The 0/1 matrix of labels whose score is above the fitted threshold."""
         X = self._check_queries(X)
-        return self._as_labels(self.threshold_.predict(self._scores(X), X))
+        return self._as_labels(self.threshold_._above(self._scores(X), X))

@@ -10,12 +10,14 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg.blas import saxpy
 
 from limo._arrays import Floats
 from limo.solvers.design import Design
 
-HISTORY = 10
+Singles = NDArray[np.float32]
+_HISTORY = 10
 _MOST_BACKTRACKS = 30
 
 
@@ -60,11 +62,11 @@ class _InverseHessian:
     def __init__(self, design: Design) -> None:
         directions, self._values, self._rest = design.spectrum
         self._directions, self._n_rows = directions.astype(np.float32), design.n_rows
-        self._pairs: deque[tuple[Floats, Floats, float]] = deque(maxlen=HISTORY)
+        self._pairs: deque[tuple[Singles, Singles, float]] = deque(maxlen=_HISTORY)
         self._curvatures: Floats | None = None
         self._scale = 1.0
 
-    def _precondition(self, vector: Floats) -> Floats:
+    def _precondition(self, vector: Singles) -> Singles:
         matrix = vector.reshape(len(self._directions), -1)
         out = self._directions @ (self._leading * (self._directions.T @ matrix))
         out += self._others * matrix
@@ -78,8 +80,8 @@ class _InverseHessian:
         leading = 1 / (2 + np.outer(np.maximum(self._values, self._rest), self._curvatures))
         self._leading, self._others = np.float32(leading - others), np.float32(others)
 
-    def remember(self, move: Floats, change: Floats) -> None:
-        move, change = move.astype(np.float32).ravel(), change.astype(np.float32).ravel()
+    def remember(self, in_weights: Floats, in_gradient: Floats) -> None:
+        move, change = in_weights.astype(np.float32).ravel(), in_gradient.astype(np.float32).ravel()
         product, norm = float(move @ change), float(change @ self._precondition(change))
         if product > 0 and norm > 0:
             self._pairs.append((move, change, 1 / product))

@@ -4,6 +4,8 @@ A pair (positive p, negative n) falls short by t = n + 1 - p. Smoothed over a wi
 has slope clip(t / h, 0, 1). Summed over a group's positives, that slope is piecewise linear in
 n + 1, with knots at each p and p + h. So each negative is placed among the knots by binary search,
 and the count, sum and sum of squares within each piece give every total.
+
+The kernels use plain loops where an array expression would do: those compile far more slowly.
 """
 
 from dataclasses import dataclass
@@ -39,7 +41,7 @@ def _lay_knots(ordered: Floats, width: float, knots: Floats, pieces: Floats, at:
         if piece and entered > passed:
             rise = pieces[piece - 1, 1] * (knots[piece] - knots[piece - 1])
             pieces[piece, 2] = pieces[piece - 1, 2] + rise
-        pieces[piece, 3:] = 0
+        pieces[piece, 3] = pieces[piece, 4] = pieces[piece, 5] = 0
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -58,10 +60,13 @@ def _add_groups(
     `curvatures` has one entry a row or one a column, and sums the Hessian's diagonal over it.
     """
     n_groups, size = scores.shape
-    most = np.diff(starts).max()
+    most = 0
+    for group in range(n_groups):
+        most = max(most, starts[group + 1] - starts[group])
     knots, beyond = np.empty(4 * most + 1), np.empty((2 * most + 1, 2))
     # A piece: positives entered, curvature, slope at its knot; then its negatives' moments.
     pieces, at = np.empty((2 * most, 6)), np.empty((2, most), np.int64)
+    ordered, cells = np.empty(most), np.empty(most, np.uint32)
     shifted, levels = np.empty(size), np.empty(size)
     active, places = np.empty(size, np.uint32), np.empty(size, np.uint32)
     for group in range(n_groups):
@@ -69,22 +74,29 @@ def _add_groups(
         if weight == 0:
             continue
         row, slope = scores[group], slopes[group]
-        positives = positives[np.argsort(row[positives])]
-        n_pieces, span = 2 * len(positives), 2
-        _lay_knots(row[positives], width, knots, pieces, at)
+        n_positives = len(positives)
+        for index in range(n_positives):
+            ordered[index] = row[positives[index]]
+        order = np.argsort(ordered[:n_positives])
+        for index in range(n_positives):
+            cells[index] = positives[order[index]]
+            ordered[index] = row[cells[index]]
+        n_pieces, span = 2 * n_positives, 2
+        _lay_knots(ordered[:n_positives], width, knots, pieces, at)
         while span < n_pieces:
             span *= 2
-        knots[n_pieces:span] = np.inf
+        for piece in range(n_pieces, span):
+            knots[piece] = np.inf
 
         for cell in range(size):
             shifted[cell] = row[cell] + 1
-        shifted[positives] = -np.inf
+        for index in range(n_positives):
+            shifted[cells[index]] = -np.inf
         n_active, lowest = np.uint64(0), knots[0]
         for cell in range(size):
-            levels[n_active], active[n_active] = shifted[cell], cell
+            levels[n_active], active[n_active], places[n_active] = shifted[cell], cell, 0
             n_active += np.uint64(shifted[cell] > lowest)
         # All searches advance together and without branches, which keeps the pipeline full.
-        places[:n_active] = 0
         while span > 1:
             span //= 2
             stride = np.uint32(span)
@@ -113,14 +125,14 @@ def _add_groups(
                 smooth += length * (base + bend * length / 2)
                 hinge += length * entered
         # How many negatives lie beyond each knot, and by how much in all.
-        beyond[n_pieces] = 0
+        beyond[n_pieces, 0] = beyond[n_pieces, 1] = 0
         for piece in range(n_pieces - 1, -1, -1):
             length = knots[piece + 1] - knots[piece] if piece + 1 < n_pieces else 0.0
             beyond[piece, 0] = beyond[piece + 1, 0] + pieces[piece, 3]
             beyond[piece, 1] = beyond[piece + 1, 1] + beyond[piece + 1, 0] * length
             beyond[piece, 1] += pieces[piece, 4]
-        for index, cell in enumerate(positives):
-            enters, passes = at[0, index], at[1, index]
+        for index in range(n_positives):
+            cell, enters, passes = cells[index], at[0, index], at[1, index]
             slope[cell] -= weight * (beyond[enters, 1] - beyond[passes, 1]) / width
             bend = weight * (beyond[enters, 0] - beyond[passes, 0]) / width
             if curvatures.shape[0] == 1:
@@ -155,7 +167,8 @@ def _add_columns(
         _add_groups(
             tile[:count], bounds, members, weights[first:], width, tile_slopes, bends, totals
         )
-        curvatures[first : first + count] += bends[:count, 0]
+        for label in range(count):
+            curvatures[first + label] += bends[label, 0]
         for row in range(n_rows):
             cells = slopes[row, first:]
             for label in range(count):

@@ -91,7 +91,7 @@ def _take_steps(
         a = int(draws[index, 0] * n_rows)
         count = row_starts[a + 1] - row_starts[a]
         if lambda_label > 0 and 0 < count < n_labels:
-            u = np.int64(labels[row_starts[a] + int(draws[index, 1] * count)])
+            u = int(labels[row_starts[a] + int(draws[index, 1] * count)])
             v = _draw_outside(labels, row_starts[a], count, n_labels, draws[index, 2])
             score_u = _score(X, a, vectors, u) + constant * vectors[u, -1]
             score_v = _score(X, a, vectors, v) + constant * vectors[v, -1]
@@ -104,7 +104,7 @@ def _take_steps(
         a = int(draws[index, 3] * n_rows)
         count = row_starts[a + 1] - row_starts[a]
         if lambda_instance > 0 and count:
-            j = np.int64(labels[row_starts[a] + int(draws[index, 4] * count)])
+            j = int(labels[row_starts[a] + int(draws[index, 4] * count)])
             count = label_starts[j + 1] - label_starts[j]
             if count == n_rows:
                 continue

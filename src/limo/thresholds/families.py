@@ -19,6 +19,7 @@ class Threshold(BaseEstimator, ABC):
     """What the three families share."""
 
     measure: str
+    cut_: Any
 
     @abstractmethod
     def _fit(self, Y: Bools, scores: Floats, X: Matrix) -> None: ...
@@ -42,7 +43,10 @@ class Threshold(BaseEstimator, ABC):
             raise ValueError(
                 f"scores has {scores.shape[1]} labels, but the rule was fitted on {self.n_labels_}"
             )
-        return (scores > self._cuts(scores, X)).astype(np.int64)
+        return self._above(scores, X).astype(np.int64)
+
+    def _above(self, scores: Floats, X: Matrix) -> Bools:
+        return scores > self._cuts(scores, X)
 
 
 class GlobalThreshold(Threshold):

@@ -1,0 +1,107 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from problems import linear_problem
+from scipy import sparse
+from scipy.spatial.distance import cdist
+from sklearn.linear_model import LogisticRegression
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeClassifier
+
+from limo import GFM, BinaryRelevance, MLkNN, RankSVM
+from limo.models.logistic import LogisticRelevance
+from limo.solvers import products
+from limo.solvers.neighbours import nearest_rows
+from limo.thresholds.cuts import best_row_cuts
+
+
+def tied_problem():
+    """Few binary features, so duplicate rows and ties at the k-th neighbour abound."""
+    rng = np.random.default_rng(0)
+    return (rng.random((90, 6)) < [0.1, 0.1, 0.1, 0.5, 0.5, 0.5]) * 1.0, rng.random((90, 4)) < 0.3
+
+
+def brute_neighbours(rows, k, queries=None):
+    distances = cdist(rows if queries is None else queries, rows, "sqeuclidean").round(9)
+    if queries is None:
+        np.fill_diagonal(distances, np.inf)
+    return np.argsort(distances, axis=1, kind="stable")[:, :k]
+
+
+@pytest.mark.parametrize("container", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("scale", [1, 0.1])
+def test_the_lowest_index_wins_a_tie_in_any_block(container, scale, monkeypatch):
+    monkeypatch.setattr(products, "_BLOCK_CELLS", 1)
+    X = tied_problem()[0] * scale
+    assert (nearest_rows(container(X), 7) == brute_neighbours(X, 7)).all()
+    assert (nearest_rows(container(X[:60]), 7, X[60:]) == brute_neighbours(X[:60], 7, X[60:])).all()
+
+
+def test_a_large_offset_does_not_drown_distances():
+    X = tied_problem()[0]
+    assert (nearest_rows(X + 1e9, 5) == brute_neighbours(X, 5)).all()
+
+
+def test_ml_knn_equals_its_formulae():
+    (X, Y), k, s = tied_problem(), 5, 0.5
+    own, new = brute_neighbours(X[:60], k), brute_neighbours(X[:60], k, X[60:])
+    table = np.empty((k + 1, 4))
+    for count, j in product(range(k + 1), range(4)):
+        counts, joint = Y[own, j].sum(axis=1), []
+        for rows in (Y[:60, j], ~Y[:60, j]):
+            likelihood = (s + (counts[rows] == count).sum()) / (s * (k + 1) + rows.sum())
+            joint.append((s + rows.sum()) / (2 * s + 60) * likelihood)
+        table[count, j] = joint[0] / sum(joint)
+    model = MLkNN(k, s).fit(X[:60], Y[:60])
+    assert model.decision_function(X[60:]) == pytest.approx(table[Y[new].sum(axis=1), range(4)])
+    assert model.leave_one_out_scores() == pytest.approx(table[Y[own].sum(axis=1), range(4)])
+
+
+def test_gfm_finds_the_best_of_all_label_sets():
+    X, Y = tied_problem()
+    model = GFM(6).fit(X[:60], Y[:60])
+    nearest = brute_neighbours(X[:60], 6, X[60:])
+
+    def expected_f1(h, sets):
+        return np.mean(
+            [2 * (y & h).sum() / (y.sum() + h.sum()) if (y | h).any() else 1 for y in sets]
+        )
+
+    for predicted, sets in zip(model.predict(X[60:]), Y[nearest], strict=True):
+        best = max(expected_f1(np.array(h), sets) for h in product([False, True], repeat=4))
+        assert expected_f1(predicted, sets) == pytest.approx(best)
+    assert model.decision_function(X[60:]) == pytest.approx(Y[nearest].mean(axis=1))
+
+
+def test_binary_relevance_is_one_vs_rest():
+    X, Y = linear_problem()
+    expected = OneVsRestClassifier(LinearSVC()).fit(X, Y).decision_function(X)
+    assert BinaryRelevance().fit(X, Y).decision_function(X) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("base", [None, DecisionTreeClassifier(max_depth=2)])
+def test_a_constant_label_gets_a_constant_score_at_the_end_of_the_ranking(base):
+    X, Y = linear_problem()
+    Y[:, 0], Y[:, 1] = 0, 1
+    model = BinaryRelevance(base).fit(X, Y)
+    scores = model.decision_function(X)
+    assert (scores[:, 0] == scores.min()).all() and (scores[:, 1] == scores.max()).all()
+    assert (model.predict(X)[:, :2] == [0, 1]).all()
+
+
+def test_the_joint_logistic_baseline_is_scikit_learns():
+    X, Y = linear_problem(300)
+    expected = BinaryRelevance(LogisticRegression(C=3, tol=1e-10)).fit(X, Y).decision_function(X)
+    found = LogisticRelevance(C=3, tol=1e-10).fit(X, Y).decision_function(X)
+    assert found == pytest.approx(expected, abs=0.01)
+
+
+def test_rank_svm_cuts_by_least_squares_on_its_scores():
+    X, Y = linear_problem()
+    model = RankSVM().fit(X, Y)
+    F = model.decision_function(X)
+    inputs = np.column_stack([F, np.ones(len(F))])
+    cuts = inputs @ np.linalg.lstsq(inputs, best_row_cuts(Y, F, "hamming_loss"))[0]
+    assert (model.predict(X) == (cuts[:, None] < F)).all()

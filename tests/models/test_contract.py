@@ -1,0 +1,135 @@
+"""What every estimator must do."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from problems import linear_problem
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MaxAbsScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from limo import GFM, LIMO, LIMOCV, BinaryRelevance, LogisticRelevance, MLkNN, RankSVM, measures
+
+ESTIMATORS = [
+    LIMO(random_state=0),
+    LIMO(solver="batch", threshold="per_instance"),
+    LIMOCV("macro_f1", lambda_labels=(1,), lambda_instances=(0, 1), random_state=0),
+    BinaryRelevance(),
+    MLkNN(),
+    RankSVM(),
+    GFM(),
+    LogisticRelevance(),
+]
+each_estimator = pytest.mark.parametrize("estimator", ESTIMATORS, ids=lambda e: type(e).__name__)
+
+OTHER_CLASSES = "it trains on class values other than 0/1 or ±1, which are refused"
+VECTOR = "it passes or expects a vector of classes, but Y is a rows × labels matrix"
+EXPECTED_FAILURES = {
+    "check_estimators_dtypes": OTHER_CLASSES,
+    "check_classifier_data_not_an_array": OTHER_CLASSES,
+    "check_classifiers_classes": OTHER_CLASSES,
+    "check_fit2d_1feature": OTHER_CLASSES,
+    "check_classifiers_one_label": VECTOR,
+    "check_classifiers_train": VECTOR,
+    "check_classifiers_regression_target": VECTOR,
+    "check_classifier_not_supporting_multiclass": VECTOR,
+    "check_classifier_multioutput": "it expects one class list and a cut at 0; ours are by label",
+}
+
+
+@parametrize_with_checks(
+    ESTIMATORS, expected_failed_checks=lambda _: EXPECTED_FAILURES, xfail_strict=True
+)
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+@each_estimator
+def test_learns_and_gives_the_same_for_sparse_input_and_signed_labels(estimator):
+    X, Y = linear_problem(300)
+    dense = clone(estimator).fit(X[:200], Y[:200])
+    scores, predictions = dense.decision_function(X[200:]), dense.predict(X[200:])
+    assert measures.macro_auc(Y[200:], scores) > 0.8
+    assert measures.micro_f1(Y[200:], predictions) > 0.5
+    other = clone(estimator).fit(sparse.csc_matrix(X[:200]), 2 * Y[:200] - 1)
+    assert other.decision_function(sparse.coo_array(X[200:])) == pytest.approx(scores, abs=0.02)
+    assert np.mean(other.predict(X[200:]) != predictions) < 0.01
+
+
+@each_estimator
+def test_takes_lists_frames_other_dtypes_and_one_feature(estimator):
+    """What the checks that are expected to fail would have shown."""
+    X, Y = linear_problem(30)
+    X = (X * 4).round()
+    expected = clone(estimator).fit(X, Y).predict(X)
+    for convert in (np.ndarray.tolist, pd.DataFrame, np.float32, np.int32, np.asfortranarray):
+        model = clone(estimator).fit(convert(X), convert(Y))
+        assert (model.predict(convert(X)) == expected).all()
+    assert clone(estimator).fit(X[:, :1], Y).predict(X[:, :1]).shape == Y.shape
+
+
+@each_estimator
+def test_never_makes_sparse_input_dense(estimator, monkeypatch):
+    X = sparse.random_array((60, 400), density=0.02, format="csr", rng=0)
+    original = sparse.csr_array.toarray
+
+    def guarded(matrix, *args, **kwargs):
+        assert 400 not in matrix.shape
+        return original(matrix, *args, **kwargs)
+
+    monkeypatch.setattr(sparse.csr_array, "toarray", guarded)
+    assert clone(estimator).fit(X, linear_problem(60)[1]).predict(X).shape == (60, 5)
+
+
+@each_estimator
+@pytest.mark.parametrize("oddity", ["rows", "labels", "no positive", "no negative", "one label"])
+def test_constant_rows_and_labels_are_ordinary(estimator, oddity):
+    X, Y = linear_problem(40)
+    X[5] = 0
+    if oddity == "rows":
+        Y[0], Y[1] = 0, 1
+    elif oddity == "labels":
+        Y[:, 0], Y[:, 1] = 0, 1
+    elif oddity == "one label":
+        Y = Y[:, :1]
+    else:
+        Y[:] = oddity == "no negative"
+    model = clone(estimator).fit(X, Y)
+    assert np.isfinite(model.decision_function(X)).all()
+    assert model.predict(X).shape == Y.shape
+    if oddity.startswith("no "):
+        assert np.mean(model.predict(X) == Y) > 0.3
+
+
+@each_estimator
+def test_works_in_a_pipeline_and_a_grid_search(estimator):
+    X, Y = linear_problem(60)
+    pipeline = make_pipeline(MaxAbsScaler(), estimator)
+    grid = {"maxabsscaler": [MaxAbsScaler(), "passthrough"]}
+    for scoring in (measures.scorer("average_precision"), "roc_auc", None):
+        search = GridSearchCV(pipeline, grid, cv=2, scoring=scoring, error_score="raise").fit(X, Y)
+        assert search.best_score_ > (0.55 if scoring else 0)
+
+
+@each_estimator
+def test_bad_input_names_its_cause(estimator):
+    X, Y = linear_problem(20)
+    for features, labels, cause in [
+        (np.where(X > 1, np.nan, X), Y, "NaN"),
+        (sparse.csr_array(np.where(X > 1, np.inf, X)), Y, "infinity"),
+        (X, Y[1:], "X has 20 rows but Y has 19"),
+        (X, Y * 2, "labels must be in"),
+        (X[:0], Y[:0], "no rows"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            clone(estimator).fit(features, labels)
+
+
+@each_estimator
+def test_a_problem_too_large_for_memory_is_refused_with_the_estimate(estimator):
+    X, Y = sparse.csr_array((10**6, 10**6)), sparse.csr_array((10**6, 10**7))
+    with pytest.raises(ValueError, match=r"needs about [\d,.]+ GB"):
+        clone(estimator).fit(X, Y)
