@@ -35,7 +35,6 @@ def read_csv(path: str | Path) -> pd.DataFrame:
         dtype=dict.fromkeys(_TEXT_COLUMNS, str),
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
     )
     for column in table.select_dtypes(exclude=["number", "bool"]):
         table[column] = table[column].map(_unguard)

@@ -1,5 +1,7 @@
 # Not a param: a file is the same whichever mirror it came from, so a new one reruns nothing.
 DOWNLOAD_SPEC = plan.download_spec()
+# Ahead of all training, so that a bad file stops the study early.
+FIRST = 10**9
 
 
 rule download:
@@ -7,6 +9,7 @@ rule download:
         f"{plan.work}/raw/{{dataset}}/{{file}}",
     log:
         f"{plan.logs}/download/{{dataset}}/{{file}}.log",
+    priority: FIRST
     localrule: True
     resources:
         mem_mb=300,
@@ -22,6 +25,7 @@ rule prepare:
         plan.data(),
     log:
         f"{plan.logs}/prepare/{{dataset}}.log",
+    priority: FIRST
     resources:
         mem_mb=plan.memory,
         runtime=plan.runtime,
@@ -40,6 +44,7 @@ rule split:
         plan.splits(),
     log:
         f"{plan.logs}/split/{{dataset}}.log",
+    priority: FIRST
     localrule: True
     resources:
         mem_mb=500,

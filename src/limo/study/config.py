@@ -71,7 +71,7 @@ class Splits(_Keys):
         "holdout"
     )
     repeats: Count = 10
-    test_share: float = Field(0.3, gt=0, lt=1)
+    test_share: float = Field(default=0.3, gt=0, lt=1)
     folds: Folds = 10
     authors: bool = True
     per_job: Count | None = None
@@ -165,7 +165,7 @@ class MethodEntry(_Keys):
 
     @property
     def settings(self) -> list[dict[str, Any]]:
-        """The parameters of each candidate. What one grid leaves out keeps its value in `params`."""
+        """Each candidate's parameters. What a grid leaves out keeps its value in `params`."""
         return [
             dict(zip(grid, values, strict=True))
             for grid in self.grid or [{}]

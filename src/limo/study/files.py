@@ -56,7 +56,8 @@ def _own_files(entry: DatasetEntry, folder: Path) -> tuple[list[str], Any, list[
 
 def find_source(entry: DatasetEntry, folder: Path, downloads: str) -> Source:
     """The files of `entry`: beside the config in `folder`, or those to fetch into `downloads`."""
-    splits, kind, authors_file = entry.splits, entry.splits.kind, []
+    splits, kind = entry.splits, entry.splits.kind
+    authors_file: list[str] = []
     count = {"holdout": splits.repeats, "given": 1}.get(kind, splits.folds)
     if entry.path:
         return Source(*_own_files(entry, folder), kind, count, authors_file)

@@ -1,4 +1,4 @@
-"""How the two solvers converge, and how the two λ shape each measure, on one split's training rows."""
+"""How the solvers converge, and how the λ shape each measure, on one split's training rows."""
 
 import time
 from collections.abc import Iterator

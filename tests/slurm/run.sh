@@ -1,0 +1,85 @@
+#!/usr/bin/env bash
+# Run the demo through a real one-node Slurm, and compare its tables with a local run's.
+# For a disposable Debian machine, as root: it writes Slurm's config, and removes it afterwards.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/../.." && pwd)
+export PATH="$checkout/.venv/bin:$PATH:/usr/sbin"
+conf=/etc/slurm/slurm.conf
+
+fail() {
+    echo "test-slurm: $1" >&2
+    exit 1
+}
+
+[[ $EUID == 0 ]] || fail "run it as root, on a disposable machine"
+[[ ! -e $conf ]] || fail "$conf exists, and is never overwritten"
+! pgrep -x 'slurmctld|slurmd' >/dev/null || fail "Slurm is already running here"
+if ! command -v slurmctld >/dev/null || ! command -v munged >/dev/null; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends slurm-wlm munge
+fi
+
+scratch=$(mktemp -d)
+# munge wants every folder above its socket open to all.
+chmod 755 "$scratch"
+stop() {
+    local status=$? daemon pid
+    scancel --user root 2>/dev/null || true
+    for daemon in slurmd slurmctld munged; do
+        pid=$(cat "$scratch/$daemon.pid" 2>/dev/null) || continue
+        kill "$pid" 2>/dev/null && timeout 20 tail --pid "$pid" -f /dev/null || true
+    done
+    rm -f "$conf"
+    if ((status)); then echo "test-slurm: failed; the logs are in $scratch" >&2; else rm -rf "$scratch"; fi
+}
+trap stop EXIT
+
+mkdir -p "$scratch"/{state,spool,munge,cluster,local} "$(dirname "$conf")"
+host=$(hostname -s)
+cat >"$conf" <<EOF
+ClusterName=local
+SlurmctldHost=$host(127.0.0.1)
+SlurmUser=root
+AuthType=auth/munge
+AuthInfo=socket=$scratch/munge/sock
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+StateSaveLocation=$scratch/state
+SlurmdSpoolDir=$scratch/spool
+SlurmctldPidFile=$scratch/slurmctld.pid
+SlurmdPidFile=$scratch/slurmd.pid
+JobCompType=jobcomp/filetxt
+JobCompLoc=$scratch/completed.txt
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU_Memory
+ReturnToService=2
+DefMemPerCPU=1000
+NodeName=$host NodeAddr=127.0.0.1 CPUs=2 RealMemory=4000
+PartitionName=main Nodes=ALL Default=YES MaxTime=INFINITE State=UP
+EOF
+mungekey --create --keyfile "$scratch/munge/key"
+munged --key-file "$scratch/munge/key" --socket "$scratch/munge/sock" \
+    --pid-file "$scratch/munged.pid" --log-file "$scratch/munged.log" --seed-file "$scratch/munge/seed"
+slurmctld -c -L "$scratch/slurmctld.log"
+slurmd -L "$scratch/slurmd.log"
+for _ in {1..60}; do
+    [[ $(sinfo --noheader --format %t 2>/dev/null) == idle ]] && break
+    sleep 1
+done
+[[ $(sinfo --noheader --format %t) == idle ]] || fail "the node did not come up"
+
+cp "$checkout/config/demo.yaml" "$scratch/cluster"
+cp "$checkout/config/demo.yaml" "$scratch/local"
+# This Slurm has no accounting database, so no accounts and no sacct.
+timeout 1800 limo run "$scratch/cluster/demo.yaml" --slurm --slurm-no-account \
+    --slurm-status-command squeue --slurm-init-seconds-before-status-checks 12
+limo run "$scratch/local/demo.yaml" rank theory synthetic --quiet all
+
+for table in results summary ranks theory data/calibrated data/synthetic_results; do
+    cmp "$scratch"/{cluster,local}/reports/demo/$table.csv
+done
+completed=$(grep -c JobState=COMPLETED "$scratch/completed.txt")
+((completed >= 14)) || fail "only $completed jobs went through Slurm"
+echo "test-slurm: $completed jobs ran through Slurm, and the tables equal a local run's"

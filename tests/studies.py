@@ -1,0 +1,76 @@
+"""Small studies in scratch folders, run as a user would run them."""
+
+import re
+import subprocess
+import sys
+from collections import Counter
+
+import pandas as pd
+import yaml
+from problems import linear_problem
+
+LIMO = [sys.executable, "-c", "import sys; from limo.cli import main; sys.exit(main())"]
+# An estimator that imports no heavy library, so that its jobs start quickly.
+OWN_MODEL = """
+import numpy as np
+
+
+class LeastSquares:
+    def __init__(self, ridge=1.0):
+        self.ridge = ridge
+
+    def fit(self, X, Y):
+        self.W = np.linalg.solve(X.T @ X + self.ridge * np.eye(X.shape[1]), X.T @ (2 * Y - 1))
+        return self
+
+    def decision_function(self, X):
+        return X @ self.W
+
+    def predict(self, X):
+        return self.decision_function(X) > 0
+"""
+
+
+def write_data(path, seed=0):
+    X, Y = linear_problem(60, 4, 3, seed)
+    columns = {f"x{i}": x for i, x in enumerate(X.T)} | {f"y{j}": y for j, y in enumerate(Y.T)}
+    pd.DataFrame(columns).to_csv(path, index=False)
+
+
+def dataset(name="toy"):
+    return {"name": name, "path": f"{name}.csv", "labels": "y*"}
+
+
+def write_study(folder, file="study.yaml", **keys):
+    """A study of one small dataset and two splits, with `keys` on top."""
+    folder.mkdir(parents=True, exist_ok=True)
+    config = {"datasets": [dataset()], "methods": ["limo"], "splits": {"repeats": 2}} | keys
+    for seed, entry in enumerate(config["datasets"]):
+        if isinstance(entry, dict) and not (folder / entry["path"]).exists():
+            write_data(folder / entry["path"], seed)
+    (folder / file).write_text(yaml.safe_dump(config))
+    return folder / file
+
+
+def run(config, *options, succeeds=True, **process):
+    """Run `limo run` and return what it printed."""
+    done = subprocess.run(
+        [*LIMO, "run", config, *options], capture_output=True, text=True, timeout=600, **process
+    )
+    assert (done.returncode == 0) == succeeds, done.stderr[-4000:]
+    return done.stdout + done.stderr
+
+
+def jobs(printed):
+    """How many jobs of each rule Snakemake started, or would start."""
+    return Counter(re.findall(r"^(?:local)?rule (\w+):$", printed, re.M))
+
+
+def trained(printed):
+    """The (dataset, method) of each training job."""
+    return set(re.findall(r"output: results/.*?/scores/([^/]+)/([^/]+)/", printed))
+
+
+def result_tables(folder, study="study"):
+    report = folder / "reports" / study
+    return [(report / f"{name}.csv").read_bytes() for name in ("results", "summary", "ranks")]

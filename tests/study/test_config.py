@@ -1,0 +1,132 @@
+import re
+from pathlib import Path
+
+import pytest
+from studies import OWN_MODEL, dataset, write_study
+
+from limo.study import config as model
+from limo.study.config import parse_config, read_config, read_yaml
+from limo.study.files import slug
+from limo.study.methods import is_builtin
+from limo.study.plan import Plan
+
+CONFIGS = Path(__file__).parents[2] / "config"
+
+
+def plan_of(path):
+    return Plan.load(read_yaml(path), [path], check=True)
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"dataset": ["enron"]}, "unknown key 'dataset'; did you mean 'datasets'?"),
+        (
+            {"datasets": ["enron", "bibtx"]},
+            "datasets[1]: unknown dataset 'bibtx'; did you mean 'bibtex'?",
+        ),
+        ({"methods": ["mlknn"]}, "did you mean 'ml-knn'?"),
+        ({"methods": [{"name": "br", "prams": {}}]}, "did you mean 'params'?"),
+        ({"methods": [{"name": "br", "threshold": "per-label"}]}, "did you mean 'per_label'?"),
+        ({"methods": [{"name": "br", "preprocessing": "nystrom"}]}, "did you mean 'nystroem'?"),
+        ({"splits": {"repeat": 3}}, "splits: unknown key 'repeat'; did you mean 'repeats'?"),
+        ({"splits": {"test_share": 30}}, "splits.test_share: Input should be less than 1 (got 30)"),
+        ({"methods": ["br", "br"]}, "'br' is listed twice"),
+        ({"methods": []}, "at least 1 item"),
+        ({"methods": {"br": {}}}, "must be a list"),
+        ({"control": "lim"}, "did you mean 'limo'?"),
+        ({"study": "../up"}, "cannot name a report's folder"),
+        ({"study": "published"}, "cannot name a report's folder"),
+        ({"splits": {"kind": "given"}}, "'cal500' has no test file"),
+    ],
+)
+def test_a_mistake_is_named_with_its_file_and_place(given, message):
+    with pytest.raises(ValueError, match="^my.yaml: .*" + re.escape(message)):
+        parse_config(given, Path("my.yaml"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("seed: 1\nseed: 2\n", "line 2: not valid YAML: the key 'seed' is given twice"),
+        ("seed: 1\n\tstudy: x\n", "line 2"),
+        ("", "must hold keys"),
+    ],
+)
+def test_broken_yaml_is_named_with_its_line(tmp_path, text, message):
+    (tmp_path / "a.yaml").write_text(text)
+    with pytest.raises(ValueError, match=message):
+        read_config(tmp_path / "a.yaml")
+
+
+@pytest.mark.parametrize(
+    ("method", "message"),
+    [
+        ({"estimator": "sklearn.ensemble.RandomForest"}, "did you mean 'RandomForest"),
+        ({"estimator": "limo.LIMO", "params": {"epoch": 2}}, "did you mean 'epochs'"),
+        ({"estimator": "limo.LIMO", "grid": {"epoch": [2]}}, "did you mean 'epochs'"),
+        ({"estimator": "absent.py:Model"}, "absent.py does not exist"),
+        ({"estimator": "absent_package.Model"}, "No module named 'absent_package'"),
+        ({"estimator": "sklearn.preprocessing.Normalizer"}, "no `predict` method"),
+    ],
+)
+def test_own_methods_are_checked_before_any_job(tmp_path, method, message):
+    with pytest.raises(ValueError, match="methods: 'mine': .*" + message):
+        plan_of(write_study(tmp_path, methods=[{"name": "mine", **method}]))
+
+
+def test_the_shipped_studies_are_valid_and_the_contest_is_even():
+    paper, extended = plan_of(CONFIGS / "paper.yaml"), plan_of(CONFIGS / "extended.yaml")
+    assert all(map(is_builtin, paper.config.methods))
+    kinds = [source.split_kind for source in paper.sources.values()]
+    assert kinds == ["authors", "authors", "holdout", "holdout", "holdout"]
+    ours, theirs = extended.methods["limo-tuned"], extended.methods["br-logistic-tuned"]
+    assert len(ours.settings) == len(theirs.settings)
+    for key in ("preprocessing_grid", "threshold", "shrinkage", "inner_folds"):
+        assert getattr(ours, key) == getattr(theirs, key)
+
+
+def test_a_changed_builtin_keeps_its_other_settings_and_is_marked():
+    (method,) = parse_config({"methods": [{"name": "limo", "params": {"epochs": 2}}]}).methods
+    assert (method.params["fit_intercept"], method.params["epochs"]) == (False, 2)
+    assert not is_builtin(method)
+
+
+def test_a_file_without_a_study_name_takes_its_own_and_dataset_names_are_lower_case():
+    config = parse_config({"datasets": ["CAL500"]}, Path("mine.yaml"))
+    assert (config.study, config.datasets[0].name) == ("mine", "cal500")
+
+
+def test_names_that_look_alike_get_different_files():
+    names = ["a b", "a-b", "A-b", "a/b", "=1+1", "..", "{x}"]
+    assert len({slug(name).lower() for name in names}) == len(names)
+    assert all(re.fullmatch(r"[a-z0-9-]+", slug(name)) for name in names)
+
+
+def test_only_the_users_edited_code_changes_a_methods_hash(tmp_path):
+    (tmp_path / "own.py").write_text("import helper_of_own\n" + OWN_MODEL)
+    (tmp_path / "helper_of_own.py").write_text("SCALE = 1")
+    methods = ["limo", {"name": "mine", "estimator": "own.py:LeastSquares"}]
+    path = write_study(tmp_path, methods=methods, datasets=[dataset()])
+    before = plan_of(path)._training_code
+    (tmp_path / "helper_of_own.py").write_text("SCALE = 1  # Only a comment.")
+    assert plan_of(path)._training_code == before
+    (tmp_path / "helper_of_own.py").write_text("SCALE = 2")
+    after = plan_of(path)._training_code
+    assert after["limo"] == before["limo"] and after["mine"] != before["mine"]
+
+
+def test_requests_follow_the_datasets_size_and_grow_on_retry():
+    class Wildcards(dict):
+        __getattr__ = dict.get
+
+    plan = plan_of(CONFIGS / "extended.yaml")
+    small, large = (Wildcards(dataset=d, method="br", splits="0-1") for d in ("birds", "delicious"))
+    for request in (plan.memory, plan.runtime):
+        assert request(small, 1) < request(large, 1) < request(large, 2)
+
+
+def test_every_key_is_documented():
+    text = (CONFIGS / "README.md").read_text()
+    for keys in (model.StudyConfig, model.Splits, model.DatasetEntry, model.MethodEntry):
+        assert [key for key in keys.model_fields if f"| `{key}` |" not in text] == []

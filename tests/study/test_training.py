@@ -1,0 +1,98 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from problems import linear_problem
+from scipy import sparse
+from sklearn.preprocessing import MaxAbsScaler
+
+from limo import MLkNN, measures
+from limo.study.config import MethodEntry
+from limo.study.fitting import Split
+from limo.study.methods import training_spec
+from limo.study.preprocessing import preprocess
+from limo.study.rules import Thresholder, make_rule
+from limo.study.stages.train import train
+from limo.thresholds import GlobalThreshold, PerInstanceThreshold, PerLabelThreshold
+
+LOGISTIC = {"estimator": "sklearn.linear_model.LogisticRegression", "params": {"C": "1e1"}}
+
+
+def fit(entry, X, Y, X_test):
+    spec = training_spec(MethodEntry.model_validate({"name": "mine"} | entry), Path())
+    return train(spec, Split(X, Y == 1, X_test, 1, 2))
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"estimator": "sklearn.ensemble.RandomForestClassifier", "params": {"n_estimators": 20}},
+        {"estimator": "sklearn.multioutput.ClassifierChain", "params": {"estimator": LOGISTIC}},
+        {"estimator": "limo.BinaryRelevance", "params": {"estimator": LOGISTIC}},
+        {"estimator": "limo.BinaryRelevance", "grid": {"estimator": [LOGISTIC, None]}},
+        {"base": "ml-knn", "preprocessing": ["standardize", "unit_rows"], "out_of_fold": True},
+    ],
+)
+@pytest.mark.parametrize("container", [np.asarray, sparse.csr_array])
+def test_own_methods_learn_and_repeat_exactly(entry, container):
+    X, Y = linear_problem(200)
+    first, again = (fit(entry, container(X[:150]), Y[:150], container(X[150:])) for _ in range(2))
+    assert measures.macro_auc(Y[150:], first.models[0].test_scores) > 0.75
+    assert (first.models[0].test_scores == again.models[0].test_scores).all()
+
+
+def test_a_neighbour_method_stores_leave_one_out_scores():
+    X, Y = linear_problem()
+    stored = fit({"base": "ml-knn", "preprocessing": []}, X, Y, X).models[0]
+    assert (stored.train_scores == MLkNN().fit(X, Y).leave_one_out_scores()).all()
+    assert (stored.train_scores != stored.test_scores).any()
+
+
+def test_changing_the_test_rows_changes_no_choice_and_no_threshold():
+    X, Y = linear_problem(noise=1.5)
+    X[3, 2] = np.nan
+    entry = {
+        "estimator": "limo.LIMO",
+        "params": {"solver": "batch", "smoothing": 1},
+        "grid": {"lambda_label": [0.01, 10], "lambda_instance": [0, 10]},
+        "preprocessing_grid": [["max_abs"], ["standardize", "unit_rows", "nystroem"]],
+        "threshold": "authors",
+    }
+    probe = linear_problem(10, seed=5)[0]
+    tests = [np.vstack([probe, scale * linear_problem(20, seed=scale)[0]]) for scale in (1, 1000)]
+    first, second = (fit(entry, X, Y, X_test) for X_test in tests)
+    assert first.choices == second.choices and first.validation == second.validation
+    assert len(first.validation) == 8 and len(first.models) > 1
+    rules = [make_rule("authors", measure) for measure in ("hamming_loss", "macro_f1", "micro_f1")]
+    for pair in zip(first.models, second.models, strict=True):
+        assert (pair[0].train_scores == pair[1].train_scores).all()
+        one, other = (Thresholder(o, Y == 1, X, t, rules) for o, t in zip(pair, tests, strict=True))
+        for rule in rules:
+            assert (one.predict(rule)[:10] == other.predict(rule)[:10]).all()
+    for measure, choice in first.choices.items():
+        best = max if measures.MEASURES[measure].higher_is_better else min
+        values = [candidate["values"][measure] for candidate in first.validation]
+        assert choice["validation_value"] == best(values)
+
+
+def test_a_studys_rules_are_the_librarys():
+    X, Y = linear_problem()
+    outputs = fit({"base": "limo"}, X[:80], Y[:80], X[80:]).models[0]
+    scaled = MaxAbsScaler().fit(X[:80]).transform(X)
+    expected = {
+        "hamming_loss": PerInstanceThreshold(),
+        "macro_f1": PerLabelThreshold(),
+        "instance_f1": GlobalThreshold("micro_f1"),
+    }
+    rules = [make_rule("authors", measure) for measure in expected]
+    thresholder = Thresholder(outputs, Y[:80] == 1, X[:80], X[80:], rules)
+    for rule, threshold in zip(rules, expected.values(), strict=True):
+        threshold.fit(Y[:80], outputs.train_scores, scaled[:80])
+        assert (
+            thresholder.predict(rule) == threshold.predict(outputs.test_scores, scaled[80:])
+        ).all()
+
+
+def test_missing_features_take_the_training_mean():
+    train_rows, test_rows = np.array([[1, np.nan], [3, np.nan]]), np.array([[np.nan, 7], [100, 1]])
+    assert preprocess([], train_rows, None, test_rows)[1].tolist() == [[2, 7], [100, 1]]

@@ -1,0 +1,67 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from problems import linear_problem
+
+import limo
+from limo._csv import read_csv, write_csv
+from limo.cli import main
+
+CHECKOUT = Path(__file__).parents[1]
+
+
+def test_import_and_help_load_no_heavy_library():
+    code = (
+        "import contextlib, sys, limo, limo.cli\n"
+        "with contextlib.suppress(SystemExit): limo.cli.main(['--help'])\n"
+        "print('loaded', {'snakemake', 'matplotlib', 'seaborn', 'sklearn'} & set(sys.modules))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert "evaluate" in printed and printed.endswith("loaded set()\n")
+
+
+@pytest.mark.parametrize("module", [limo, limo.measures, limo.thresholds, limo.datasets])
+def test_every_public_name_exists_and_is_documented(module):
+    text = (CHECKOUT / "docs/api.md").read_text()
+    for name in module.__all__:
+        assert getattr(module, name) is not None
+        assert re.search(rf"`(limo\.)?{name}\b", text), name
+
+
+def test_the_readmes_example_runs(monkeypatch):
+    X, Y = linear_problem()
+    monkeypatch.setattr(limo.datasets, "load", lambda _: limo.datasets.Dataset(X, Y, [], [], ()))
+    (example,) = re.findall(r"```python\n(.*?)```", (CHECKOUT / "README.md").read_text(), re.S)
+    names = {}
+    exec(example, names)
+    assert list(names["values"]) == list(limo.measures.MEASURES)
+
+
+def test_links_in_the_docs_lead_somewhere():
+    for page in [
+        CHECKOUT / "README.md",
+        CHECKOUT / "config/README.md",
+        *CHECKOUT.glob("docs/*.md"),
+    ]:
+        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_names_stay_text_in_csv(tmp_path):
+    names = ["=1+1", "'=1", "-x", "NA", "001", 'a,"b"', "'plain"]
+    write_csv(tmp_path / "t.csv", pd.DataFrame({"method": names, "value": -0.1}))
+    assert (tmp_path / "t.csv").read_text().splitlines()[1] == "'=1+1,-0.1"
+    assert read_csv(tmp_path / "t.csv").method.tolist() == names
+
+
+def test_init_overwrites_nothing_and_run_names_a_missing_config(tmp_path, capsys):
+    (tmp_path / "study.yaml").write_text("mine")
+    assert main(["init", str(tmp_path)]) == 2
+    assert main(["run", str(tmp_path / "absent.yaml")]) == 2
+    assert (tmp_path / "study.yaml").read_text() == "mine"
+    errors = capsys.readouterr().err
+    assert "already exists" in errors and "absent.yaml: No such file" in errors

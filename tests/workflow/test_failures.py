@@ -1,0 +1,112 @@
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from studies import LIMO, OWN_MODEL, jobs, result_tables, run, trained, write_study
+
+pytestmark = pytest.mark.xdist_group("workflow")
+
+
+def kill_during(config, log):
+    """SIGKILL the whole run as soon as a job has opened `log`; return what it had printed."""
+    with (config.parent / "printed").open("w+") as printed:
+        command = [*LIMO, "run", config, "rank", "--cores", "1"]
+        process = subprocess.Popen(command, stderr=printed, stdout=printed, start_new_session=True)
+        deadline = time.monotonic() + 300
+        while not list(config.parent.glob(f"results/study/logs/{log}")):
+            assert process.poll() is None and time.monotonic() < deadline
+            time.sleep(0.02)
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        printed.seek(0)
+        return printed.read()
+
+
+def test_after_sigkill_at_any_stage_the_restart_repeats_no_finished_job(fresh, finished):
+    config, kept = fresh / "study.yaml", {}
+
+    def check_kept():
+        written = {path: path.stat().st_mtime_ns for path in fresh.glob("results/**/[!.]*.npz")}
+        assert kept.items() <= written.items()
+        kept.update(written)
+
+    for log in ("prepare/*.log", "train/*/*/*.log", "evaluate/*/*/*.log", "rank.log"):
+        kill_during(config, log)
+        check_kept()
+        run(config, "--unlock")
+    assert jobs(run(config, "rank")) == {"rank": 1}
+    check_kept()
+    assert result_tables(fresh) == result_tables(finished)
+    assert not list(fresh.rglob(".partial-*"))
+
+
+def test_a_damaged_file_is_named_never_used_and_rebuilt_once_deleted(copy, finished):
+    scores = copy / "results/study/scores/toy/mine/0-1.npz"
+    scores.write_bytes(scores.read_bytes()[:-100])
+    printed = run(copy / "study.yaml", "rank", succeeds=False)
+    assert "results/study/scores/toy/mine/0-1.npz is damaged" in printed
+    scores.unlink()
+    assert trained(run(copy / "study.yaml", "rank")) == {("toy", "mine")}
+    assert result_tables(copy) == result_tables(finished)
+
+
+def test_a_cut_result_table_is_named_and_never_ranked(copy):
+    results = copy / "reports/study/results.csv"
+    results.write_text("".join(results.read_text().splitlines(keepends=True)[:-5]))
+    assert "results.csv is damaged" in run(copy / "study.yaml", "rank", succeeds=False)
+
+
+def test_a_full_disk_loses_nothing_finished(copy, finished):
+    # The limit on a file's size fails writes just as a full disk does, and needs no mount.
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
+
+    stored = {path: path.read_bytes() for path in copy.glob("results/**/*.npz")}
+    large = copy / "large.csv"
+    header, *rows = (copy / "toy.csv").read_text().splitlines(keepends=True)
+    large.write_text(header + "".join(rows * 40))
+    original = (copy / "study.yaml").read_text()
+    added = "datasets:\n- {name: large, path: large.csv, labels: y*}\n"
+    (copy / "study.yaml").write_text(original.replace("datasets:\n", added))
+    printed = run(copy / "study.yaml", "rank", succeeds=False, preexec_fn=fill_disk)
+    assert "File too large: 'results/study/data/large.npz'" in printed
+    assert {path: path.read_bytes() for path in copy.glob("results/**/*.npz")} == stored
+    assert result_tables(copy) == result_tables(finished)
+    (copy / "study.yaml").write_text(original)
+    assert not jobs(run(copy / "study.yaml", "rank"))
+
+
+def test_with_keep_going_a_failing_method_names_its_log_and_stops_no_other(tmp_path):
+    (tmp_path / "own.py").write_text(OWN_MODEL)
+    methods = [
+        {"name": "broken", "estimator": "own.py:LeastSquares", "params": {"ridge": "text"}},
+        {"name": "sound", "estimator": "own.py:LeastSquares"},
+    ]
+    config = write_study(tmp_path, methods=methods)
+    printed = run(config, "rank", "--keep-going", "--cores", "1", succeeds=False)
+    log = "results/study/logs/train/toy/broken/0-1.log"
+    assert f"(log: {log})" in printed and "Traceback" not in printed
+    assert "own.py" in (tmp_path / log).read_text()
+    assert (tmp_path / "results/study/evaluation/toy/sound/0-1.npz").exists()
+
+
+def test_a_misspelt_config_stops_snakemake_itself_before_any_job(tmp_path):
+    snakefile = Path(__file__).parents[2] / "Snakefile"
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "-s",
+        snakefile,
+        "-c1",
+        "--config",
+        "methods=[lmio]",
+    ]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode and "did you mean 'limo'?" in done.stderr
+    assert "Traceback" not in done.stderr and not (tmp_path / "results").exists()

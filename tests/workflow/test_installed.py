@@ -1,0 +1,68 @@
+"""A new user's path, from a built wheel, outside the checkout."""
+
+import re
+import shlex
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+from hatchling.builders.wheel import WheelBuilder
+from studies import jobs, write_data
+
+from limo._csv import read_csv
+
+CHECKOUT = Path(__file__).parents[2]
+pytestmark = pytest.mark.xdist_group("installed")
+
+
+@pytest.fixture(scope="module")
+def limo(tmp_path_factory):
+    """Runs the `limo` of a new environment, which borrows only its dependencies from ours."""
+    folder = tmp_path_factory.mktemp("environment")
+    (wheel,) = WheelBuilder(str(CHECKOUT)).build(directory=str(folder), versions=["standard"])
+    venv.create(folder)
+    install = ["pip", "install", "--quiet", "--offline", "--no-deps", "--compile-bytecode", wheel]
+    subprocess.run(
+        [sys.executable, "-m", "uv", *install, "--python", folder / "bin/python"], check=True
+    )
+    (packages,) = folder.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+
+    def run(cwd, *words):
+        done = subprocess.run(
+            [folder / "bin/limo", *words], cwd=cwd, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr[-4000:]
+        return done.stdout + done.stderr
+
+    return run
+
+
+def test_init_and_run_give_a_report(limo, tmp_path):
+    limo(tmp_path, "init", "my study")
+    printed = limo(tmp_path, "run", "my study/study.yaml", "--cores", "2", "publish")
+    assert str(CHECKOUT / "workflow") not in printed
+    report = tmp_path / "my study/reports/published/my-study"
+    assert read_csv(report / "summary.csv")["mean"].notna().sum() == 4 * 11
+    for name in ("report.html", "README.md", "figures/average_ranks.pdf"):
+        assert (report / name).stat().st_size > 1000
+
+    limo(tmp_path, "run", "my study/study.yaml", "--report", "snakemake.html")
+    assert "average_ranks.png" in (tmp_path / "my study/snakemake.html").read_text()
+    printed = limo(tmp_path, "run", "my study/study.yaml", "tables", "figures", "--force", "-n")
+    assert jobs(printed) == {"tables": 1, "figures": 1}
+
+
+def test_the_guide_takes_a_csv_and_an_estimator_to_a_latex_table(limo, tmp_path):
+    guide = (CHECKOUT / "docs/your-own.md").read_text()
+    for name, text in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", guide, re.S):
+        (tmp_path / name).write_text(text)
+    write_data(tmp_path / "mine.csv")
+    for command in re.findall(r"^limo (.*)$", guide, re.M):
+        limo(tmp_path, *shlex.split(command, comments=True))
+    (table,) = re.findall(r"\\input\{(.*?)\}", guide)
+    latex = (tmp_path / table).read_text()
+    assert r"\toprule" in latex and "centroid" in latex

@@ -1,0 +1,13 @@
+# snakemake --workflow-profile workflow/profiles/slurm, or limo run STUDY.yaml --slurm.
+# docs/cluster.md says what a site must change.
+executor: slurm
+jobs: 50
+local-cores: 2
+# Each retry doubles a job's memory and time.
+retries: 2
+keep-going: true
+rerun-incomplete: true
+latency-wait: 60
+# default-resources:
+#   slurm_account: my-account
+#   slurm_partition: my-partition
