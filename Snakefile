@@ -1,4 +1,4 @@
-"""From download to report: `snakemake --cores N [--configfile STUDY.yaml]`."""
+# From download to report: snakemake --cores N [--configfile STUDY.yaml]
 
 from pathlib import Path
 
@@ -6,17 +6,21 @@ from snakemake.exceptions import WorkflowError
 
 from limo.study.plan import Plan, stage_code
 
+
+def load_plan():
+    try:
+        return Plan.load(config, workflow.overwrite_configfiles, check=workflow.is_main_process)
+    except ValueError as error:
+        raise WorkflowError(str(error)) from None
+
+
 # Only without a config of the user's: Snakemake would merge the two.
 if not workflow.overwrite_configfiles:
 
     configfile: Path(workflow.basedir) / "config" / "paper.yaml"
 
 
-try:
-    plan = Plan.load(config, workflow.overwrite_configfiles, check=workflow.is_main_process)
-except ValueError as error:
-    raise WorkflowError(str(error)) from None
-
+plan = load_plan()
 LIMO = plan.command()
 FILES = " --input {input:q} --output {output:q} --log {log:q}"
 JOB = " --spec {params.spec:q}" + FILES

@@ -110,7 +110,8 @@ def neighbour_rows(X, Y, X_test, Y_test):
     seconds, ours = timed(lambda: MLkNN().fit(X, Y).predict(X_test))
     peer_seconds, theirs = timed(lambda: Peer(k=10).fit(features, Y).predict(queries).toarray())
     # Not all: the peer counts a training row among its own neighbours.
-    assert (share := np.mean(ours == theirs)) > 0.9
+    share = np.mean(ours == theirs)
+    assert share > 0.9
     yield "ML-kNN", "scikit-multilearn-ng", seconds, peer_seconds, f"{share:.1%} of cells agree"
 
 
@@ -123,7 +124,8 @@ def threshold_rows(X, Y, X_test, Y_test):
 
     seconds, ours = timed(lambda: predict(None))
     peer_seconds, theirs = timed(lambda: predict(SVR(gamma="auto")))
-    assert (differing := np.count_nonzero(ours != theirs)) <= 1e-5 * ours.size
+    differing = np.count_nonzero(ours != theirs)
+    assert differing <= 1e-5 * ours.size
     yield "SVR threshold", "`SVR`", seconds, peer_seconds, f"{differing} predictions differ"
 
 
