@@ -50,7 +50,7 @@ def _solver_tables(rng, datasets):
         seconds=[0, 0.01, 0.1, 1, 3],
     )
     excess = np.where(traces["solver"] == "sgd", 2, 0) + 0.01 / (traces["seconds"] + 0.001)
-    lambdas = [0, 1, 10, 100]
+    lambdas = [0, 0.1, 0.3, 1, 3, 10, 30]
     grid = product(
         dataset=datasets, lambda_label=lambdas, lambda_instance=lambdas, measure=MEASURES
     )

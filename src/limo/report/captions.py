@@ -60,7 +60,8 @@ FIGURE_CAPTIONS: dict[str, tuple[str, str]] = {
     "convergence": (
         "Solvers",
         "How far each solver's objective lies above the best certified lower bound, relative to "
-        "that bound, against time.",
+        "that bound, against time, with normalised pair weights and with the plain sum. The SGD "
+        "has no pair weights: its line joins runs of growing length, judged by each objective.",
     ),
     "lambda_map": (
         "Solvers",

@@ -52,7 +52,8 @@ def _convergence_table(traces: pd.DataFrame) -> Table:
     return Table(
         "convergence",
         "Where each solver stops",
-        "No weights can have an objective below the certified bound.",
+        "No weights can have an objective below the certified bound. The SGD's row is its "
+        "longest run.",
         ["Dataset", "Pair weights", "Solver", "Seconds", "Objective", "Lower bound"],
         [
             [
