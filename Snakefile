@@ -21,9 +21,12 @@ if not workflow.overwrite_configfiles:
 
 
 plan = load_plan()
+if workflow.is_main_process:
+    plan.reconcile()
+
 LIMO = plan.command()
 FILES = " --input {input:q} --output {output:q} --log {log:q}"
-JOB = " --spec {params.spec:q}" + FILES
+JOB = " --spec {params.spec:q} --code {params.code}" + FILES
 
 
 wildcard_constraints:
@@ -35,6 +38,8 @@ wildcard_constraints:
 rule all:
     input:
         f"{plan.report}/report.html",
+        plan.report_inputs(),
+        [f"{plan.report}/{part}" for part in ("tables", "figures")],
 
 
 include: "workflow/rules/data.smk"

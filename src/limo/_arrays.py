@@ -75,8 +75,17 @@ def _check_same_shape(Y: Bools, other: NDArray[Any], name: str) -> None:
         raise ValueError(f"Y has shape {Y.shape} but {name} has shape {other.shape}")
 
 
+def _check_column_order(Y: Matrix, other: Matrix, name: str) -> None:
+    ours, theirs = (list(getattr(frame, "columns", ())) for frame in (Y, other))
+    if ours != theirs and set(ours) == set(theirs):
+        raise ValueError(
+            f"Y and {name} have the same columns in another order; use {name}[Y.columns]"
+        )
+
+
 def check_scored(Y: Matrix, scores: Matrix) -> tuple[Bools, Floats]:
     """Check labels together with their scores."""
+    _check_column_order(Y, scores, "scores")
     Y, scores = check_labels(Y), check_scores(scores)
     _check_same_shape(Y, scores, "scores")
     return Y, scores
@@ -84,6 +93,7 @@ def check_scored(Y: Matrix, scores: Matrix) -> tuple[Bools, Floats]:
 
 def check_predicted(Y: Matrix, predictions: Matrix) -> tuple[Bools, Bools]:
     """Check labels together with their predictions."""
+    _check_column_order(Y, predictions, "predictions")
     Y, predictions = check_labels(Y), check_labels(predictions, "predictions")
     _check_same_shape(Y, predictions, "predictions")
     return Y, predictions

@@ -15,7 +15,11 @@ def draw_seed(random_state: Any) -> int:
 
 def seeded(estimator: Any, seed: int) -> Any:
     """`estimator`, with `seed` in each `random_state` of it or its parts that was None."""
-    params = estimator.get_params() if hasattr(estimator, "get_params") else {}
+    if not hasattr(estimator, "get_params"):
+        if getattr(estimator, "random_state", seed) is None:
+            estimator.random_state = seed
+        return estimator
+    params = estimator.get_params()
     unseeded = [
         name
         for name, value in params.items()

@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from problems import linear_problem, tied_cases
@@ -104,6 +105,7 @@ def test_undefined_rows_are_counted_and_all_undefined_is_nan():
         ([[1, 0, -1]], [[1, 0, 0]], "mixes 0 and -1"),
         (np.zeros((0, 2)), np.zeros((0, 2)), "no rows"),
         ([1, 0], [1, 0], "2-D"),
+        (pd.DataFrame({"a": [1], "b": [0]}), pd.DataFrame({"b": [0], "a": [1]}), "another order"),
         ([["a", "b"]], [[1, 0]], "numbers"),
     ],
 )

@@ -1,5 +1,6 @@
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from studies import OWN_MODEL, dataset, write_study
@@ -7,6 +8,8 @@ from studies import OWN_MODEL, dataset, write_study
 from limo.study import config as model
 from limo.study.config import parse_config, read_config, read_yaml
 from limo.study.files import slug
+from limo.study.fingerprint import fingerprint
+from limo.study.job import decode_spec, encode_spec
 from limo.study.methods import is_builtin
 from limo.study.plan import Plan
 
@@ -31,6 +34,10 @@ def plan_of(path):
         ({"methods": [{"name": "br", "preprocessing": "nystrom"}]}, "did you mean 'nystroem'?"),
         ({"splits": {"repeat": 3}}, "splits: unknown key 'repeat'; did you mean 'repeats'?"),
         ({"splits": {"test_share": 30}}, "splits.test_share: Input should be less than 1 (got 30)"),
+        ({"splits": {"folds": 5}}, "`folds` goes with `kind: kfold or stratified`"),
+        ({"splits": {"kind": "kfold", "repeats": 5}}, "`repeats` goes with `kind: holdout`"),
+        ({"methods": [{"name": "limo", "params": {"threshold": "global"}}]}, "`threshold: own`"),
+        ({"methods": [{"name": 1.10, "base": "br"}]}, "put it in quotes"),
         ({"methods": ["br", "br"]}, "'br' is listed twice"),
         ({"methods": []}, "at least 1 item"),
         ({"methods": {"br": {}}}, "must be a list"),
@@ -65,6 +72,13 @@ def test_broken_yaml_is_named_with_its_line(tmp_path, text, message):
         ({"estimator": "sklearn.ensemble.RandomForest"}, "did you mean 'RandomForest"),
         ({"estimator": "limo.LIMO", "params": {"epoch": 2}}, "did you mean 'epochs'"),
         ({"estimator": "limo.LIMO", "grid": {"epoch": [2]}}, "did you mean 'epochs'"),
+        ({"base": "limo", "grid": {"solver": ["sgd", "bacth"]}}, "did you mean 'batch'"),
+        ({"estimator": "sklearn.svm.SVC"}, "give it to limo.BinaryRelevance"),
+        (
+            {"estimator": "sklearn.tree.ExtraTreeClassifier", "params": {"max_depth": 0}},
+            "max_depth",
+        ),
+        ({"base": "br", "params": {"estimator": "None"}}, "write `estimator: null`"),
         ({"estimator": "absent.py:Model"}, "absent.py does not exist"),
         ({"estimator": "absent_package.Model"}, "No module named 'absent_package'"),
         ({"estimator": "sklearn.preprocessing.Normalizer"}, "no `predict` method"),
@@ -104,9 +118,9 @@ def test_names_that_look_alike_get_different_files():
 
 
 def test_only_the_users_edited_code_changes_a_methods_hash(tmp_path):
-    (tmp_path / "own.py").write_text("import helper_of_own\n" + OWN_MODEL)
+    (tmp_path / "own.v2.py").write_text("import helper_of_own\n" + OWN_MODEL)
     (tmp_path / "helper_of_own.py").write_text("SCALE = 1")
-    methods = ["limo", {"name": "mine", "estimator": "own.py:LeastSquares"}]
+    methods = ["limo", {"name": "mine", "estimator": "own.v2.py:LeastSquares"}]
     path = write_study(tmp_path, methods=methods, datasets=[dataset()])
     before = plan_of(path)._training_code
     (tmp_path / "helper_of_own.py").write_text("SCALE = 1  # Only a comment.")
@@ -116,12 +130,24 @@ def test_only_the_users_edited_code_changes_a_methods_hash(tmp_path):
     assert after["limo"] == before["limo"] and after["mine"] != before["mine"]
 
 
-def test_requests_follow_the_datasets_size_and_grow_on_retry():
-    class Wildcards(dict):
-        __getattr__ = dict.get
+def test_a_hash_sees_through_lazy_packages():
+    whole = fingerprint(["limo.study.stages.theory"], without=())
+    for module in ("ranking", "sets", "margins"):
+        assert (
+            fingerprint(["limo.study.stages.theory"], without=[f"limo.measures.{module}"]) != whole
+        )
 
+
+def test_settings_keep_keys_that_are_numbers():
+    spec = {"params": [{"class_weight": {0: 1, 1: {"a": 5}}}]}
+    assert decode_spec(encode_spec(spec)) == spec
+
+
+def test_requests_follow_the_datasets_size_and_grow_on_retry():
     plan = plan_of(CONFIGS / "extended.yaml")
-    small, large = (Wildcards(dataset=d, method="br", splits="0-1") for d in ("birds", "delicious"))
+    small, large = (
+        SimpleNamespace(dataset=d, method="br", splits="0-1") for d in ("birds", "delicious")
+    )
     for request in (plan.memory, plan.runtime):
         assert request(small, 1) < request(large, 1) < request(large, 2)
 

@@ -6,7 +6,9 @@ from problems import linear_problem
 from scipy import sparse
 from sklearn.preprocessing import MaxAbsScaler
 
-from limo import MLkNN, measures
+from limo import LIMO, MLkNN, measures
+from limo.datasets.splits import kfold
+from limo.models.validation import out_of_fold
 from limo.study.config import MethodEntry
 from limo.study.fitting import Split
 from limo.study.methods import training_spec
@@ -30,6 +32,10 @@ def fit(entry, X, Y, X_test):
         {"estimator": "sklearn.multioutput.ClassifierChain", "params": {"estimator": LOGISTIC}},
         {"estimator": "limo.BinaryRelevance", "params": {"estimator": LOGISTIC}},
         {"estimator": "limo.BinaryRelevance", "grid": {"estimator": [LOGISTIC, None]}},
+        {
+            "estimator": "limo.LIMO.for_measure",
+            "params": {"measure": "macro_f1"},
+        },
         {"base": "ml-knn", "preprocessing": ["standardize", "unit_rows"], "out_of_fold": True},
     ],
 )
@@ -41,11 +47,36 @@ def test_own_methods_learn_and_repeat_exactly(entry, container):
     assert (first.models[0].test_scores == again.models[0].test_scores).all()
 
 
+@pytest.mark.parametrize("inner", [False, True])
+def test_a_chain_that_refuses_a_constant_label_is_fitted_on_the_others(inner):
+    X, Y = linear_problem()
+    Y[:, 1] = 0
+    entry = {"estimator": "sklearn.multioutput.ClassifierChain", "params": {"estimator": LOGISTIC}}
+    with pytest.warns(UserWarning, match="ClassifierChain refuses labels that are constant"):
+        stored = fit(entry | {"out_of_fold": inner}, X, Y, X).models[0]
+    assert (stored.test_scores[:, 1] == stored.test_scores.min()).all()
+    assert measures.macro_auc(Y, stored.test_scores) > 0.9
+
+
+def test_tuning_runs_a_subclasss_own_fit():
+    class Reversed(LIMO):
+        def fit(self, X, Y):
+            return super().fit(X, 1 - Y)
+
+    X, Y = linear_problem()
+    (output,) = out_of_fold(Reversed(), [{}], X, Y == 1, kfold(len(Y), 2, 0))
+    assert measures.macro_auc(Y, output.scores) < 0.3
+
+
 def test_a_neighbour_method_stores_leave_one_out_scores():
     X, Y = linear_problem()
     stored = fit({"base": "ml-knn", "preprocessing": []}, X, Y, X).models[0]
     assert (stored.train_scores == MLkNN().fit(X, Y).leave_one_out_scores()).all()
     assert (stored.train_scores != stored.test_scores).any()
+    steps = [["knn", {"estimator": "limo.MLkNN"}]]
+    piped = {"estimator": "sklearn.pipeline.Pipeline", "params": {"steps": steps}}
+    in_pipeline = fit(piped | {"preprocessing": []}, X, Y, X).models[0]
+    assert (in_pipeline.train_scores == stored.train_scores).all()
 
 
 def test_changing_the_test_rows_changes_no_choice_and_no_threshold():

@@ -12,8 +12,8 @@ from studies import LIMO, OWN_MODEL, jobs, result_tables, run, trained, write_st
 pytestmark = pytest.mark.xdist_group("workflow")
 
 
-def kill_during(config, log):
-    """SIGKILL the whole run as soon as a job has opened `log`; return what it had printed."""
+def kill_during(config, log, how=signal.SIGKILL):
+    """Signal the whole run as soon as a job has opened `log`."""
     with (config.parent / "printed").open("w+") as printed:
         command = [*LIMO, "run", config, "rank", "--cores", "1"]
         process = subprocess.Popen(command, stderr=printed, stdout=printed, start_new_session=True)
@@ -21,10 +21,8 @@ def kill_during(config, log):
         while not list(config.parent.glob(f"results/study/logs/{log}")):
             assert process.poll() is None and time.monotonic() < deadline
             time.sleep(0.02)
-        os.killpg(process.pid, signal.SIGKILL)
+        os.killpg(process.pid, how)
         process.wait()
-        printed.seek(0)
-        return printed.read()
 
 
 def test_after_sigkill_at_any_stage_the_restart_repeats_no_finished_job(fresh, finished):
@@ -45,6 +43,11 @@ def test_after_sigkill_at_any_stage_the_restart_repeats_no_finished_job(fresh, f
     assert not list(fresh.rglob(".partial-*"))
 
 
+def test_ctrl_c_leaves_no_lock(fresh):
+    kill_during(fresh / "study.yaml", "train/*/*/*.log", signal.SIGINT)
+    assert not list(fresh.glob(".snakemake/locks/*"))
+
+
 def test_a_damaged_file_is_named_never_used_and_rebuilt_once_deleted(copy, finished):
     scores = copy / "results/study/scores/toy/mine/0-1.npz"
     scores.write_bytes(scores.read_bytes()[:-100])
@@ -53,6 +56,14 @@ def test_a_damaged_file_is_named_never_used_and_rebuilt_once_deleted(copy, finis
     scores.unlink()
     assert trained(run(copy / "study.yaml", "rank")) == {("toy", "mine")}
     assert result_tables(copy) == result_tables(finished)
+
+
+def test_after_a_failed_rerun_the_old_tables_do_not_pass_for_current(copy):
+    (copy / "own.py").write_text(OWN_MODEL.replace("ridge=1.0", "ridge=None"))
+    run(copy / "study.yaml", "rank", succeeds=False)
+    (copy / "own.py").write_text(OWN_MODEL.replace("ridge=1.0", "ridge=2.0"))
+    printed = run(copy / "study.yaml", "rank", "--dry-run")
+    assert jobs(printed) == {"train": 1, "evaluate": 1, "collect": 1, "rank": 1}
 
 
 def test_a_cut_result_table_is_named_and_never_ranked(copy):
@@ -78,7 +89,7 @@ def test_a_full_disk_loses_nothing_finished(copy, finished):
     assert {path: path.read_bytes() for path in copy.glob("results/**/*.npz")} == stored
     assert result_tables(copy) == result_tables(finished)
     (copy / "study.yaml").write_text(original)
-    assert not jobs(run(copy / "study.yaml", "rank"))
+    assert not trained(run(copy / "study.yaml", "rank"))
 
 
 def test_with_keep_going_a_failing_method_names_its_log_and_stops_no_other(tmp_path):

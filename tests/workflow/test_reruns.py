@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from studies import OWN_MODEL, dataset, jobs, result_tables, run, trained, write_study
+from studies import OWN_MODEL, dataset, jobs, result_tables, run, trained, write_data, write_study
 
 import limo
 from limo._csv import read_csv
@@ -47,6 +47,19 @@ def test_adding_a_method_and_a_dataset_runs_only_what_is_new(copy):
 def test_a_new_threshold_retrains_nothing(copy):
     change(copy, methods=[{"name": "limo", "threshold": "per_label"}])
     assert jobs(would_run(copy)) == {"evaluate": 1, "collect": 1, "rank": 1}
+
+
+def test_data_replaced_by_an_older_file_is_noticed(copy):
+    write_data(copy / "toy.csv", seed=9)
+    os.utime(copy / "toy.csv", (0, 0))
+    assert len(trained(would_run(copy))) == 2
+
+
+def test_without_snakemakes_records_an_edit_still_reruns_just_its_method(copy):
+    shutil.rmtree(copy / ".snakemake")
+    (copy / "own.py").write_text(OWN_MODEL.replace("ridge=1.0", "ridge=2.0"))
+    printed = would_run(copy)
+    assert (trained(printed), jobs(printed)["evaluate"]) == ({("toy", "mine")}, 1)
 
 
 def test_editing_the_users_file_retrains_that_method_alone(copy):

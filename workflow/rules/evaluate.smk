@@ -2,9 +2,9 @@ rule evaluate:
     input:
         plan.data(),
         plan.splits(),
-        rules.train.output,
+        plan.scores(),
     output:
-        f"{plan.work}/evaluation/{{dataset}}/{{method}}/{{splits}}.npz",
+        plan.evaluation(),
     log:
         f"{plan.logs}/evaluate/{{dataset}}/{{method}}/{{splits}}.log",
     resources:
@@ -19,9 +19,8 @@ rule evaluate:
 
 rule collect:
     input:
-        plan.evaluations(),
-        [plan.data(dataset) for dataset in plan.datasets],
-        [plan.splits(dataset) for dataset in plan.datasets],
+        plan.stored(),
+        plan.stamp,
     output:
         plan.collected(),
     log:

@@ -3,7 +3,7 @@ rule train:
         plan.data(),
         plan.splits(),
     output:
-        f"{plan.work}/scores/{{dataset}}/{{method}}/{{splits}}.npz",
+        plan.scores(),
     log:
         f"{plan.logs}/train/{{dataset}}/{{method}}/{{splits}}.log",
     priority: plan.priority

@@ -2,8 +2,10 @@
 
 import argparse
 import os
+import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -35,11 +37,18 @@ def workflow_folder() -> Path:
 
 def run(arguments: argparse.Namespace) -> int:
     from limo.study.config import read_config
+    from limo.study.files import check_no_braces
 
+    options = arguments.snakemake_options
+    if options and not arguments.study.exists():
+        raise ValueError(f"{arguments.study} does not exist; the study's file must come first")
+    if any(option.startswith("--configfile") for option in options):
+        raise ValueError("a study has one file; override a key with --config KEY=VALUE")
+    check_no_braces(arguments.study.absolute())
     # A mistake is reported here in one line, before Snakemake starts.
     read_config(arguments.study)
     config, workflow = arguments.study.absolute(), workflow_folder()
-    command = [sys.executable, "-m", "snakemake", *arguments.snakemake_options]
+    command = [sys.executable, "-m", "snakemake", *options]
     command += ["--snakefile", str(workflow / "Snakefile"), "--configfile", str(config)]
     command += ["--directory", str(config.parent), "--rerun-incomplete"]
     if arguments.slurm:
@@ -50,4 +59,15 @@ def run(arguments: argparse.Namespace) -> int:
     # Snakemake changes folder, so a relative mirror must be settled from here.
     if (mirror := environment.get("LIMO_MIRROR")) and Path(mirror).is_dir():
         environment["LIMO_MIRROR"] = str(Path(mirror).absolute())
-    return subprocess.run(command, env=environment, check=False).returncode
+    return _wait_for(subprocess.Popen(command, env=environment))
+
+
+def _wait_for(snakemake: subprocess.Popen[bytes]) -> int:
+    """Let Snakemake finish, also when interrupted: it has jobs to stop and a lock to lift."""
+    previous = signal.signal(signal.SIGTERM, lambda *_: snakemake.terminate())
+    while snakemake.returncode is None:
+        # Ctrl-C reaches it from the terminal too.
+        with suppress(KeyboardInterrupt):
+            snakemake.wait()
+    signal.signal(signal.SIGTERM, previous)
+    return snakemake.returncode

@@ -16,11 +16,11 @@ def measure_value(key: str, Y: Matrix, output: Matrix) -> float:
 
 def evaluate(Y: Matrix, scores: Matrix, predictions: Matrix = None) -> dict[str, float]:
     """All eleven measures by key, or without `predictions` the seven that need none."""
-    Y, scores = check_scored(Y, scores)
     values = {}
     if predictions is not None:
-        Y, predictions = check_predicted(Y, predictions)
-        values = {key: measure_value(key, Y, predictions) for key in THRESHOLDED}
+        checked = check_predicted(Y, predictions)
+        values = {key: measure_value(key, *checked) for key in THRESHOLDED}
+    Y, scores = check_scored(Y, scores)
     rows = ranking.rank_rows(Y, scores)
     for key, by_group in (
         ("ranking_loss", rows.misordered),

@@ -28,6 +28,12 @@ def check_count(name: str, value: Any, least: int = 1) -> None:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}")
 
 
+def check_flag(name: str, value: Any) -> None:
+    """Raise a ValueError unless `value` is True or False; the text "False" would count as true."""
+    if value not in (True, False):
+        raise ValueError(f"{name} must be True or False, not {value!r}")
+
+
 class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     """A classifier of rows × labels matrices in {0, 1} or {-1, 1}. It predicts 0/1."""
 

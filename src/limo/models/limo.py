@@ -8,7 +8,7 @@ from limo._arrays import Bools, Floats, Matrix
 from limo._names import check_choice
 from limo._seeding import draw_seed
 from limo.measures.records import INSTANCE_WISE, LABEL_WISE, find_measure
-from limo.models.base import check_count, check_number
+from limo.models.base import check_count, check_flag, check_number
 from limo.models.linear import LinearRanker, batch_bytes
 from limo.solvers.design import Design
 from limo.solvers.pairwise import PAIR_WEIGHTS, PairwiseHinge
@@ -108,6 +108,7 @@ class LIMO(LinearRanker):
                 f"step_size={self.step_size!r} diverges: a step multiplies the weights by "
                 "1 - step_size, so the step size must be below 1"
             )
+        check_flag("fit_intercept", self.fit_intercept)
         check_count("epochs", self.epochs)
         check_count("max_iter", self.max_iter)
         if self.smoothing is not None:

@@ -5,7 +5,7 @@ from typing import Self
 from sklearn.linear_model import LinearRegression
 
 from limo._arrays import Matrix
-from limo.models.base import check_count, check_number
+from limo.models.base import check_count, check_flag, check_number
 from limo.models.linear import LinearRanker, batch_bytes
 from limo.solvers.design import Design
 from limo.solvers.pairwise import PairwiseHinge
@@ -35,6 +35,7 @@ class RankSVM(LinearRanker):
     def fit(self, X: Matrix, Y: Matrix) -> Self:
         """Learn the weights, then the threshold from the training scores."""
         check_number("C", self.C)
+        check_flag("fit_intercept", self.fit_intercept)
         check_number("tol", self.tol)
         check_count("max_iter", self.max_iter)
         X, Y = self._check_training(X, Y)

@@ -17,6 +17,7 @@ from limo.measures.evaluation import evaluate, measure_value
 from limo.measures.ranking import defined_mean
 from limo.measures.records import MEASURES
 from limo.models.linear import LinearScorer
+from limo.models.varying import fit_any
 
 _log = logging.getLogger(__name__)
 
@@ -27,6 +28,12 @@ class OutOfFold:
 
     scores: Floats
     predictions: Bools | None
+
+
+def _can_skip_threshold(model: Any) -> bool:
+    """Whether `_fit_scores` is `fit` less the threshold, and no subclass has changed `fit`."""
+    owner = next(kind for kind in type(model).__mro__ if "fit" in vars(kind))
+    return "_fit_scores" in vars(owner)
 
 
 def out_of_fold(
@@ -58,8 +65,10 @@ def out_of_fold(
                 model.set_params(**estimator.get_params() | dict(params) | {"warm_start": True})
             else:
                 model = clone(estimator).set_params(**params)
-            fit = model.fit if with_predictions else getattr(model, "_fit_scores", model.fit)
-            fit(X_fit, Y_fit)
+            if not with_predictions and _can_skip_threshold(model):
+                model._fit_scores(X_fit, Y_fit)
+            else:
+                model = fit_any(model, X_fit, Y_fit)
             output.scores[held] = scores_of(model, X_held)
             if output.predictions is not None:
                 output.predictions[held] = check_labels(model.predict(X_held), "predictions")

@@ -1,7 +1,6 @@
 """Run one stage for a rule: `python -m limo.study STAGE ...`. It is not a public command."""
 
 import argparse
-import json
 import logging
 import os
 import sys
@@ -9,14 +8,15 @@ from importlib import import_module
 from pathlib import Path
 
 from limo._files import remove_partials
-from limo.study import checksums
-from limo.study.job import Job
+from limo.study import checksums, signatures
+from limo.study.job import Job, decode_spec
 
 
 def _parse(argv: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m limo.study")
     parser.add_argument("stage")
-    parser.add_argument("--spec", type=json.loads, default={})
+    parser.add_argument("--spec", default="{}")
+    parser.add_argument("--code", default="")
     for name in ("--input", "--output"):
         parser.add_argument(name, type=Path, nargs="*", default=[])
     for name in ("--log", "--checksums"):
@@ -46,8 +46,9 @@ def main(argv: list[str] | None = None) -> int:
         for output in arguments.output:
             remove_partials(output)
         stage = import_module(f"limo.study.stages.{arguments.stage}")
-        stage.run(Job(arguments.input, arguments.output, arguments.spec))
+        stage.run(Job(arguments.input, arguments.output, decode_spec(arguments.spec)))
         checksums.record(arguments.output, arguments.checksums)
+        signatures.sign(arguments.output, arguments.spec, arguments.code, arguments.checksums)
     except Exception as error:
         log.exception("%s failed", arguments.stage)
         expected = isinstance(error, ValueError | OSError)

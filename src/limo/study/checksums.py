@@ -13,7 +13,8 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _record_of(path: Path, folder: Path) -> Path:
+def record_of(path: Path, folder: Path) -> Path:
+    """The file in `folder` that holds what is noted of `path`."""
     return folder / hashlib.sha256(path.as_posix().encode()).hexdigest()[:16]
 
 
@@ -21,12 +22,12 @@ def record(paths: list[Path], folder: Path) -> None:
     """Note in `folder` the checksum of each of `paths` that is a file but no archive."""
     for path in paths:
         if path.is_file() and path.suffix != ".npz":
-            write_text(_record_of(path, folder), sha256(path))
+            write_text(record_of(path, folder), sha256(path))
 
 
 def verify(paths: list[Path], folder: Path) -> None:
     """Raise a ValueError for the first of `paths` that has changed since `record`."""
     for path in paths:
-        noted = _record_of(path, folder)
+        noted = record_of(path, folder)
         if noted.is_file() and noted.read_bytes() != sha256(path).encode():
             raise damaged(path, "it differs from what the workflow wrote")

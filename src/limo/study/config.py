@@ -56,7 +56,7 @@ Folds = Annotated[int, Field(ge=2, le=10_000)]
 
 
 class _Keys(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+    model_config = ConfigDict(allow_inf_nan=False)
 
     @model_validator(mode="before")
     @classmethod
@@ -75,6 +75,13 @@ class Splits(_Keys):
     folds: Folds = 10
     authors: bool = True
     per_job: Count | None = None
+
+    def check_keys_apply(self, given: Iterable[str]) -> None:
+        """Refuse any of the keys `given` that this kind of split would pass over."""
+        used = {"holdout": ("repeats", "test_share", "authors"), "given": ()}
+        for key in set(given) - {"kind", "per_job", *used.get(self.kind, ("folds",))}:
+            hint = "kfold or stratified" if key == "folds" else "holdout"
+            raise ValueError(f"splits: `{key}` goes with `kind: {hint}`, not with {self.kind}")
 
 
 class DatasetEntry(_Keys):
@@ -158,9 +165,16 @@ class MethodEntry(_Keys):
         return dict.fromkeys(THRESHOLDED, "own") | rules
 
     @model_validator(mode="after")
-    def _one_preprocessing_key(self) -> Self:
+    def _no_key_is_idle(self) -> Self:
         if any("preprocessing" in grid for grid in self.grid):
             raise ValueError("list the choices of preprocessing under `preprocessing_grid`")
+        if self.preprocessing_grid and "preprocessing" in self.model_fields_set:
+            raise ValueError("give `preprocessing` or `preprocessing_grid`, not both")
+        rules = set(self.threshold.values())
+        if self.shrinkage and not {"per_label", "authors"} & rules:
+            raise ValueError("`shrinkage` needs a `per_label` threshold")
+        if "threshold" in self.params and self.estimator == "limo.LIMO" and "own" not in rules:
+            raise ValueError("`params.threshold` counts only with `threshold: own` beside `params`")
         return self
 
     @property
@@ -187,7 +201,7 @@ def _entries(given: Any) -> Any:
 
 
 class StudyConfig(_Keys):
-    study: str = "paper"
+    study: str = Field(default="paper", coerce_numbers_to_str=True)
     seed: int = Field(0, ge=0)
     datasets: Annotated[list[DatasetEntry], BeforeValidator(_entries)] = Field(
         list(builtin.PAPER_DATASETS), min_length=1, validate_default=True
@@ -224,11 +238,13 @@ class StudyConfig(_Keys):
         self.solver_dataset = (self.solver_dataset or datasets[0]).lower()
         check_choice("control method", self.control, methods)
         check_choice("solver_dataset", self.solver_dataset, datasets)
+        self.splits.check_keys_apply(self.splits.model_fields_set)
         for dataset in self.datasets:
             own = dataset.splits.model_dump(exclude_unset=True)
             if dataset.test_path:
                 own.setdefault("kind", "given")
             dataset.splits = self.splits.model_copy(update=own)
+            dataset.splits.check_keys_apply(own)
             has_pair = dataset.test_path if dataset.path else CATALOG[dataset.name].train_test
             if dataset.splits.kind == "given" and not has_pair:
                 raise ValueError(f"datasets: {dataset.name!r} has no test file for `kind: given`")
@@ -240,6 +256,8 @@ def _describe(problem: Mapping[str, Any]) -> str:
     cause = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "model_type":
         cause = "must be a mapping of keys to values"
+    if problem["type"] == "string_type" and not isinstance(problem["input"], dict | list):
+        cause = "must be text; put it in quotes"
     if problem["type"] not in ("value_error", "missing"):
         cause += f" (got {problem['input']!r:.60})"
     return f"{place.removeprefix('.').removesuffix('.[key]')}: {cause}" if place else cause

@@ -3,10 +3,10 @@
 import re
 import sys
 from collections.abc import Iterator, Mapping
-from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from inspect import signature
 from pathlib import Path
+from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
@@ -65,27 +65,38 @@ def _resolve(reference: str, folder: Path) -> Any:
     if (beside := str((file.parent if file else folder).resolve())) not in sys.path:
         sys.path.append(beside)
     try:
-        module = _import_file(file) if file else import_module(module_name)
+        found = _import_file(file) if file else resolve_name(module_name)
     except Exception as error:
         raise ValueError(f"cannot import {reference}: {type(error).__name__}: {error}") from error
-    if not hasattr(module, attribute):
-        check_choice(f"name in {module_name}", attribute, [n for n in dir(module) if n[0] != "_"])
-    return getattr(module, attribute)
+    for name in attribute.split("."):
+        if not hasattr(found, name):
+            check_choice(f"name in {module_name}", name, [n for n in dir(found) if n[0] != "_"])
+        found = getattr(found, name)
+    return found
+
+
+def _make(reference: str, params: dict[str, Any], folder: Path) -> Any:
+    factory = _resolve(reference, folder)
+    if not callable(factory):
+        raise ValueError(f"{reference} is not a class or function")
+    known = signature(factory).parameters
+    for name, value in params.items():
+        if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in known.values()):
+            check_choice(f"parameter of {reference}", name, known)
+        # YAML has no tuples.
+        if name in known and isinstance(known[name].default, tuple) and isinstance(value, list):
+            params[name] = tuple(value)
+    try:
+        return factory(**params)
+    except TypeError as error:
+        raise ValueError(f"cannot make {reference}: {error}") from error
 
 
 def build(value: Any, folder: Path) -> Any:
     """`value` with each estimator entry in it replaced by a new estimator."""
     if is_entry(value):
-        factory = _resolve(value["estimator"], folder)
         params = {name: build(given, folder) for name, given in value.get("params", {}).items()}
-        try:
-            return factory(**params)
-        except TypeError as error:
-            for name in params if "unexpected keyword" in str(error) else ():
-                check_choice(
-                    f"parameter of {value['estimator']}", name, signature(factory).parameters
-                )
-            raise ValueError(f"cannot make {value['estimator']}: {error}") from error
+        return _make(value["estimator"], params, folder)
     if isinstance(value, Mapping):
         return {key: build(item, folder) for key, item in value.items()}
     if isinstance(value, list):

@@ -10,6 +10,7 @@ from typing import Any
 from limo.datasets.catalog import CATALOG, river_yeast_path
 from limo.datasets.companions import companion_files
 from limo.study.builtin import RIVER_YEAST
+from limo.study.checksums import sha256
 from limo.study.config import DatasetEntry
 
 _AUTHORS_REPEATS, _AUTHORS_TEST_SHARE = 10, 0.3
@@ -27,6 +28,18 @@ def local_path(path: str | Path, folder: Path) -> str:
     """`path` read from the config's `folder`; relative if it can be, so that a study can move."""
     full = Path(os.path.normpath(folder.absolute() / Path(path).expanduser()))
     return str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full)
+
+
+def content_mark(path: Path) -> str:
+    """Changes when a file does: its checksum, or its size and date if reading it would be slow."""
+    status = path.stat()
+    return sha256(path) if status.st_size < 2**28 else f"{status.st_size} {status.st_mtime_ns}"
+
+
+def check_no_braces(path: str | Path) -> None:
+    """Raise a ValueError for a path that Snakemake would read as a pattern."""
+    if re.search("[{}]", str(path)):
+        raise ValueError(f"Snakemake cannot use a path with braces; rename {path}")
 
 
 @dataclass(frozen=True)
@@ -49,6 +62,7 @@ def _own_files(entry: DatasetEntry, folder: Path) -> tuple[list[str], Any, list[
         labels = local_path(labels, folder)
     inputs = [*parts, *map(str, companion_files(Path(parts[0]), labels))]
     for path in inputs:
+        check_no_braces(path)
         if not Path(path).is_file():
             raise ValueError(f"datasets: {entry.name!r}: the file {path} does not exist")
     return parts, labels, inputs

@@ -23,10 +23,6 @@ class _WithoutProse(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
         return None if isinstance(node.value, ast.Constant) else node
 
-    def visit_If(self, node: ast.If) -> ast.AST | None:
-        only_for_types = getattr(node.test, "id", None) == "TYPE_CHECKING"
-        return None if only_for_types else self.generic_visit(node)
-
     def visit_arg(self, node: ast.arg) -> ast.AST:
         return ast.arg(node.arg)
 
@@ -52,38 +48,46 @@ def _parse(path: Path, package: str, _modified: int) -> tuple[bytes, tuple[str, 
     return ast.dump(tree).encode(), tuple(_imported_names(tree, package))
 
 
-def _owner(name: str, roots: Iterable[Path]) -> tuple[str, Path] | None:
-    """The module that a dotted name is, or is in."""
-    package, _, last = name.rpartition(".")
-    if package == "limo":
-        name = limo._ESTIMATOR_MODULES.get(last, name)
-    for module in filter(None, (name, package)):
-        for root in roots:
-            if path := module_file(module, root):
-                return module, path
-    return None
+def _modules(name: str, folders: list[Path]) -> Iterator[tuple[str, Path]]:
+    """The modules that importing a dotted name runs.
+
+    Of ours only the innermost: a package's `__init__` lists all that it can load lazily.
+    """
+    parts = name.split(".")
+    ours = parts[0] == "limo"
+    if ours and parts[1:] and parts[1] in limo._ESTIMATOR_MODULES:
+        parts = limo._ESTIMATOR_MODULES[parts[1]].split(".")
+    for length in range(len(parts), 0, -1):
+        module = ".".join(parts[:length])
+        paths = (module_file(module, root) for root in ([SOURCE_ROOT] if ours else folders))
+        if path := next(filter(None, paths), None):
+            yield module, path
+            if ours:
+                return
 
 
 def fingerprint(
     names: Iterable[str],
     *,
+    files: Iterable[Path] = (),
     folders: Iterable[Path] = (),
     without: Iterable[str] = NO_EFFECT_ON_SCORES,
 ) -> str:
-    """Hash the modules `names` and all they import from this package or from `folders`.
+    """Hash the modules `names` and `files`, and all they import from limo or from `folders`.
 
     Comments, docstrings and layout do not count, nor do the modules `without`.
     """
     folders, waiting = list(folders), list(names)
     sources: dict[str, bytes] = dict.fromkeys(without, b"")
+    for file in files:
+        sources[file.name], imported = _parse(file, "", file.stat().st_mtime_ns)
+        waiting.extend(imported)
     while waiting:
-        name = waiting.pop()
-        found = _owner(name, [SOURCE_ROOT] if name.partition(".")[0] == "limo" else folders)
-        if found and found[0] not in sources:
-            module, path = found
-            package = module if path.name == "__init__.py" else module.rpartition(".")[0]
-            sources[module], imported = _parse(path, package, path.stat().st_mtime_ns)
-            waiting.extend(imported)
+        for module, path in _modules(waiting.pop(), folders):
+            if module not in sources:
+                package = module if path.name == "__init__.py" else module.rpartition(".")[0]
+                sources[module], imported = _parse(path, package, path.stat().st_mtime_ns)
+                waiting.extend(imported)
     return hashlib.sha256(b"".join(sources[name] for name in sorted(sources))).hexdigest()[:16]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from limo._arrays import Bools, Floats, Matrix, check_labels
 from limo._scores import scores_of
 from limo._seeding import seeded
+from limo.models.varying import fit_any
 from limo.study.estimators import build
 from limo.study.stored import Outputs
 
@@ -47,10 +48,11 @@ class Trained:
     ) -> None:
         """Fit `model` and keep its outputs, with `train_scores` if they are already known."""
         start = time.perf_counter()
-        model.fit(X_train, Y_train.astype(int))
+        model = fit_any(model, X_train, Y_train.astype(int))
         self.fit_seconds += time.perf_counter() - start
-        if train_scores is None and hasattr(model, "leave_one_out_scores"):
-            train_scores = model.leave_one_out_scores()
+        learner = model.steps[-1][1] if hasattr(model, "named_steps") else model
+        if train_scores is None and hasattr(learner, "leave_one_out_scores"):
+            train_scores = learner.leave_one_out_scores()
         elif train_scores is None:
             train_scores = scores_of(model, X_train)
         name = type(model).__name__
@@ -60,7 +62,7 @@ class Trained:
             if output.shape != shape:
                 raise ValueError(f"the {kind} of {name} have shape {output.shape}, not {shape}")
         self.models.append(Outputs(train_scores, test_scores, predictions))
-        if (gap := getattr(model, "duality_gap_", None)) is not None:
+        if (gap := getattr(learner, "duality_gap_", None)) is not None:
             self.duality_gap = max(float(gap), self.duality_gap or 0.0)
 
 

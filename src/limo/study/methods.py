@@ -5,10 +5,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from limo._names import check_choice
 from limo.study import builtin
 from limo.study.config import MethodEntry, Step
-from limo.study.estimators import build, locate, references
+from limo.study.estimators import locate, references
 from limo.study.files import local_path
 from limo.study.fingerprint import NO_EFFECT_ON_SCORES, fingerprint
 
@@ -77,24 +76,15 @@ def _development_folder(package: str) -> list[Path]:
 
 def training_fingerprint(method: MethodEntry, folder: Path) -> str:
     """A hash of the code that trains `method`, the user's own files included."""
-    names, folders = ["limo.study.stages.train"], []
+    names, files, folders = ["limo.study.stages.train"], [], []
     for reference in _references(training_spec(method, folder)):
         file, module, attribute = locate(reference, folder)
-        names.append(f"{module}.{attribute}")
+        if file:
+            files.append(file)
+        else:
+            names.append(f"{module}.{attribute}")
         if not module.startswith(("limo.", "sklearn.")) and module != "limo":
             package = module.partition(".")[0]
             folders += [file.parent] if file else [folder, *_development_folder(package)]
     unused = () if method.validated else ("limo.study.tuning",)
-    return fingerprint(names, folders=folders, without=(*NO_EFFECT_ON_SCORES, *unused))
-
-
-def check_method(method: MethodEntry, folder: Path) -> None:
-    """Build a method once, so that a wrong name or parameter stops the study before it starts."""
-    spec = training_spec(method, folder)
-    estimator = build(spec["model"], folder)
-    build([spec["steps"], method.settings], folder)
-    for needed in ("fit", "predict", *(["get_params"] if method.validated else [])):
-        if not hasattr(estimator, needed):
-            raise ValueError(f"{method.estimator} has no `{needed}` method")
-    for name in {name for grid in method.grid for name in grid}:
-        check_choice(f"parameter of {method.estimator}", name, estimator.get_params())
+    return fingerprint(names, files=files, folders=folders, without=(*NO_EFFECT_ON_SCORES, *unused))

@@ -1,20 +1,24 @@
 """A validated study, as the rules ask about it: files, settings, code hashes and resources."""
 
-import json
 import shlex
 import sys
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
+from limo._files import write_text
 from limo.datasets.catalog import CATALOG
 from limo.study import methods, resources
 from limo.study.archive import Reader
 from limo.study.builtin import RIVER_YEAST
 from limo.study.config import StudyConfig, parse_config, read_yaml
-from limo.study.files import find_source, local_path, slug
+from limo.study.files import content_mark, find_source, local_path, slug
 from limo.study.fingerprint import assets_fingerprint, fingerprint
+from limo.study.job import encode_spec
+from limo.study.signatures import outdate_changed
 
 # A Snakemake wildcards object, with some of `dataset`, `method` and `splits`.
 Wildcards = Any
@@ -25,12 +29,9 @@ _SECTION_TABLES = {
     "synthetic": ("data/synthetic_points", "data/synthetic_results", "data/synthetic_margins"),
     "solver": ("data/convergence", "data/lambda_map"),
 }
+_DRAWING = ("tables", "figures", "pages")
 # Splits share a job, and so its start-up, up to this many million fitted score cells.
 _WORK_PER_JOB = 25
-
-
-def _json(spec: Mapping[str, Any]) -> str:
-    return json.dumps(spec, default=str)
 
 
 @cache
@@ -45,16 +46,15 @@ def stage_code(stage: str) -> str:
     return fingerprint(module, without=("limo._files", "limo._memory", "limo._names")) + assets
 
 
-_DRAWING = ("tables", "figures", "pages")
-
-
 class Plan:
     """The jobs of the study `config`, whose relative paths start at `folder`."""
 
     def __init__(self, config: StudyConfig, folder: Path) -> None:
         self.config, self.folder = config, folder
         self.work, self.report = f"results/{config.study}", f"reports/{config.study}"
-        self.logs = f"{self.work}/logs"
+        self.logs, self.notes = f"{self.work}/logs", f"{self.work}/checksums"
+        #: Rewritten to make the result tables out of date.
+        self.stamp = f"{self.notes}/stamp"
         self.datasets = {slug(entry.name): entry for entry in config.datasets}
         self.methods = {slug(entry.name): entry for entry in config.methods}
         self.sources = {
@@ -77,16 +77,18 @@ class Plan:
             for method in parsed.methods if check else ():
                 place = f"methods: {method.name!r}: "
                 if not methods.is_builtin(method):
-                    methods.check_method(method, folder)
+                    from limo.study.check import check_method
+
+                    check_method(method, folder)
             place = ""
-            return cls(parsed, folder)
+            plan = cls(parsed, folder)
         except (ValueError, OSError) as error:
             raise ValueError(f"{source or 'config'}: {place}{error}") from None
+        return plan
 
     def command(self) -> str:
         """The start of each rule's shell command."""
-        checksums = f"{self.work}/checksums"
-        return shlex.join([sys.executable, "-P", "-m", "limo.study", "--checksums", checksums])
+        return shlex.join([sys.executable, "-P", "-m", "limo.study", "--checksums", self.notes])
 
     # Files
 
@@ -96,6 +98,16 @@ class Plan:
     def splits(self, dataset: str = "{dataset}") -> str:
         return f"{self.work}/splits/{dataset}.npz"
 
+    def scores(
+        self, dataset: str = "{dataset}", method: str = "{method}", splits: str = "{splits}"
+    ) -> str:
+        return f"{self.work}/scores/{dataset}/{method}/{splits}.npz"
+
+    def evaluation(
+        self, dataset: str = "{dataset}", method: str = "{method}", splits: str = "{splits}"
+    ) -> str:
+        return f"{self.work}/evaluation/{dataset}/{method}/{splits}.npz"
+
     def _batches(self, dataset: str, method: str) -> list[str]:
         entry, count = self.datasets[dataset], self.sources[dataset].n_splits
         step = entry.splits.per_job or count
@@ -104,12 +116,20 @@ class Plan:
             step = max(1, int(_WORK_PER_JOB / one_split))
         return [f"{first}-{min(first + step, count) - 1}" for first in range(0, count, step)]
 
-    def evaluations(self) -> list[str]:
+    def runs(self) -> list[dict[str, str]]:
+        """The wildcards of every training job."""
         return [
-            f"{self.work}/evaluation/{dataset}/{method}/{batch}.npz"
+            {"dataset": dataset, "method": method, "splits": batch}
             for dataset in self.datasets
             for method in self.methods
             for batch in self._batches(dataset, method)
+        ]
+
+    def stored(self) -> list[str]:
+        """Every stored file that the result tables rest on."""
+        paths = [path(key) for key in self.datasets for path in (self.data, self.splits)]
+        return paths + [
+            path(**run) for run in self.runs() for path in (self.scores, self.evaluation)
         ]
 
     def collected(self) -> list[str]:
@@ -132,11 +152,14 @@ class Plan:
             # Given on the command line, it is meant from the working folder.
             beside = local_path(mirror, self.folder)
             mirror = beside if Path(beside).is_dir() else mirror
-        return _json({"mirror": mirror, "cache": str(Path(self.config.cache).expanduser())})
+        return encode_spec({"mirror": mirror, "cache": str(Path(self.config.cache).expanduser())})
 
     def prepare_spec(self, wildcards: Wildcards) -> str:
         source, options = self.sources[wildcards.dataset], self.datasets[wildcards.dataset].options
-        return _json({"parts": source.parts, "labels": source.labels, "options": options})
+        spec = {"parts": source.parts, "labels": source.labels, "options": options}
+        # Dates alone would miss a file that is replaced by an older one.
+        own = source.inputs if self.datasets[wildcards.dataset].path else []
+        return encode_spec(spec | {"content": [content_mark(Path(path)) for path in own]})
 
     def _seeding(self, dataset: str) -> dict[str, Any]:
         return {"seed": self.config.seed, "dataset": self.datasets[dataset].name}
@@ -144,19 +167,19 @@ class Plan:
     def split_spec(self, wildcards: Wildcards) -> str:
         source, entry = self.sources[wildcards.dataset], self.datasets[wildcards.dataset]
         spec = {"kind": source.split_kind, "count": source.n_splits}
-        return _json(
+        return encode_spec(
             spec | {"test_share": entry.splits.test_share} | self._seeding(wildcards.dataset)
         )
 
     @staticmethod
     def _split_numbers(wildcards: Wildcards) -> list[int]:
-        first, last = map(int, wildcards.get("splits", "0-0").split("-"))
+        first, last = map(int, getattr(wildcards, "splits", "0-0").split("-"))
         return list(range(first, last + 1))
 
     def train_spec(self, wildcards: Wildcards) -> str:
         spec = methods.training_spec(self.methods[wildcards.method], self.folder)
         numbers = {"splits": self._split_numbers(wildcards)}
-        return _json(spec | self._seeding(wildcards.dataset) | numbers)
+        return encode_spec(spec | self._seeding(wildcards.dataset) | numbers)
 
     def train_code(self, wildcards: Wildcards) -> str:
         return self._training_code[wildcards.method]
@@ -165,7 +188,7 @@ class Plan:
         method = self.methods[wildcards.method]
         names = {"dataset": self.datasets[wildcards.dataset].name, "method": method.name}
         variant = method.name.startswith("limo") and methods.is_builtin(method)
-        return _json(names | methods.threshold_spec(method) | {"all_families": variant})
+        return encode_spec(names | methods.threshold_spec(method) | {"all_families": variant})
 
     def collect_spec(self, _wildcards: Wildcards) -> str:
         datasets = []
@@ -191,20 +214,46 @@ class Plan:
         }
         # Where the files were fetched from changes no number, and is nobody else's business.
         study["config"] = self.config.model_dump(exclude_defaults=True, exclude={"mirror", "cache"})
-        return _json({"datasets": datasets, "study": study})
+        return encode_spec({"datasets": datasets, "study": study})
 
     def seed_spec(self, _wildcards: Wildcards) -> str:
-        return _json({"seed": self.config.seed})
+        return encode_spec({"seed": self.config.seed})
 
     @property
     def solver_dataset(self) -> str:
         return slug(str(self.config.solver_dataset))
 
     def solver_spec(self, _wildcards: Wildcards) -> str:
-        return _json(self._seeding(self.solver_dataset))
+        return encode_spec(self._seeding(self.solver_dataset))
 
     def publish_spec(self, _wildcards: Wildcards) -> str:
-        return _json({"report": self.report, "target": f"reports/published/{self.config.study}"})
+        return encode_spec(
+            {"report": self.report, "target": f"reports/published/{self.config.study}"}
+        )
+
+    def _signed_outputs(self) -> Iterator[tuple[str, str, str]]:
+        for dataset in self.datasets:
+            wildcards = SimpleNamespace(dataset=dataset)
+            yield self.data(dataset), self.prepare_spec(wildcards), stage_code("prepare")
+            yield self.splits(dataset), self.split_spec(wildcards), stage_code("split")
+        for run in self.runs():
+            wildcards = SimpleNamespace(**run)
+            yield self.scores(**run), self.train_spec(wildcards), self.train_code(wildcards)
+            yield self.evaluation(**run), self.evaluate_spec(wildcards), stage_code("evaluate")
+        for name in _SECTION_TABLES:
+            spec = self.solver_spec(None) if name == "solver" else self.seed_spec(None)
+            yield from ((table, spec, stage_code(name)) for table in self.section(name))
+
+    def reconcile(self) -> None:
+        """Make Snakemake see what is out of date in the two cases where it would not."""
+        known = Path(".snakemake", "limo", self.config.study)
+        # It has no record of this study, as after a copy.
+        if adopted := not known.exists():
+            outdate_changed(self._signed_outputs(), Path(self.notes))
+            known.mkdir(parents=True, exist_ok=True)
+        # It overlooks a missing intermediate, so after a failed rerun the old tables would stand.
+        if adopted or not all(Path(path).exists() for path in [self.stamp, *self.stored()]):
+            write_text(self.stamp, f"{time.time_ns()}\n")
 
     # Resources
 
@@ -224,8 +273,8 @@ class Plan:
             return resources.Size(1, 1, 1, 10 * n_bytes)
 
     def _job(self, wildcards: Wildcards) -> tuple[resources.Size, Any]:
-        size = self._size(wildcards.get("dataset", self.solver_dataset))
-        return size, self.methods.get(wildcards.get("method", ""))
+        size = self._size(getattr(wildcards, "dataset", self.solver_dataset))
+        return size, self.methods.get(getattr(wildcards, "method", ""))
 
     def memory(self, wildcards: Wildcards, attempt: int) -> int:
         return resources.memory_mb(*self._job(wildcards), attempt)

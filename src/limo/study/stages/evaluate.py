@@ -70,7 +70,8 @@ def run(job: Job) -> None:
         measures = [m for m in MEASURES if not choices or choices[m]["model"] == model]
         rows = list(_measure_rows(measures, outputs, X, Y, test, job.spec))
         rows += _fit_rows(fit) if model == 0 else []
-        rows += [] if choices else _margin_rows(outputs, Y, test)
+        # Of a tuned method's models, the one for the measure that needs both margins.
+        rows += _margin_rows(outputs, Y, test) if "micro_auc" in measures else []
         run_key = {"dataset": job.spec["dataset"], "method": job.spec["method"]}
         for table, row in rows:
             tables[table].append(run_key | {"split": fit["split"]} | row)

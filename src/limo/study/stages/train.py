@@ -1,9 +1,12 @@
 """Fit a method on some splits, and store its scores and its own predictions."""
 
 import logging
+import random
 import warnings
 from contextlib import suppress
 from typing import Any
+
+import numpy as np
 
 from limo.study.archive import writing
 from limo.study.fitting import Split, Trained, build_seeded
@@ -17,6 +20,9 @@ _log = logging.getLogger(__name__)
 
 def train(spec: dict[str, Any], split: Split) -> Trained:
     """Fit the method of `spec`, through inner folds if it has any."""
+    # For a user's estimator that draws from the global generators.
+    random.seed(split.seed)
+    np.random.seed(split.seed)
     if "inner_folds" in spec:
         from limo.study.tuning import tune
 
@@ -46,6 +52,8 @@ def run(job: Job) -> None:
             seeds = derive_seed(*key, spec["method"]), derive_seed(*key)
             split = Split(X[~test], Y[~test], X[test], *seeds)
             if not runs:
+                # Imports first, so that none draws from a split's seed.
+                build_seeded(spec["model"], spec, 0)
                 _warm_up(spec, split)
             _log.info("split %d (%d of %d)", number, len(runs) + 1, len(spec["splits"]))
             with warnings.catch_warnings(record=True) as caught:

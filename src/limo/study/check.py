@@ -1,0 +1,65 @@
+"""A trial build of a user's method, so that a mistake stops the study before it starts."""
+
+from pathlib import Path
+from typing import Any
+
+from sklearn.base import clone, is_classifier
+from sklearn.utils import get_tags
+
+from limo._names import check_choice
+from limo.study.config import MethodEntry
+from limo.study.estimators import build
+from limo.study.methods import training_spec
+
+
+def _check_values(name: str, params: dict[str, Any]) -> None:
+    for key, value in params.items():
+        if isinstance(value, str) and value == "None":
+            raise ValueError(f"{name}: write `{key}: null`; YAML reads None as text")
+        if isinstance(value, str) and key.rpartition("__")[2] == "estimator":
+            raise ValueError(f"{name}: write `{key}: {{estimator: {value}}}`")
+
+
+def _learns_one_label(estimator: Any) -> bool:
+    tags = get_tags(estimator)
+    if not is_classifier(estimator) or tags.classifier_tags.multi_label:
+        return False
+    # Wrappers do not all say what they take.
+    wraps = {"estimator", "steps"} & set(estimator.get_params(deep=False))
+    return not (wraps or tags.target_tags.multi_output)
+
+
+def _check_estimator(name: str, estimator: Any) -> None:
+    for needed in (("fit",), ("predict",), ("decision_function", "predict_proba")):
+        if not any(hasattr(estimator, method) for method in needed):
+            raise ValueError(f"{name} has no `{'` or `'.join(needed)}` method")
+    # limo's estimators and scikit-learn's can check their parameters without data.
+    if name.startswith("limo.") and hasattr(estimator, "_check_parameters"):
+        estimator._check_parameters()
+    if name.startswith("sklearn.") and hasattr(estimator, "_parameter_constraints"):
+        estimator._validate_params()
+    if name.startswith("sklearn.") and _learns_one_label(estimator):
+        raise ValueError(
+            f"{name} learns one label; give it to limo.BinaryRelevance as "
+            f"`params: {{estimator: {{estimator: {name}}}}}`"
+        )
+
+
+def check_method(method: MethodEntry, folder: Path) -> None:
+    """Raise a ValueError for a wrong import path, parameter or kind of object."""
+    spec = training_spec(method, folder)
+    for params in (method.params, *method.settings):
+        _check_values(method.estimator, params)
+    for entry in (step for steps in spec["steps"] for step in steps):
+        if not hasattr(build(entry, folder), "transform"):
+            raise ValueError(f"the step {entry['estimator']} has no `transform` method")
+    estimator = build(spec["model"], folder)
+    if not method.validated:
+        _check_estimator(method.estimator, estimator)
+        return
+    if not hasattr(estimator, "get_params"):
+        raise ValueError(f"{method.estimator} needs `get_params`: derive it from BaseEstimator")
+    for params in build(method.settings, folder):
+        for name in params:
+            check_choice(f"parameter of {method.estimator}", name, estimator.get_params())
+        _check_estimator(method.estimator, clone(estimator).set_params(**params))
