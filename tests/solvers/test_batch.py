@@ -93,6 +93,12 @@ def test_warns_when_it_stops_short():
         LIMO(solver="batch", max_iter=2).fit(*linear_problem())
 
 
+def test_the_shift_that_no_pair_sees_is_at_its_optimum():
+    model = LIMO(30, 30, "batch", tol=0.05).fit(*linear_problem())
+    assert model.intercept_.any()
+    assert model.intercept_.mean() == pytest.approx(0, abs=1e-12)
+
+
 def test_a_warm_start_saves_steps():
     X, Y = linear_problem()
     model = LIMO(solver="batch", smoothing=1.0, tol=1e-8, warm_start=True)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -30,6 +30,17 @@ class Solution:
     def gap(self) -> float:
         """The relative duality gap: at least (objective − minimum) / objective."""
         return max(1 - self.lower_bound / self.objective, 0.0) if self.objective else 0.0
+
+
+def _centred(solution: Solution) -> Solution:
+    """The same solution with its intercepts' mean at its optimum, 0.
+
+    No pair sees a shift of all scores, so only the penalty pulls it back, too weakly for `tol` to
+    notice. Left adrift, it would spoil a threshold that is carried from one fit to another.
+    """
+    W, drift = solution.W.copy(), solution.W[-1].mean()
+    W[-1] -= drift
+    return replace(solution, W=W, objective=solution.objective - W.shape[1] * float(drift) ** 2)
 
 
 def minimise_hinge(
@@ -62,7 +73,7 @@ def minimise_hinge(
             if watch:
                 watch(solution)
             if done or n_iter >= max_iter:
-                return solution
+                return _centred(solution)
             n_iter += 1
             if n_iter % 100 == 0:
                 _log.info("step %d: width %.2g, gap %.2g", n_iter, width, solution.gap)
@@ -71,7 +82,7 @@ def minimise_hinge(
             if smoothing is None and from_smoothing > max(at.excess, 0.7 * tol * best):
                 break
         if smoothing is not None or width <= _NARROWEST:
-            return solution
+            return _centred(solution)
         # That part shrinks about as the width does; aim it at half of what `tol` allows.
         aim = 0.5 * tol * best / from_smoothing if from_smoothing > 0 else 0.0
         W, width = at.W, width * min(max(aim, 0.3), 0.7)
