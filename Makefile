@@ -2,21 +2,20 @@
 PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
-SNAKEMAKE := $(BIN)/snakemake --cores $(CORES) --rerun-incomplete
+# For example ARGS=publish, or ARGS=--full-output to see all that Snakemake prints.
+ARGS ?=
+IN_CLONE = $(ARGS) --directory . --cores $(CORES)
 
 .PHONY: demo reproduce extended install test lint bench test-slurm lock
 
 demo: install
-	$(SNAKEMAKE) --configfile config/demo.yaml
-	@echo "Open reports/demo/report.html"
+	$(BIN)/limo run config/demo.yaml $(IN_CLONE)
 
 reproduce: install
-	$(SNAKEMAKE)
-	@echo "Open reports/paper/report.html"
+	$(BIN)/limo run config/paper.yaml $(IN_CLONE)
 
 extended: install
-	$(SNAKEMAKE) --configfile config/extended.yaml
-	@echo "Open reports/extended/report.html"
+	$(BIN)/limo run config/extended.yaml $(IN_CLONE)
 
 test: install
 	$(BIN)/pytest --numprocesses auto --dist loadgroup
@@ -25,6 +24,7 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile workflow
 
 bench: .venv/bench-installed

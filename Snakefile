@@ -2,31 +2,13 @@
 
 from pathlib import Path
 
-from snakemake.exceptions import WorkflowError
-
-from limo.study.plan import Plan, stage_code
-
-
-def load_plan():
-    try:
-        return Plan.load(config, workflow.overwrite_configfiles, check=workflow.is_main_process)
-    except ValueError as error:
-        raise WorkflowError(str(error)) from None
-
-
 # Only without a config of the user's: Snakemake would merge the two.
 if not workflow.overwrite_configfiles:
 
     configfile: Path(workflow.basedir) / "config" / "paper.yaml"
 
 
-plan = load_plan()
-if workflow.is_main_process:
-    plan.reconcile()
-
-LIMO = plan.command()
-FILES = " --input {input:q} --output {output:q} --log {log:q}"
-JOB = " --spec {params.spec:q} --code {params.code}" + FILES
+include: "workflow/rules/common.smk"
 
 
 wildcard_constraints:
@@ -37,9 +19,8 @@ wildcard_constraints:
 
 rule all:
     input:
-        f"{plan.report}/report.html",
-        plan.report_inputs(),
-        [f"{plan.report}/{part}" for part in ("tables", "figures")],
+        paths.page,
+        graph.inputs(JobKey("pages")),
 
 
 include: "workflow/rules/data.smk"

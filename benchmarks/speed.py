@@ -26,7 +26,7 @@ from limo.datasets import load
 from limo.datasets.catalog import CATALOG
 from limo.datasets.download import fetch
 from limo.datasets.splits import holdout
-from limo.study.builtin import PAPER_DATASETS
+from limo.study.builtin import DEFAULT_DATASETS
 from limo.study.provenance import hardware
 from limo.thresholds import PerInstanceThreshold
 
@@ -154,4 +154,4 @@ def main(names):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or PAPER_DATASETS)
+    main(sys.argv[1:] or DEFAULT_DATASETS)

@@ -1,58 +1,61 @@
-"""What Snakemake adds: a study on two cores, beside the same jobs run in one process.
+"""A study from scratch on two cores, beside the same study under an earlier commit.
 
-python benchmarks/workflow.py [CONFIG]
+python benchmarks/workflow.py [CONFIG [COMMIT]]
 """
 
-import contextlib
-import shlex
+import os
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from threadpoolctl import threadpool_limits
+import pandas as pd
 
-from limo.cli.run import workflow_folder
-from limo.study.__main__ import main as run_stage
 from limo.study.provenance import hardware
 
+CHECKOUT = Path(__file__).parents[1]
+RELEASE = "266f52e"
 
-def snakemake(config, folder, *options):
-    command = [sys.executable, "-m", "snakemake", "--snakefile", workflow_folder() / "Snakefile"]
+
+def run(source, config, folder):
+    """Seconds on the clock for the code in `source`."""
+    command = [sys.executable, "-m", "snakemake", "--snakefile", source / "Snakefile"]
     command += ["--configfile", config, "--config", f"cache={Path('downloads').absolute()}"]
-    command += ["--directory", folder, "--cores", "2", *options]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    return done.stdout + done.stderr
-
-
-def on_two_cores(config, folder):
-    """Seconds on the clock."""
+    command += ["--directory", folder, "--cores", "2"]
+    environment = os.environ | {"PYTHONPATH": str(source / "src")}
     start = time.perf_counter()
-    snakemake(config, folder)
+    subprocess.run(command, env=environment, capture_output=True, check=True)
     return time.perf_counter() - start
 
 
-def in_one_process(config, folder):
-    """CPU seconds for the commands that Snakemake would run, each library being imported once."""
-    lines = snakemake(config, folder, "--dry-run", "--printshellcmds").splitlines()
-    commands = [line.partition(" -m limo.study ")[2] for line in lines]
-    start = time.process_time()
-    with contextlib.chdir(folder), threadpool_limits(1):
-        for words in map(shlex.split, filter(None, commands)):
-            Path(words[-1]).parent.mkdir(parents=True, exist_ok=True)
-            assert run_stage(words) == 0
-    return time.process_time() - start
+def measure(source, config, folder):
+    """Seconds, bytes of scores and mean results, once the demo has compiled the kernels."""
+    run(source, CHECKOUT / "config/demo.yaml", folder / "warm-up")
+    seconds = run(source, config, folder)
+    size = sum(path.stat().st_size for path in folder.glob("results/*/scores/**/*.npz"))
+    summary = pd.read_csv(next(folder.glob("reports/*/summary.csv")))
+    return seconds, size, summary.set_index(["dataset", "method", "measure"])["mean"]
 
 
-def main(config):
-    with tempfile.TemporaryDirectory() as parallel, tempfile.TemporaryDirectory() as serial:
-        clock, cpu = on_two_cores(config, parallel), in_one_process(config, serial)
-        ours, theirs = (next(Path(f).glob("reports/*/results.csv")) for f in (parallel, serial))
-        assert ours.read_bytes() == theirs.read_bytes()
+def main(config=CHECKOUT / "config/paper.yaml", commit=RELEASE):
+    config = Path(config).absolute()
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        (old := scratch / "source").mkdir()
+        archive = subprocess.check_output(["git", "-C", CHECKOUT, "archive", commit])
+        subprocess.run(["tar", "-x", "-C", old], input=archive, check=True)
+        old_seconds, old_size, old_means = measure(old, config, scratch / "old")
+        seconds, size, means = measure(CHECKOUT, config, scratch / "new")
+    is_coverage = means.index.get_level_values("measure") == "coverage"
+    moves = ((means - old_means) / old_means.where(is_coverage, 1)).abs()
     print(f"{hardware()}\n")
-    print(f"Two cores: {clock:.0f} s. One process: {cpu:.0f} s of CPU. Ratio {2 * clock / cpu:.2f}")
+    print(f"| | {commit} | now | ratio |\n|---|--:|--:|--:|")
+    print(f"| Seconds | {old_seconds:.0f} | {seconds:.0f} | {old_seconds / seconds:.2f} |")
+    print(f"| Scores, MB | {old_size / 1e6:.0f} | {size / 1e6:.0f} | {old_size / size:.2f} |")
+    print(f"\n{(moves > 0).sum()} of {len(moves)} means differ.")
+    print(f"The largest move is {moves.max():.4f} (relative, for coverage): {moves.idxmax()}")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1] if sys.argv[1:] else workflow_folder() / "config/paper.yaml").absolute())
+    main(*sys.argv[1:])

@@ -1,13 +1,20 @@
 """Small studies in scratch folders, run as a user would run them."""
 
+import contextlib
 import re
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import pandas as pd
 import yaml
 from problems import linear_problem
+
+from limo.study.graph import JobGraph
+from limo.study.plan import JobKey
+from limo.study.study import load_study
+from limo.study.yaml_file import read_yaml
 
 LIMO = [sys.executable, "-c", "import sys; from limo.cli import main; sys.exit(main())"]
 # An estimator that imports no heavy library, so that its jobs start quickly.
@@ -62,13 +69,32 @@ def run(config, *options, succeeds=True, **process):
 
 
 def jobs(printed):
-    """How many jobs of each rule Snakemake started, or would start."""
-    return Counter(re.findall(r"^(?:local)?rule (\w+):$", printed, re.M))
+    """How many jobs of each rule ran, or in a dry run would start."""
+    return Counter(re.findall(r"^(?:(?:local)?rule |\[\d+/\d+\] )(\w+)", printed, re.M))
 
 
 def trained(printed):
     """The (dataset, method) of each training job."""
-    return set(re.findall(r"output: results/.*?/scores/([^/]+)/([^/]+)/", printed))
+    planned = re.findall(r"output: results/.*?/scores/([^/]+)/([^/]+)/", printed)
+    return {*planned, *re.findall(r"^\[\d+/\d+\] train (\S+) (\S+)", printed, re.M)}
+
+
+def files_of(folder):
+    """The content and date of every file under results/ and reports/."""
+    paths = [*folder.glob("results/**/*"), *folder.glob("reports/**/*")]
+    return {p: (p.is_file() and p.read_bytes(), p.stat().st_mtime_ns) for p in paths}
+
+
+def change(folder, **keys):
+    write_study(folder, **yaml.safe_load((folder / "study.yaml").read_text()) | keys)
+
+
+def outdated(folder, rule="rank", config="study.yaml"):
+    """The jobs up to `rule` that a run would start, asked in this process."""
+    with contextlib.chdir(folder):
+        graph = JobGraph(load_study(read_yaml(Path(config)), [Path(config)], check=False))
+        keys = list(graph.tasks)
+        return [key for key in keys[: keys.index(JobKey(rule)) + 1] if graph.must_run(key)]
 
 
 def result_tables(folder, study="study"):

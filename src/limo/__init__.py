@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from limo.models.ml_knn import MLkNN
     from limo.models.rank_svm import RankSVM
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "GFM",
     "LIMO",

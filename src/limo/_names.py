@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-_MOST_LISTED = 20
+MAX_LISTED = 20
 
 
 def unknown_name(kind: str, name: object, valid: Iterable[str]) -> str:
@@ -12,7 +12,7 @@ def unknown_name(kind: str, name: object, valid: Iterable[str]) -> str:
     by_folded = {candidate.casefold(): candidate for candidate in names}
     nearest = get_close_matches(str(name).casefold(), by_folded, n=1, cutoff=0.5)
     hint = f"; did you mean {by_folded[nearest[0]]!r}?" if nearest else "."
-    listed = ", ".join(names[:_MOST_LISTED]) + (", ..." if len(names) > _MOST_LISTED else "")
+    listed = ", ".join(names[:MAX_LISTED]) + (", ..." if len(names) > MAX_LISTED else "")
     return f"unknown {kind} {name!r}{hint} Valid: {listed}"
 
 

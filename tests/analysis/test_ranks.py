@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from limo.analysis.lambdas import lambda_ranks
 from limo.analysis.ranks import average_ranks, best_rank_counts, cells_won, summarise
+from limo.paper.solver.lambdas import lambda_ranks
 
 
 def results_of(values, measure="macro_f1"):

@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from limo.analysis.references import authors_code, beside_published, best_known, fidelity
+from limo.analysis.published import beside_published, best_known
+from limo.paper.fidelity.comparison import authors_code, fidelity
 
 
 def runs(values, dataset="enron"):

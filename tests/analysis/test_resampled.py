@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from limo.analysis.claims import judge_claims, predictions
 from limo.analysis.resampled import corrected_t_test, win_tie_loss
+from limo.paper.verdicts.claims import judge_claims, predictions
 
 NOISE = np.array([0.01, -0.01, 0.02, -0.02, 0.0])
 SHARES = dict.fromkeys(["low", "high", "level", "gap"], 0.3)

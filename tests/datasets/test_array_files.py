@@ -3,8 +3,9 @@ import pytest
 from scipy import sparse
 from scipy.io import savemat
 
-from limo.datasets import limits, load
+from limo.datasets import load
 from limo.datasets.loading import load_parts
+from limo.datasets.readers import limits
 
 X = np.arange(12.0).reshape(4, 3)
 Y = np.array([[1, 0], [0, 1], [1, 1], [0, 0]])
@@ -79,7 +80,7 @@ def test_faults_are_named(save, arrays, cause):
 
 
 def test_unpacked_size_is_limited(save, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_ARRAY_BYTES", 10**5)
+    monkeypatch.setattr(limits, "MAX_ARRAY_BYTES", 10**5)
     with pytest.raises(ValueError, match="past the limit"):
         load(save(X=np.zeros((4, 10**4)), Y=Y))
 

@@ -3,8 +3,9 @@ import gzip
 import numpy as np
 import pytest
 
-from limo.datasets import limits, load
+from limo.datasets import load
 from limo.datasets.loading import load_parts
+from limo.datasets.readers import limits
 
 CLEAN = "größe,weight,is_a,is_b\n1.5,2,1,0\n-0.25,1300,0,1\n3,4,1,1\n"
 LINES = CLEAN.splitlines()
@@ -155,7 +156,7 @@ def test_an_option_of_another_format_is_refused(write):
 
 
 def test_gzip_expansion_is_limited(write, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_TEXT_BYTES", 2**20)
+    monkeypatch.setattr(limits, "MAX_TEXT_BYTES", 2**20)
     with pytest.raises(ValueError, match="gunzipped, it is past the limit of 1 MiB"):
         load(write("d.csv.gz", gzip.compress(b"0," * 2**21)), "y")
 

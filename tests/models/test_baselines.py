@@ -11,6 +11,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from limo import GFM, BinaryRelevance, MLkNN, RankSVM
+from limo.measures.records import Cut
 from limo.models.logistic import LogisticRelevance
 from limo.solvers import products
 from limo.solvers.neighbours import nearest_rows
@@ -103,5 +104,5 @@ def test_rank_svm_cuts_by_least_squares_on_its_scores():
     model = RankSVM().fit(X, Y)
     F = model.decision_function(X)
     inputs = np.column_stack([F, np.ones(len(F))])
-    cuts = inputs @ np.linalg.lstsq(inputs, best_row_cuts(Y, F, "hamming_loss"))[0]
+    cuts = inputs @ np.linalg.lstsq(inputs, best_row_cuts(Y, F, Cut("correct cells")))[0]
     assert (model.predict(X) == (cuts[:, None] < F)).all()

@@ -12,7 +12,7 @@ from limo import GFM, LIMO, MLkNN, measures
 from limo.datasets.catalog import CATALOG
 from limo.datasets.loading import load_parts
 from limo.datasets.splits import holdout
-from limo.study.builtin import PAPER_DATASETS
+from limo.study.builtin import DEFAULT_DATASETS
 
 pytestmark = pytest.mark.xdist_group("real data")
 PUBLISHED = pd.read_csv(files("limo.analysis") / "reference" / "published.csv")
@@ -51,7 +51,7 @@ def test_gfm_matches_published_instance_f1(mirror, name):
     assert found == pytest.approx(published(name, "GFM"), abs=0.01)
 
 
-@pytest.mark.parametrize("name", PAPER_DATASETS)
+@pytest.mark.parametrize("name", DEFAULT_DATASETS)
 def test_the_batch_solver_certifies_the_paper_datasets(mirror, name):
     data, _ = read(mirror, name)
     train = ~holdout(len(data.Y), 1, 0.3, seed=0)[0]

@@ -9,11 +9,11 @@ import pandas as pd
 
 from limo._csv import write_csv
 from limo.analysis.ranks import average_ranks, direction, summarise
-from limo.analysis.shifts import FAMILIES
-from limo.analysis.synthetic import synthetic_tables
-from limo.analysis.theory import theory_tables
-from limo.analysis.variants import VARIANTS
 from limo.measures.records import MEASURES, THRESHOLDED
+from limo.paper.synthetic.experiment import synthetic_tables
+from limo.paper.theory.checks import theory_tables
+from limo.paper.variants import VARIANTS
+from limo.thresholds.policy import FAMILIES
 
 BUILT_IN = ["limo", "limo-label", "limo-inst", "br", "ml-knn", "rank-svm", "gfm"]
 SECTIONS = ["theory", "synthetic", "fidelity", "solver", "published"]
@@ -65,7 +65,7 @@ def _run_tables(rng, datasets, methods, splits):
     runs = product(dataset=datasets, method=methods, split=range(splits))
     variants = [method for method in methods if method in VARIANTS.values()]
     tuned = runs["method"].str.endswith("tuned")
-    margins = runs[~tuned].merge(product(part=["train", "test"]), how="cross")
+    margins = runs.merge(product(part=["train", "test"]), how="cross")
     choices = runs[tuned].merge(product(measure=MEASURES), how="cross")
     candidates = [f"unit_rows; lambda_label={value}, lambda_instance=1" for value in (1, 10)]
     families = [
@@ -102,6 +102,10 @@ def _run_tables(rng, datasets, methods, splits):
     }
 
 
+def _entry(method):
+    return {"name": method, "estimator": "limo.LIMO" if "limo" in method else "own.py:Model"}
+
+
 def write_study(folder, datasets, methods, splits=3, sections=(), edit=None, builtin=BUILT_IN):
     """Write a study whose control is its first method. `edit` may change its results."""
     rng = np.random.default_rng(0)
@@ -127,7 +131,7 @@ def write_study(folder, datasets, methods, splits=3, sections=(), edit=None, bui
             method: {"builtin": method in builtin, "description": f"The method {method}. " * 4}
             for method in methods
         },
-        "config": {"datasets": datasets, "methods": methods},
+        "config": {"datasets": datasets, "methods": [_entry(method) for method in methods]},
         "checksums": {dataset: {"data.arff": "0" * 64} for dataset in datasets},
         "versions": {"limo": "0.1.0"},
         "commit": None,

@@ -85,7 +85,7 @@ def test_sorting_is_numeric_and_keeps_missing_cells_last(visit, awkward_report):
 def test_names_stay_text(visit, awkward_report):
     page = visit(awkward_report, 360)
     headings = page.locator("#table-average_ranks thead button").all_text_contents()
-    assert headings[2:] == AWKWARD
+    assert headings[1:] == AWKWARD
     assert page.locator("i").count() == 0
     assert AWKWARD[0] in page.locator("#findings li").first.text_content()
 

@@ -6,8 +6,10 @@ from PIL import Image
 from report.made_up_study import AWKWARD, BUILT_IN, write_study
 
 from limo.analysis.ranks import dataset_ranks
-from limo.report.captions import FIGURE_CAPTIONS
-from limo.report.figures import ranks, write_figures
+from limo.report.blocks import plots_in
+from limo.report.contents import build_chapters
+from limo.report.drawing import write_figures
+from limo.report.figures import ranks
 from limo.report.figures.style import STYLE, method_looks
 from limo.report.folder import StudyFolder
 from limo.report.pages import write_pages
@@ -21,8 +23,11 @@ def style():
 
 def test_every_captioned_figure_is_drawn_a_column_wide_and_shown(full_report):
     page = (full_report / "README.md").read_text(encoding="utf-8")
-    assert {path.stem for path in (full_report / "figures").iterdir()} == set(FIGURE_CAPTIONS)
-    for name in FIGURE_CAPTIONS:
+    chapters = build_chapters(StudyFolder(full_report))
+    names = {plot.name for chapter in chapters for plot in plots_in(chapter.blocks)}
+    assert {path.stem for path in full_report.glob("figures/[!.]*")} == names
+    assert len(names) == 22
+    for name in names:
         with Image.open(full_report / "figures" / f"{name}.png") as image:
             assert image.width == 1020
         assert b"/Type3" not in (full_report / "figures" / f"{name}.pdf").read_bytes()
@@ -38,7 +43,7 @@ def test_a_method_keeps_its_look_and_shares_it_with_none():
 
 def test_the_rank_figure_plots_the_ranks_under_plain_names(awkward_report, style):
     study = StudyFolder(awkward_report)
-    figure = ranks.average_ranks(study.ranks, method_looks(study.methods))
+    figure = ranks.average_ranks(study.ranks, study.grouping, method_looks(study.methods))
     plotted = np.concatenate([axes.collections[0].get_offsets()[:, 0] for axes in figure.axes])
     np.testing.assert_array_equal(plotted, study.ranks["average_rank"])
     assert [text.get_text() for text in figure.legends[0].get_texts()] == AWKWARD

@@ -81,5 +81,5 @@ for table in results summary ranks theory data/calibrated data/synthetic_results
     cmp "$scratch"/{cluster,local}/reports/demo/$table.csv
 done
 completed=$(grep -c JobState=COMPLETED "$scratch/completed.txt")
-((completed >= 14)) || fail "only $completed jobs went through Slurm"
+((completed >= 11)) || fail "only $completed jobs went through Slurm"
 echo "test-slurm: $completed jobs ran through Slurm, and the tables equal a local run's"

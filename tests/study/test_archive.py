@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from limo._csv import read_csv
+from limo.measures.records import THRESHOLDED
 from limo.study import archive
-from limo.study.job import Job
 from limo.study.stages import evaluate
-from limo.study.stored import read_data, read_outputs, read_splits
+from limo.study.stored import Outputs, StoredScores, add_outputs, read_data, read_splits
+from limo.study.tasks import Evaluate, Thresholds
 
 # Written by the release that introduced each format. They must open for ever; never rewrite them.
 VERSION_1 = Path(__file__).with_name("format-1")
@@ -52,13 +53,41 @@ def test_a_newer_format_is_refused(tmp_path, monkeypatch):
 def test_version_1_files_open_and_give_their_results_again(tmp_path):
     inputs = [VERSION_1 / f"{kind}.npz" for kind in ("data", "splits", "scores")]
     assert read_data(inputs[0])[0].shape == (60, 4)
-    assert [run["split"] for run, *_ in read_outputs(inputs[2])] == [0, 1]
-    threshold = dict.fromkeys(["hamming_loss", "macro_f1", "instance_f1", "micro_f1"], "authors")
-    spec = {"dataset": "toy", "method": "limo", "threshold": threshold, "shrinkage": 0}
-    evaluate.run(Job(inputs, [tmp_path / "new.npz"], spec | {"all_families": False}))
+    assert list(StoredScores(inputs[2]).fits) == [0, 1]
+    task = Evaluate(
+        **dict(zip(("data", "splits", "scores"), inputs, strict=True)),
+        evaluation=tmp_path / "new.npz",
+        dataset="toy",
+        method="limo",
+        thresholds=Thresholds(dict.fromkeys(THRESHOLDED, "authors"), 0),
+        all_families=False,
+    )
+    evaluate.run_together([task])
     expected = read_csv(VERSION_1 / "results.csv").set_index(["split", "measure"]).value.to_dict()
     for path in (VERSION_1 / "evaluation.npz", tmp_path / "new.npz"):
         rows = archive.Reader(path, "evaluation").meta["tables"]["results"]
         assert {(row["split"], row["measure"]): row["value"] for row in rows} == pytest.approx(
             expected
         )
+
+
+@pytest.mark.parametrize(
+    ("shaped", "stored_type"),
+    [
+        (lambda scores: scores, np.float32),
+        (lambda scores: scores[:50], np.float64),
+        (lambda scores: 1 - 1e-9 * np.exp(scores), np.float64),
+        (lambda scores: 1e300 * scores, np.float64),
+        (lambda scores: scores.round(), np.float64),
+    ],
+)
+def test_only_large_training_scores_that_keep_their_order_are_rounded(
+    tmp_path, shaped, stored_type
+):
+    scores = shaped(np.random.default_rng(0).normal(size=(2000, 70)))
+    with archive.writing(tmp_path / "scores.npz", "scores") as writer:
+        add_outputs(writer, 0, 0, Outputs(scores, scores, scores > 0))
+    stored = np.load(tmp_path / "scores.npz")
+    assert (stored["0/0/train_scores"] == scores.astype(stored_type)).all()
+    assert stored["0/0/train_scores"].dtype == stored_type
+    assert (stored["0/0/test_scores"] == scores).all()

@@ -1,23 +1,22 @@
 import re
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
-from studies import OWN_MODEL, dataset, write_study
+from studies import write_study
 
 from limo.study import config as model
-from limo.study.config import parse_config, read_config, read_yaml
-from limo.study.files import slug
-from limo.study.fingerprint import fingerprint
-from limo.study.job import decode_spec, encode_spec
+from limo.study.config import parse_config, read_config
 from limo.study.methods import is_builtin
-from limo.study.plan import Plan
+from limo.study.paths import slug
+from limo.study.resources import Requests
+from limo.study.study import load_study
+from limo.study.yaml_file import read_yaml
 
 CONFIGS = Path(__file__).parents[2] / "config"
 
 
-def plan_of(path):
-    return Plan.load(read_yaml(path), [path], check=True)
+def study_of(path):
+    return load_study(read_yaml(path), [path], check=True)
 
 
 @pytest.mark.parametrize(
@@ -86,11 +85,11 @@ def test_broken_yaml_is_named_with_its_line(tmp_path, text, message):
 )
 def test_own_methods_are_checked_before_any_job(tmp_path, method, message):
     with pytest.raises(ValueError, match="methods: 'mine': .*" + message):
-        plan_of(write_study(tmp_path, methods=[{"name": "mine", **method}]))
+        study_of(write_study(tmp_path, methods=[{"name": "mine", **method}]))
 
 
 def test_the_shipped_studies_are_valid_and_the_contest_is_even():
-    paper, extended = plan_of(CONFIGS / "paper.yaml"), plan_of(CONFIGS / "extended.yaml")
+    paper, extended = study_of(CONFIGS / "paper.yaml"), study_of(CONFIGS / "extended.yaml")
     assert all(map(is_builtin, paper.config.methods))
     kinds = [source.split_kind for source in paper.sources.values()]
     assert kinds == ["authors", "authors", "holdout", "holdout", "holdout"]
@@ -117,38 +116,10 @@ def test_names_that_look_alike_get_different_files():
     assert all(re.fullmatch(r"[a-z0-9-]+", slug(name)) for name in names)
 
 
-def test_only_the_users_edited_code_changes_a_methods_hash(tmp_path):
-    (tmp_path / "own.v2.py").write_text("import helper_of_own\n" + OWN_MODEL)
-    (tmp_path / "helper_of_own.py").write_text("SCALE = 1")
-    methods = ["limo", {"name": "mine", "estimator": "own.v2.py:LeastSquares"}]
-    path = write_study(tmp_path, methods=methods, datasets=[dataset()])
-    before = plan_of(path)._training_code
-    (tmp_path / "helper_of_own.py").write_text("SCALE = 1  # Only a comment.")
-    assert plan_of(path)._training_code == before
-    (tmp_path / "helper_of_own.py").write_text("SCALE = 2")
-    after = plan_of(path)._training_code
-    assert after["limo"] == before["limo"] and after["mine"] != before["mine"]
-
-
-def test_a_hash_sees_through_lazy_packages():
-    whole = fingerprint(["limo.study.stages.theory"], without=())
-    for module in ("ranking", "sets", "margins"):
-        assert (
-            fingerprint(["limo.study.stages.theory"], without=[f"limo.measures.{module}"]) != whole
-        )
-
-
-def test_settings_keep_keys_that_are_numbers():
-    spec = {"params": [{"class_weight": {0: 1, 1: {"a": 5}}}]}
-    assert decode_spec(encode_spec(spec)) == spec
-
-
 def test_requests_follow_the_datasets_size_and_grow_on_retry():
-    plan = plan_of(CONFIGS / "extended.yaml")
-    small, large = (
-        SimpleNamespace(dataset=d, method="br", splits="0-1") for d in ("birds", "delicious")
-    )
-    for request in (plan.memory, plan.runtime):
+    requests = Requests(study_of(CONFIGS / "extended.yaml"))
+    small, large = ({"dataset": d, "method": "br", "splits": "0-1"} for d in ("birds", "delicious"))
+    for request in (requests.memory, requests.runtime):
         assert request(small, 1) < request(large, 1) < request(large, 2)
 
 

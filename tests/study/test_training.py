@@ -11,18 +11,19 @@ from limo.datasets.splits import kfold
 from limo.models.validation import out_of_fold
 from limo.study.config import MethodEntry
 from limo.study.fitting import Split
-from limo.study.methods import training_spec
+from limo.study.methods import training_of
 from limo.study.preprocessing import preprocess
-from limo.study.rules import Thresholder, make_rule
 from limo.study.stages.train import train
+from limo.study.thresholding import RowCutRegressor, Thresholder
 from limo.thresholds import GlobalThreshold, PerInstanceThreshold, PerLabelThreshold
+from limo.thresholds.policy import make_rule
 
 LOGISTIC = {"estimator": "sklearn.linear_model.LogisticRegression", "params": {"C": "1e1"}}
 
 
 def fit(entry, X, Y, X_test):
-    spec = training_spec(MethodEntry.model_validate({"name": "mine"} | entry), Path())
-    return train(spec, Split(X, Y == 1, X_test, 1, 2))
+    method = training_of(MethodEntry.model_validate({"name": "mine"} | entry))
+    return train(method, Path(), Split(X, Y == 1, X_test, 1, 2))
 
 
 @pytest.mark.parametrize(
@@ -97,7 +98,9 @@ def test_changing_the_test_rows_changes_no_choice_and_no_threshold():
     rules = [make_rule("authors", measure) for measure in ("hamming_loss", "macro_f1", "micro_f1")]
     for pair in zip(first.models, second.models, strict=True):
         assert (pair[0].train_scores == pair[1].train_scores).all()
-        one, other = (Thresholder(o, Y == 1, X, t, rules) for o, t in zip(pair, tests, strict=True))
+        one, other = (
+            Thresholder(o, Y == 1, RowCutRegressor(X, t)) for o, t in zip(pair, tests, strict=True)
+        )
         for rule in rules:
             assert (one.predict(rule)[:10] == other.predict(rule)[:10]).all()
     for measure, choice in first.choices.items():
@@ -116,7 +119,7 @@ def test_a_studys_rules_are_the_librarys():
         "instance_f1": GlobalThreshold("micro_f1"),
     }
     rules = [make_rule("authors", measure) for measure in expected]
-    thresholder = Thresholder(outputs, Y[:80] == 1, X[:80], X[80:], rules)
+    thresholder = Thresholder(outputs, Y[:80] == 1, RowCutRegressor(X[:80], X[80:]))
     for rule, threshold in zip(rules, expected.values(), strict=True):
         threshold.fit(Y[:80], outputs.train_scores, scaled[:80])
         assert (

@@ -8,6 +8,7 @@ from scipy import sparse
 from sklearn.svm import SVR
 
 from limo import measures
+from limo.measures import Measure
 from limo.measures.records import THRESHOLDED
 from limo.thresholds import GlobalThreshold, PerInstanceThreshold, PerLabelThreshold, cuts, svr
 
@@ -78,7 +79,7 @@ def test_per_instance_rule_is_scikit_learns_svr_on_the_best_row_cuts(container):
 def test_past_its_size_limit_the_svr_fits_a_sample(monkeypatch):
     X = np.random.default_rng(0).normal(size=(600, 2))
     targets = np.sin(X[:, 0])
-    monkeypatch.setattr(svr, "MOST_KERNEL_ROWS", 150)
+    monkeypatch.setattr(svr, "MAX_KERNEL_ROWS", 150)
     model = svr.KernelSVR().fit(X, targets)
     assert len(model.support_rows_) <= 150
     assert np.abs(model.predict(X) - targets).mean() < 0.1
@@ -92,3 +93,21 @@ def test_misuse_is_named():
         GlobalThreshold("coverage").fit(Y, F)
     with pytest.raises(ValueError, match="fitted on 2"):
         GlobalThreshold().fit(Y, F).predict([[1, 2, 3]])
+
+
+@pytest.mark.parametrize("measure", ["instance_f1", "macro_f1"])
+@pytest.mark.parametrize("signal", [0, 1, 4])
+def test_sorting_only_the_highest_scores_finds_the_same_global_cut(monkeypatch, measure, signal):
+    rng = np.random.default_rng(signal)
+    Y = rng.random((300, 60)) < 0.03
+    scores = (signal * Y + rng.normal(size=Y.shape)).round(2)
+    cut = GlobalThreshold(measure).fit(Y, scores).cut_
+    monkeypatch.setattr(cuts, "_SORTED_SHARES", ())
+    assert GlobalThreshold(measure).fit(Y, scores).cut_ == cut
+
+
+def test_no_cut_is_assumed_for_a_measure_that_names_none():
+    measure = Measure("mine", "mine", True, input="predictions")
+    assert measure.margin is None
+    with pytest.raises(ValueError, match="'mine' does not say how to choose its threshold"):
+        GlobalThreshold(measure).fit([[0, 1]], [[0.0, 1.0]])

@@ -1,5 +1,6 @@
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from studies import LIMO, OWN_MODEL, jobs, result_tables, run, trained, write_study
+from studies import LIMO, OWN_MODEL, outdated, result_tables, run, trained, write_study
 
 pytestmark = pytest.mark.xdist_group("workflow")
 
@@ -25,19 +26,19 @@ def kill_during(config, log, how=signal.SIGKILL):
         process.wait()
 
 
-def test_after_sigkill_at_any_stage_the_restart_repeats_no_finished_job(fresh, finished):
+def test_after_sigkill_the_restart_repeats_no_finished_job(fresh, finished):
     config, kept = fresh / "study.yaml", {}
 
     def check_kept():
-        written = {path: path.stat().st_mtime_ns for path in fresh.glob("results/**/[!.]*.npz")}
+        written = {path: path.read_bytes() for path in fresh.glob("results/**/[!.]*.npz")}
         assert kept.items() <= written.items()
         kept.update(written)
 
-    for log in ("prepare/*.log", "train/*/*/*.log", "evaluate/*/*/*.log", "rank.log"):
+    for log in ("train/*/*/*.log", "evaluate/*.log"):
         kill_during(config, log)
         check_kept()
         run(config, "--unlock")
-    assert jobs(run(config, "rank")) == {"rank": 1}
+    assert not trained(run(config, "rank"))
     check_kept()
     assert result_tables(fresh) == result_tables(finished)
     assert not list(fresh.rglob(".partial-*"))
@@ -48,28 +49,31 @@ def test_ctrl_c_leaves_no_lock(fresh):
     assert not list(fresh.glob(".snakemake/locks/*"))
 
 
-def test_a_damaged_file_is_named_never_used_and_rebuilt_once_deleted(copy, finished):
+def test_a_cut_file_and_an_edited_table_are_rebuilt(copy, finished):
     scores = copy / "results/study/scores/toy/mine/0-1.npz"
     scores.write_bytes(scores.read_bytes()[:-100])
-    printed = run(copy / "study.yaml", "rank", succeeds=False)
-    assert "results/study/scores/toy/mine/0-1.npz is damaged" in printed
-    scores.unlink()
     assert trained(run(copy / "study.yaml", "rank")) == {("toy", "mine")}
     assert result_tables(copy) == result_tables(finished)
-
-
-def test_after_a_failed_rerun_the_old_tables_do_not_pass_for_current(copy):
-    (copy / "own.py").write_text(OWN_MODEL.replace("ridge=1.0", "ridge=None"))
-    run(copy / "study.yaml", "rank", succeeds=False)
-    (copy / "own.py").write_text(OWN_MODEL.replace("ridge=1.0", "ridge=2.0"))
-    printed = run(copy / "study.yaml", "rank", "--dry-run")
-    assert jobs(printed) == {"train": 1, "evaluate": 1, "collect": 1, "rank": 1}
-
-
-def test_a_cut_result_table_is_named_and_never_ranked(copy):
     results = copy / "reports/study/results.csv"
     results.write_text("".join(results.read_text().splitlines(keepends=True)[:-5]))
-    assert "results.csv is damaged" in run(copy / "study.yaml", "rank", succeeds=False)
+    assert [key.rule for key in outdated(copy)] == ["collect", "rank"]
+
+
+def test_a_damaged_array_is_named_and_never_used(copy):
+    scores = copy / "results/study/scores/toy/mine/0-1.npz"
+    content = bytearray(scores.read_bytes())
+    content[400] ^= 1
+    scores.write_bytes(content)
+    shutil.rmtree(copy / "results/study/evaluation")
+    printed = run(copy / "study.yaml", "rank", succeeds=False)
+    assert "results/study/scores/toy/mine/0-1.npz is damaged" in printed
+
+
+def test_collect_refuses_scores_that_other_code_made(copy, finished):
+    (copy / "own.py").write_text(OWN_MODEL.replace("ridge=1.0", "ridge=2.0"))
+    printed = run(copy / "study.yaml", "collect", "--allowed-rules", "collect", succeeds=False)
+    assert "mine/0-1.npz is out of date: it was made with another version of own.py" in printed
+    assert "Leading" not in printed and result_tables(copy) == result_tables(finished)
 
 
 def test_a_full_disk_loses_nothing_finished(copy, finished):
@@ -89,7 +93,7 @@ def test_a_full_disk_loses_nothing_finished(copy, finished):
     assert {path: path.read_bytes() for path in copy.glob("results/**/*.npz")} == stored
     assert result_tables(copy) == result_tables(finished)
     (copy / "study.yaml").write_text(original)
-    assert not trained(run(copy / "study.yaml", "rank"))
+    assert outdated(copy) == []
 
 
 def test_with_keep_going_a_failing_method_names_its_log_and_stops_no_other(tmp_path):
@@ -103,7 +107,8 @@ def test_with_keep_going_a_failing_method_names_its_log_and_stops_no_other(tmp_p
     log = "results/study/logs/train/toy/broken/0-1.log"
     assert f"(log: {log})" in printed and "Traceback" not in printed
     assert "own.py" in (tmp_path / log).read_text()
-    assert (tmp_path / "results/study/evaluation/toy/sound/0-1.npz").exists()
+    assert (tmp_path / "results/study/scores/toy/sound/0-1.npz").exists()
+    assert printed.count("limo: error:") == 1 and len(printed.splitlines()) < 10
 
 
 def test_a_misspelt_config_stops_snakemake_itself_before_any_job(tmp_path):

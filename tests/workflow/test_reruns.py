@@ -1,14 +1,24 @@
 import os
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 import yaml
-from studies import OWN_MODEL, dataset, jobs, result_tables, run, trained, write_data, write_study
+from studies import (
+    OWN_MODEL,
+    change,
+    dataset,
+    jobs,
+    outdated,
+    result_tables,
+    run,
+    trained,
+    write_data,
+)
 
-import limo
 from limo._csv import read_csv
+from limo.study.identity import code
 
 pytestmark = pytest.mark.xdist_group("workflow")
 
@@ -17,8 +27,8 @@ def would_run(folder, **process):
     return run(folder / "study.yaml", "rank", "--dry-run", **process)
 
 
-def change(folder, **keys):
-    write_study(folder, **yaml.safe_load((folder / "study.yaml").read_text()) | keys)
+def retrained(folder):
+    return {key.wildcards[:2] for key in outdated(folder) if key.rule == "train"}
 
 
 def test_results_hold_every_cell_with_its_rule(finished):
@@ -32,8 +42,14 @@ def test_results_hold_every_cell_with_its_rule(finished):
     assert (rules["mine", "micro_f1"], rules["mine", "coverage"]) == ("own", "none")
 
 
-def test_a_second_run_does_nothing(copy):
-    assert "Nothing to be done" in run(copy / "study.yaml", "rank")
+def test_a_copy_with_new_dates_and_no_records_of_snakemakes_runs_nothing(copy):
+    shutil.rmtree(copy / ".snakemake")
+    for age, path in enumerate(sorted(copy.rglob("*"))):
+        os.utime(path, (10**9 - age, 10**9 - age))
+    printed = run(copy / "study.yaml", "rank")
+    assert "Nothing to be done" in printed
+    assert re.search(r"Leading methods.*\n +1\.\d\d  (limo|mine)\n", printed)
+    assert f"Results: {copy}/reports/study" in printed
 
 
 def test_adding_a_method_and_a_dataset_runs_only_what_is_new(copy):
@@ -41,7 +57,7 @@ def test_adding_a_method_and_a_dataset_runs_only_what_is_new(copy):
     change(copy, methods=[*methods, "gfm"], datasets=[dataset(), dataset("more")])
     printed = would_run(copy)
     assert trained(printed) == {("toy", "gfm"), ("more", "gfm"), ("more", "limo"), ("more", "mine")}
-    assert (jobs(printed)["prepare"], jobs(printed)["evaluate"]) == (1, 4)
+    assert (jobs(printed)["prepare"], jobs(printed)["evaluate"]) == (1, 2)
 
 
 def test_a_new_threshold_retrains_nothing(copy):
@@ -52,43 +68,47 @@ def test_a_new_threshold_retrains_nothing(copy):
 def test_data_replaced_by_an_older_file_is_noticed(copy):
     write_data(copy / "toy.csv", seed=9)
     os.utime(copy / "toy.csv", (0, 0))
-    assert len(trained(would_run(copy))) == 2
+    assert len(retrained(copy)) == 2
 
 
-def test_without_snakemakes_records_an_edit_still_reruns_just_its_method(copy):
-    shutil.rmtree(copy / ".snakemake")
+def test_editing_the_users_file_retrains_that_method_alone_and_a_comment_nothing(copy):
+    (copy / "own.py").write_text(f'''"""A docstring."""\n# A comment.\n{OWN_MODEL}''')
+    assert outdated(copy) == []
     (copy / "own.py").write_text(OWN_MODEL.replace("ridge=1.0", "ridge=2.0"))
-    printed = would_run(copy)
-    assert (trained(printed), jobs(printed)["evaluate"]) == ({("toy", "mine")}, 1)
+    assert retrained(copy) == {("toy", "mine")}
 
 
-def test_editing_the_users_file_retrains_that_method_alone(copy):
-    (copy / "own.py").write_text(OWN_MODEL.replace("ridge=1.0", "ridge=2.0"))
-    assert trained(would_run(copy)) == {("toy", "mine")}
+def test_a_file_that_reads_as_the_same_numbers_retrains_nothing_unless_forced(copy):
+    scores = copy / "results/study/scores/toy/mine/0-1.npz"
+    before = scores.read_bytes()
+    (copy / "toy.csv").write_text((copy / "toy.csv").read_text().replace("x0", "renamed"))
+    run(copy / "study.yaml", "rank")
+    assert scores.read_bytes() == before and outdated(copy) == []
+    printed = run(copy / "study.yaml", "rank", "--forcerun", str(scores.relative_to(copy)))
+    assert jobs(printed) == {"train": 1, "evaluate": 1, "collect": 1, "rank": 1}
+    # The fit times in it differ.
+    assert scores.read_bytes() != before
 
 
 @pytest.mark.parametrize(
-    ("files", "retrained", "evaluations"),
+    ("file", "expected", "evaluated"),
     [
-        (["solvers/sgd.py"], {("toy", "limo")}, 1),
-        (
-            ["measures/ranking.py", "measures/records.py", "report/pages.py", "models/gfm.py"],
-            set(),
-            2,
-        ),
+        ("solvers/sgd.py", {("toy", "limo")}, True),
+        ("study/preprocessing.py", {("toy", "limo"), ("toy", "mine")}, True),
+        ("measures/records.py", {("toy", "limo")}, True),
+        ("measures/ranking.py", set(), True),
+        ("report/pages.py", set(), False),
+        ("models/gfm.py", set(), False),
     ],
 )
-def test_editing_the_package_reruns_only_what_uses_the_edit(
-    copy, tmp_path, files, retrained, evaluations
+def test_editing_the_package_reruns_only_what_ran_the_edit(
+    copy, tmp_path, monkeypatch, file, expected, evaluated
 ):
-    checkout = Path(limo.__file__).parents[2]
-    package = shutil.copytree(checkout / "src/limo", tmp_path / "src/limo")
-    for name in ("Snakefile", "workflow"):
-        (tmp_path / name).symlink_to(checkout / name)
-    for file in files:
-        (package / file).write_text((package / file).read_text() + "\nEDITED = True\n")
-    printed = would_run(copy, env=os.environ | {"PYTHONPATH": str(package.parent)})
-    assert (trained(printed), jobs(printed)["evaluate"]) == (retrained, evaluations)
+    package = shutil.copytree(code.PACKAGE, tmp_path / "limo")
+    (package / file).write_text((package / file).read_text() + "\nEDITED = True\n")
+    monkeypatch.setattr(code, "PACKAGE", package)
+    assert retrained(copy) == expected
+    assert any(key.rule == "evaluate" for key in outdated(copy)) == evaluated
 
 
 def test_two_studies_at_once_on_one_core_each_give_the_same_tables(fresh, finished):

@@ -1,56 +1,55 @@
-# Not a param: a file is the same whichever mirror it came from, so a new one reruns nothing.
-DOWNLOAD_SPEC = plan.download_spec()
 # Ahead of all training, so that a bad file stops the study early.
 FIRST = 10**9
 
 
 rule download:
+    input:
+        inputs_of("download"),
     output:
-        f"{plan.work}/raw/{{dataset}}/{{file}}",
+        raw=kept(paths.raw()),
     log:
-        f"{plan.logs}/download/{{dataset}}/{{file}}.log",
+        paths.log("download", "{dataset}", "{file}"),
     priority: FIRST
     localrule: True
     resources:
         mem_mb=300,
         runtime=30,
+    params:
+        job=job_of("download"),
     shell:
-        "{LIMO} download --spec {DOWNLOAD_SPEC:q}" + FILES
+        RUN
 
 
 rule prepare:
     input:
-        lambda wildcards: plan.sources[wildcards.dataset].inputs,
+        inputs_of("prepare"),
     output:
-        plan.data(),
+        data=kept(paths.data()),
     log:
-        f"{plan.logs}/prepare/{{dataset}}.log",
+        paths.log("prepare", "{dataset}"),
     priority: FIRST
     resources:
-        mem_mb=plan.memory,
-        runtime=plan.runtime,
+        mem_mb=requests.memory,
+        runtime=requests.runtime,
     params:
-        spec=plan.prepare_spec,
-        code=stage_code("prepare"),
+        job=job_of("prepare"),
     shell:
-        "{LIMO} prepare" + JOB
+        RUN
 
 
 rule split:
     input:
-        plan.data(),
-        lambda wildcards: plan.sources[wildcards.dataset].authors_file,
+        inputs_of("split"),
     output:
-        plan.splits(),
+        splits=kept(paths.splits()),
     log:
-        f"{plan.logs}/split/{{dataset}}.log",
+        paths.log("split", "{dataset}"),
     priority: FIRST
     localrule: True
     resources:
         mem_mb=500,
         runtime=10,
     params:
-        spec=plan.split_spec,
-        code=stage_code("split"),
+        job=job_of("split"),
     shell:
-        "{LIMO} split" + JOB
+        RUN

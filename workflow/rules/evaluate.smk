@@ -1,54 +1,51 @@
 rule evaluate:
     input:
-        plan.data(),
-        plan.splits(),
-        plan.scores(),
+        inputs_of("evaluate"),
     output:
-        plan.evaluation(),
+        touch(paths.evaluated()),
     log:
-        f"{plan.logs}/evaluate/{{dataset}}/{{method}}/{{splits}}.log",
+        paths.log("evaluate", "{dataset}"),
+    priority: FIRST - 1
     resources:
-        mem_mb=plan.memory,
-        runtime=plan.runtime,
+        mem_mb=requests.memory,
+        runtime=requests.evaluation_runtime,
     params:
-        spec=plan.evaluate_spec,
-        code=stage_code("evaluate"),
+        job=job_of("evaluate"),
     shell:
-        "{LIMO} evaluate" + JOB
+        RUN
 
 
 rule collect:
     input:
-        plan.stored(),
-        plan.stamp,
+        inputs_of("collect"),
     output:
-        plan.collected(),
+        tables=[kept(path) for path in paths.collected.values()],
+        provenance=kept(paths.provenance),
     log:
-        f"{plan.logs}/collect.log",
+        paths.log("collect"),
     localrule: True
     resources:
         mem_mb=500,
         runtime=10,
     params:
-        spec=plan.collect_spec,
-        code=stage_code("collect"),
+        job=job_of("collect"),
     shell:
-        "{LIMO} collect" + JOB
+        RUN
 
 
 rule rank:
     input:
-        f"{plan.report}/results.csv",
+        inputs_of("rank"),
     output:
-        report(f"{plan.report}/summary.csv", "../captions/summary.rst", category="Results"),
-        report(f"{plan.report}/ranks.csv", "../captions/ranks.rst", category="Results"),
+        summary=report(kept(paths.summary), "../captions/summary.rst", category="Results"),
+        ranks=report(kept(paths.ranks), "../captions/ranks.rst", category="Results"),
     log:
-        f"{plan.logs}/rank.log",
+        paths.log("rank"),
     localrule: True
     resources:
         mem_mb=500,
         runtime=10,
     params:
-        code=stage_code("rank"),
+        job=job_of("rank"),
     shell:
-        "{LIMO} rank" + FILES
+        RUN

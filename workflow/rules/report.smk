@@ -1,87 +1,80 @@
-from limo.report.captions import FIGURE_CAPTIONS
-
-
 report: "../captions/study.rst"
 
 
 rule tables:
     input:
-        plan.report_inputs(),
+        inputs_of("tables"),
     output:
-        report(
-            directory(f"{plan.report}/tables"),
+        tables=report(
+            directory(paths.tables),
             "../captions/table.rst",
             category="Tables",
             patterns=["{name}.tex"],
         ),
-        f"{plan.report}/claims.csv",
+        exports=[paths.report / name for section in study.sections for name in section.exports],
     log:
-        f"{plan.logs}/tables.log",
+        paths.log("tables"),
     localrule: True
     resources:
         mem_mb=1000,
         runtime=10,
     params:
-        code=stage_code("tables"),
+        job=job_of("tables"),
     shell:
-        "{LIMO} tables" + FILES
+        RUN
 
 
 rule figures:
     input:
-        plan.report_inputs(),
+        inputs_of("figures"),
     output:
-        report(
-            directory(f"{plan.report}/figures"),
+        figures=report(
+            directory(paths.figures),
             "../captions/figure.rst",
-            category=lambda wildcards: FIGURE_CAPTIONS[wildcards.name][0],
+            category=lambda wildcards: figure_captions(wildcards)[wildcards.name]["chapter"],
             patterns=["{name}.png"],
         ),
     log:
-        f"{plan.logs}/figures.log",
+        paths.log("figures"),
     localrule: True
     resources:
         mem_mb=1000,
         runtime=10,
     params:
-        code=stage_code("figures"),
-        captions=lambda wildcards: {name: text for name, (_, text) in FIGURE_CAPTIONS.items()},
+        job=job_of("figures"),
+        captions=figure_captions,
     shell:
-        "{LIMO} figures" + FILES
+        RUN
 
 
 rule pages:
     input:
-        plan.report_inputs(),
-        rules.tables.output,
-        rules.figures.output,
+        inputs_of("pages"),
     output:
-        f"{plan.report}/report.html",
-        f"{plan.report}/README.md",
+        page=paths.page,
+        readme=paths.readme,
     log:
-        f"{plan.logs}/pages.log",
+        paths.log("pages"),
     localrule: True
     resources:
         mem_mb=1000,
         runtime=10,
     params:
-        code=stage_code("pages"),
+        job=job_of("pages"),
     shell:
-        "{LIMO} pages" + FILES
+        RUN
 
 
-# It declares no output: a committed one would make a fresh clone think the study done.
 rule publish:
     input:
-        rules.pages.input,
-        rules.pages.output,
+        inputs_of("publish"),
     log:
-        f"{plan.logs}/publish.log",
+        paths.log("publish"),
     localrule: True
     resources:
         mem_mb=300,
         runtime=10,
     params:
-        spec=plan.publish_spec,
+        job=job_of("publish"),
     shell:
-        "{LIMO} publish --spec {params.spec:q} --input {input:q} --log {log:q}"
+        RUN

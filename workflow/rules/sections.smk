@@ -1,49 +1,27 @@
-# The optional parts of a report, which the config's `sections` turns on.
+# A rule for each section that computes tables of its own. The config's `sections` turns it on.
+
+from limo.sections.registry import SECTIONS
 
 
-rule theory:
-    output:
-        plan.section("theory"),
-    log:
-        f"{plan.logs}/theory.log",
-    resources:
-        mem_mb=1000,
-        runtime=10,
-    params:
-        spec=plan.seed_spec,
-        code=stage_code("theory"),
-    shell:
-        "{LIMO} theory" + JOB
+def minutes_of(computation):
+    return lambda wildcards, attempt: computation.minutes * 2 ** (attempt - 1)
 
 
-rule synthetic:
-    output:
-        plan.section("synthetic"),
-    log:
-        f"{plan.logs}/synthetic.log",
-    resources:
-        mem_mb=1000,
-        runtime=10,
-    params:
-        spec=plan.seed_spec,
-        code=stage_code("synthetic"),
-    shell:
-        "{LIMO} synthetic" + JOB
+for section in [section for section in SECTIONS.values() if section.computation]:
 
-
-rule solver:
-    input:
-        plan.data(plan.solver_dataset),
-        plan.splits(plan.solver_dataset),
-    output:
-        plan.section("solver"),
-    log:
-        f"{plan.logs}/solver.log",
-    resources:
-        mem_mb=plan.memory,
-        runtime=lambda wildcards, attempt: 6 * plan.runtime(wildcards, attempt),
-    params:
-        spec=plan.solver_spec,
-        code=stage_code("solver"),
-    shell:
-        "{LIMO} solver" + JOB
+    rule:
+        name:
+            section.name
+        input:
+            inputs_of(section.name),
+        output:
+            tables=[kept(paths.report / table) for table in section.computation.tables],
+        log:
+            paths.log(section.name),
+        resources:
+            mem_mb=requests.memory,
+            runtime=minutes_of(section.computation),
+        params:
+            job=job_of(section.name),
+        shell:
+            RUN

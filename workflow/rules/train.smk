@@ -1,18 +1,16 @@
 rule train:
     input:
-        plan.data(),
-        plan.splits(),
+        inputs_of("train"),
     output:
-        plan.scores(),
+        scores=kept(paths.scores()),
     log:
-        f"{plan.logs}/train/{{dataset}}/{{method}}/{{splits}}.log",
-    priority: plan.priority
-    threads: plan.threads
+        paths.log("train", "{dataset}", "{method}", "{splits}"),
+    priority: requests.priority
+    threads: requests.threads
     resources:
-        mem_mb=plan.memory,
-        runtime=plan.runtime,
+        mem_mb=requests.memory,
+        runtime=requests.runtime,
     params:
-        spec=plan.train_spec,
-        code=plan.train_code,
+        job=job_of("train"),
     shell:
-        "{LIMO} train" + JOB
+        RUN

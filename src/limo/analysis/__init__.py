@@ -1,1 +1,1 @@
-"""Ranks, significance tests and checks of the theory: tables in, tables out."""
+"""Ranks and significance tests: tables in, tables out."""

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from limo.measures.records import MEASURES
+from limo.measures.records import find_measure
 
 #: Means that agree to this many decimals tie, so that the order of a sum never decides a rank.
 TIE_DECIMALS = 12
@@ -11,13 +11,12 @@ TIE_DECIMALS = 12
 
 def direction(measure: str) -> int:
     """1 if a higher value of `measure` is better, else -1."""
-    return 1 if MEASURES[measure].higher_is_better else -1
+    return 1 if find_measure(measure).higher_is_better else -1
 
 
 def measures_in(table: pd.DataFrame) -> list[str]:
-    """The measures that `table` holds, in the order of their records."""
-    present = set(table["measure"])
-    return [key for key in MEASURES if key in present]
+    """The measures that `table` holds, in its order."""
+    return list(table["measure"].unique())
 
 
 def summarise(results: pd.DataFrame) -> pd.DataFrame:

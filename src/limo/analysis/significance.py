@@ -16,7 +16,7 @@ _FRIEDMAN_COLUMNS = ["chi_square", "f_statistic", "p_value", "critical_differenc
 
 @cache
 def critical_difference(n_methods: int, n_datasets: int) -> float:
-    """The gap between two average ranks past which Nemenyi's test parts them."""
+    """The gap between two average ranks past which they differ significantly (Nemenyi)."""
     quantile = stats.studentized_range.ppf(1 - ALPHA, n_methods, np.inf) / math.sqrt(2)
     return float(quantile * math.sqrt(n_methods * (n_methods + 1) / (6 * n_datasets)))
 

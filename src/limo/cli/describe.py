@@ -6,7 +6,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from limo.datasets.options import FORMATS, ORIENTATIONS, Options
+from limo.datasets.options import ORIENTATIONS, Options
+from limo.datasets.readers.registry import FORMATS
 
 if TYPE_CHECKING:
     from limo.datasets.dataset import Dataset
@@ -57,7 +58,7 @@ def _statistics(dataset: "Dataset") -> dict[str, str]:
     import numpy as np
     from scipy import sparse
 
-    from limo.datasets.text import listed
+    from limo.datasets.readers.text import listed
 
     X, Y, names = dataset.X, dataset.Y, dataset.label_names
     positives = Y.sum(axis=0)
@@ -91,7 +92,7 @@ def _statistics(dataset: "Dataset") -> dict[str, str]:
 def run(arguments: argparse.Namespace) -> int:
     """Print the description."""
     from limo.datasets.loading import load
-    from limo.datasets.text import printable
+    from limo.datasets.readers.text import printable
 
     labels = arguments.labels
     options = {field.name: getattr(arguments, field.name) for field in fields(Options)}

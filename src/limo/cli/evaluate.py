@@ -111,7 +111,7 @@ def _measure_lines(result: dict[str, Any]) -> list[str]:
     lines = [f"{'measure':<18} {'value':>9}  better  left out"]
     for key, value in result["measures"].items():
         better = "higher" if MEASURES[key].higher_is_better else "lower"
-        unit = "labels" if key == "macro_auc" else "rows"
+        unit = (MEASURES[key].leaves_out or "rows").split()[0]
         count = result["left_out"][key]
         left_out = f"{count} of {result[unit]} {unit}" if count else ""
         figure = "undefined" if math.isnan(value) else f"{value:.6f}"
@@ -135,7 +135,7 @@ def _margin_lines(result: dict[str, Any]) -> list[str]:
 
 def run(arguments: argparse.Namespace) -> int:
     """Print the evaluation."""
-    from limo.datasets.text import printable
+    from limo.datasets.readers.text import printable
 
     result = _evaluation(arguments)
     if arguments.json:

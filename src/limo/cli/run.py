@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -11,22 +12,70 @@ from typing import Any
 
 import limo
 
+_PRINTING_OPTIONS = (
+    *("--dry", "--quiet", "--verbose", "--printshellcmds", "--logger", "--debug", "--unlock"),
+    *("--report", "--list", "--summary", "--detailed-summary", "--lint", "--archive", "--touch"),
+    *("--dag", "--rulegraph", "--filegraph", "--d3dag", "--delete", "--cleanup", "--version"),
+)
+_PRINTING_LETTERS = "npqlSDtv"
+
+
+def add_study_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("study", metavar="STUDY.yaml", type=Path, help="the study's config file")
+    parser.add_argument(
+        "-d",
+        "--directory",
+        metavar="DIR",
+        type=Path,
+        help="the folder for results/ and reports/ (default: that of the config file)",
+    )
+
 
 def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "run",
         help="run a study, from data to report",
-        usage="limo run STUDY.yaml [--cores N] [--slurm] [Snakemake options and targets]",
+        usage="limo run STUDY.yaml [--cores N] [--slurm] [--full-output] [--directory DIR]\n"
+        "                [Snakemake options and targets]",
         description="Run a study in the folder of its config file, where reports/<study>/ gets "
         "the report and results/<study>/ the stored scores. Only what is out of date runs. "
         "Anything else, such as --dry-run, --keep-going or the target `tables`, goes to Snakemake.",
         epilog="Example: limo run study.yaml --cores 4",
         allow_abbrev=False,
     )
-    parser.add_argument("study", metavar="STUDY.yaml", type=Path, help="the study's config file")
+    add_study_arguments(parser)
     parser.add_argument("-c", "--cores", metavar="N", help="cores to use (default: all)")
     parser.add_argument("--slurm", action="store_true", help="submit the jobs to a Slurm cluster")
+    parser.add_argument(
+        "--full-output", action="store_true", help="show Snakemake's output, not the progress bar"
+    )
     parser.set_defaults(run=run, snakemake_options=[])
+
+
+def working_folder(arguments: argparse.Namespace) -> Path:
+    """Where results/ and reports/ are."""
+    return (arguments.directory or arguments.study.parent).absolute()
+
+
+def _asks_snakemake_to_print(options: list[str]) -> bool:
+    """Whether an option wants other output than the progress of a run."""
+    for option in options:
+        if option.startswith(_PRINTING_OPTIONS):
+            return True
+        if re.fullmatch(r"-[a-zA-Z]+", option) and set(option) & set(_PRINTING_LETTERS):
+            return True
+    return False
+
+
+def _note_old_scores(scores: Path) -> None:
+    from limo.study.identity.contents import has_no_origin
+
+    if any(map(has_no_origin, scores.glob("*/*/[!.]*.npz"))):
+        print(
+            f"limo: note: {scores} has scores of limo 0.1.0, which a run trains again. "
+            "To keep them, stop it and use `limo adopt` first.",
+            file=sys.stderr,
+        )
 
 
 def workflow_folder() -> Path:
@@ -37,7 +86,7 @@ def workflow_folder() -> Path:
 
 def run(arguments: argparse.Namespace) -> int:
     from limo.study.config import read_config
-    from limo.study.files import check_no_braces
+    from limo.study.paths import Paths, check_no_braces
 
     options = arguments.snakemake_options
     if options and not arguments.study.exists():
@@ -46,11 +95,14 @@ def run(arguments: argparse.Namespace) -> int:
         raise ValueError("a study has one file; override a key with --config KEY=VALUE")
     check_no_braces(arguments.study.absolute())
     # A mistake is reported here in one line, before Snakemake starts.
-    read_config(arguments.study)
+    paths, folder = Paths(read_config(arguments.study).study), working_folder(arguments)
+    _note_old_scores(folder / paths.work / "scores")
     config, workflow = arguments.study.absolute(), workflow_folder()
     command = [sys.executable, "-m", "snakemake", *options]
     command += ["--snakefile", str(workflow / "Snakefile"), "--configfile", str(config)]
-    command += ["--directory", str(config.parent), "--rerun-incomplete"]
+    command += ["--directory", str(folder)]
+    if not arguments.full_output and not _asks_snakemake_to_print(options):
+        command += ["--logger", "limo"]
     if arguments.slurm:
         command += ["--workflow-profile", str(workflow / "workflow" / "profiles" / "slurm")]
     if arguments.cores or not arguments.slurm:

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from limo.datasets.options import Labels, format_by_suffix, without_gz
+from limo.datasets.options import Labels
+from limo.datasets.readers.registry import format_by_suffix, without_gz
 
 # Mulan gives one XML file to all the parts and encodings of a dataset.
 _PART_SUFFIX = re.compile(r"[-_.](train|training|tra|test|tst|valid|val|sparse|dense)\d*$", re.I)

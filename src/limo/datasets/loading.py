@@ -4,7 +4,6 @@ import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +12,10 @@ from scipy import sparse
 
 from limo._arrays import Matrix
 from limo.datasets.dataset import LABEL_TYPE, Dataset
-from limo.datasets.options import FORMATS, Labels, Options, format_by_suffix
-from limo.datasets.text import Notice, listed, read_text
+from limo.datasets.options import Labels, Options
+from limo.datasets.readers.registry import FORMATS, format_by_suffix
+from limo.datasets.readers.text import Notice, listed, read_text
 
-_READERS = {
-    "arff": "arff_reader",
-    "csv": "csv_reader",
-    "libsvm": "libsvm_reader",
-    "mat": "array_reader",
-    "npz": "array_reader",
-}
 _SNIFFED_CHARACTERS = 2**16
 
 
@@ -80,8 +73,7 @@ def load_parts(
         if other != format:
             raise ValueError(f"{path} is {other} but {files[0]} is {format}; use one format")
     given.check_apply_to(format, files[0])
-    reader = import_module(f"limo.datasets.{_READERS[format]}")
-    dataset, sizes = reader.read(files, labels, replace(given, format=format))
+    dataset, sizes = FORMATS[format].read(files, labels, replace(given, format=format))
     X, notes = _canonical(dataset.X), list(dict.fromkeys(dataset.notes))
     if notice := _missing_notice(X, dataset.feature_names):
         notes.append(notice)

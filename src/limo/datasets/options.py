@@ -1,4 +1,4 @@
-"""What a caller can tell the readers, and which reader a file gets."""
+"""What a caller can tell the readers."""
 
 import codecs
 from collections.abc import Sequence
@@ -7,25 +7,12 @@ from pathlib import Path
 from typing import TypeAlias
 
 from limo._names import check_choice
+from limo.datasets.readers.registry import FORMATS
 
 # An XML path, a glob, a column's name, or several names and globs.
 Labels: TypeAlias = str | Path | Sequence[str] | None
 
-_OPTIONS_OF_FORMAT = {
-    "arff": ("encoding", "ignore"),
-    "csv": ("encoding", "ignore", "categorical", "decimal", "tag_separator"),
-    "libsvm": ("encoding",),
-    "mat": ("features", "orientation"),
-    "npz": ("features", "orientation"),
-}
-FORMATS = tuple(_OPTIONS_OF_FORMAT)
 ORIENTATIONS = ("rows", "columns")
-_FORMAT_OF_SUFFIX = {f".{name}": name for name in FORMATS} | {
-    ".tsv": "csv",
-    ".tab": "csv",
-    ".svm": "libsvm",
-    ".svmlight": "libsvm",
-}
 
 
 @dataclass(frozen=True)
@@ -42,7 +29,7 @@ class Options:
     orientation: str | None = None
 
     def __post_init__(self) -> None:
-        choices = {"format": FORMATS, "decimal": (".", ","), "orientation": ORIENTATIONS}
+        choices = {"format": tuple(FORMATS), "decimal": (".", ","), "orientation": ORIENTATIONS}
         for name, valid in choices.items():
             if getattr(self, name) is not None:
                 check_choice(name, getattr(self, name), valid)
@@ -57,16 +44,6 @@ class Options:
     def check_apply_to(self, format: str, path: Path) -> None:
         """Refuse an option that the reader of `format` would pass over."""
         for field in fields(self):
-            applies = field.name in ("format", *_OPTIONS_OF_FORMAT[format])
+            applies = field.name in ("format", *FORMATS[format].options)
             if getattr(self, field.name) and not applies:
                 raise ValueError(f"{path}: `{field.name}` does not apply to the {format} format")
-
-
-def without_gz(path: Path) -> Path:
-    """The name that a gzipped file had before."""
-    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
-
-
-def format_by_suffix(path: Path) -> str | None:
-    """The format that a file's name promises, if any."""
-    return _FORMAT_OF_SUFFIX.get(without_gz(path).suffix.lower())

@@ -11,8 +11,9 @@ from scipy import sparse
 
 from limo._arrays import Matrix, check_labels, check_scores
 from limo._memory import require_memory
-from limo.datasets import archives
-from limo.datasets.cells import (
+from limo.datasets.options import Options
+from limo.datasets.readers import archives
+from limo.datasets.readers.cells import (
     Column,
     decimal_mark,
     is_missing_number,
@@ -21,11 +22,10 @@ from limo.datasets.cells import (
     parse_labels,
     parse_numbers,
 )
-from limo.datasets.grid import Grid, read_columns, read_grid
-from limo.datasets.nominal import label_code
-from limo.datasets.options import Options
-from limo.datasets.selection import column_order, folded, repeated
-from limo.datasets.text import bad_line, shown
+from limo.datasets.readers.delimited import Grid, read_columns, read_grid
+from limo.datasets.readers.nominal import label_code
+from limo.datasets.readers.selection import column_order, folded, repeated
+from limo.datasets.readers.text import bad_line, shown
 
 Role: TypeAlias = Literal["truth", "scores", "predictions"]
 

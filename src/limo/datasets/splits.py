@@ -40,7 +40,7 @@ def holdout(n_rows: int, repeats: int, test_share: float, seed: int) -> Bools:
 
 def authors_splits(mat_path: str | Path, n_rows: int, repeats: int, test_share: float) -> Bools:
     """Wu and Zhou's splits: the test rows lead each row of the file's `randperms`."""
-    from limo.datasets.archives import read_mat
+    from limo.datasets.readers.archives import read_mat
 
     count = _test_rows(n_rows, repeats, test_share)
     stored = read_mat(Path(mat_path)).get("randperms")

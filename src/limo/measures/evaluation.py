@@ -3,51 +3,46 @@
 from dataclasses import dataclass
 from typing import Any
 
-from limo._arrays import Matrix, check_labels, check_predicted, check_scored
+from limo._arrays import Bools, Matrix, check_labels, check_predicted
 from limo._scores import scores_of
-from limo.measures import ranking, sets
-from limo.measures.records import MEASURES, THRESHOLDED, find_measure
+from limo.measures.ranking import Ranked
+from limo.measures.records import MEASURES, Measure, find_measure
 
 
-def measure_value(key: str, Y: Matrix, output: Matrix) -> float:
-    """The measure `key` of `output`: predictions if it is thresholded, else scores."""
-    return getattr(sets if find_measure(key).thresholded else ranking, key)(Y, output)
+def measure_value(measure: str | Measure, Y: Matrix, output: Matrix) -> float:
+    """A measure of `output`: predictions if it is thresholded, else scores."""
+    record = find_measure(measure)
+    if record.function is None:
+        raise ValueError(f"the measure {record.key!r} has no function")
+    return record.function(Y, output)
 
 
 def evaluate(Y: Matrix, scores: Matrix, predictions: Matrix = None) -> dict[str, float]:
     """All eleven measures by key, or without `predictions` the seven that need none."""
-    values = {}
     if predictions is not None:
-        checked = check_predicted(Y, predictions)
-        values = {key: measure_value(key, *checked) for key in THRESHOLDED}
-    Y, scores = check_scored(Y, scores)
-    rows = ranking.rank_rows(Y, scores)
-    for key, by_group in (
-        ("ranking_loss", rows.misordered),
-        ("one_error", rows.top_error),
-        ("coverage", rows.depth),
-        ("average_precision", rows.precision),
-        ("instance_auc", rows.auc),
-        ("macro_auc", ranking.rank_labels(Y, scores).auc),
-        ("micro_auc", ranking.rank_cells(Y, scores).auc),
-    ):
-        values[key] = ranking.defined_mean(by_group, key)
-    return {key: values[key] for key in MEASURES if key in values}
+        predictions = check_predicted(Y, predictions)[1]
+    ranked, values = Ranked(Y, scores), {}
+    for key, record in MEASURES.items():
+        output = predictions if record.thresholded else ranked
+        if output is not None:
+            values[key] = measure_value(record, ranked.Y, output)
+    return values
+
+
+def _of_one_class(Y: Bools, axis: int) -> int:
+    return int((~Y.any(axis=axis) | Y.all(axis=axis)).sum())
 
 
 def left_out(Y: Matrix) -> dict[str, int]:
     """For each measure, how many rows (labels, for macro-AUC) it is undefined on."""
     Y = check_labels(Y)
-    unlabelled = int((~Y.any(axis=1)).sum())
-    unpaired = unlabelled + int(Y.all(axis=1).sum())
-    return dict.fromkeys(MEASURES, 0) | {
-        "ranking_loss": unpaired,
-        "average_precision": unpaired,
-        "instance_auc": unpaired,
-        "one_error": unlabelled,
-        "coverage": unlabelled,
-        "macro_auc": int((~Y.any(axis=0) | Y.all(axis=0)).sum()),
+    counts = {
+        None: 0,
+        "rows with no label": int((~Y.any(axis=1)).sum()),
+        "rows of one class": _of_one_class(Y, axis=1),
+        "labels of one class": _of_one_class(Y, axis=0),
     }
+    return {key: counts[record.leaves_out] for key, record in MEASURES.items()}
 
 
 @dataclass(frozen=True)

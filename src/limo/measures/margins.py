@@ -23,8 +23,8 @@ class Effectiveness:
 
 
 def _margins(Y: Bools, scores: Floats, axis: int) -> Floats:
-    lowest_positive = scores.min(axis=axis, where=Y, initial=np.inf)
-    highest_negative = scores.max(axis=axis, where=~Y, initial=-np.inf)
+    lowest_positive = np.where(Y, scores, np.inf).min(axis=axis)
+    highest_negative = np.where(Y, -np.inf, scores).max(axis=axis)
     return lowest_positive - highest_negative
 
 

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -64,14 +65,28 @@ def rank_rows(Y: Bools, scores: Floats) -> Ranking:
     return Ranking(*_place_positives(Y, scores, np.sort(scores, axis=1)))
 
 
-def rank_labels(Y: Bools, scores: Floats) -> Ranking:
-    """Rank the rows within each label."""
-    return rank_rows(Y.T, scores.T)
+class Ranked:
+    """Checked labels and scores. Each sort is made once, however many measures read it."""
+
+    def __init__(self, Y: Matrix, scores: Matrix) -> None:
+        self.Y, self.scores = check_scored(Y, scores)
+
+    @cached_property
+    def rows(self) -> Ranking:
+        return rank_rows(self.Y, self.scores)
+
+    @cached_property
+    def labels(self) -> Ranking:
+        return rank_rows(self.Y.T, self.scores.T)
+
+    @cached_property
+    def cells(self) -> Ranking:
+        return rank_rows(self.Y.reshape(1, -1), self.scores.reshape(1, -1))
 
 
-def rank_cells(Y: Bools, scores: Floats) -> Ranking:
-    """Rank all cells together."""
-    return rank_rows(Y.reshape(1, -1), scores.reshape(1, -1))
+def ranked(Y: Matrix, scores: Matrix) -> Ranked:
+    """`scores` ready for a measure, unless they already are."""
+    return scores if isinstance(scores, Ranked) else Ranked(Y, scores)
 
 
 _UNDEFINED_WHEN = {
@@ -94,34 +109,34 @@ def defined_mean(values: Floats, key: str) -> float:
 
 def ranking_loss(Y: Matrix, scores: Matrix) -> float:
     """Mean share of a row's (relevant, irrelevant) pairs that are reversed or tied."""
-    return defined_mean(rank_rows(*check_scored(Y, scores)).misordered, "ranking_loss")
+    return defined_mean(ranked(Y, scores).rows.misordered, "ranking_loss")
 
 
 def one_error(Y: Matrix, scores: Matrix) -> float:
     """Mean share of irrelevant labels among those with a row's top score."""
-    return defined_mean(rank_rows(*check_scored(Y, scores)).top_error, "one_error")
+    return defined_mean(ranked(Y, scores).rows.top_error, "one_error")
 
 
 def coverage(Y: Matrix, scores: Matrix) -> float:
     """Mean worst rank of a row's relevant labels, minus 1. Ties take the worst rank."""
-    return defined_mean(rank_rows(*check_scored(Y, scores)).depth, "coverage")
+    return defined_mean(ranked(Y, scores).rows.depth, "coverage")
 
 
 def average_precision(Y: Matrix, scores: Matrix) -> float:
     """Mean over rows of the precision at each relevant label. Ties take the worst rank."""
-    return defined_mean(rank_rows(*check_scored(Y, scores)).precision, "average_precision")
+    return defined_mean(ranked(Y, scores).rows.precision, "average_precision")
 
 
 def instance_auc(Y: Matrix, scores: Matrix) -> float:
     """Mean share of a row's (relevant, irrelevant) pairs in order. A tie counts ½."""
-    return defined_mean(rank_rows(*check_scored(Y, scores)).auc, "instance_auc")
+    return defined_mean(ranked(Y, scores).rows.auc, "instance_auc")
 
 
 def macro_auc(Y: Matrix, scores: Matrix) -> float:
     """Mean share of a label's (positive, negative) pairs in order. A tie counts ½."""
-    return defined_mean(rank_labels(*check_scored(Y, scores)).auc, "macro_auc")
+    return defined_mean(ranked(Y, scores).labels.auc, "macro_auc")
 
 
 def micro_auc(Y: Matrix, scores: Matrix) -> float:
     """Share of the matrix's (positive, negative) pairs in order. A tie counts ½."""
-    return defined_mean(rank_cells(*check_scored(Y, scores)).auc, "micro_auc")
+    return defined_mean(ranked(Y, scores).cells.auc, "micro_auc")

@@ -8,11 +8,13 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.svm import LinearSVC
 
-from limo._arrays import Floats, Matrix
+from limo._arrays import Bools, Floats, Matrix
 from limo._scores import positive_probability
 from limo._seeding import draw_seed, seeded
 from limo.models.base import MultiLabelClassifier
 
+# Non-zeros × labels.
+_SLOW_WORK = 2**21
 _log = logging.getLogger(__name__)
 
 
@@ -24,10 +26,19 @@ def _for_liblinear(X: Matrix) -> Matrix:
     return X
 
 
+def _fit_label(template: Any, X: Matrix, label: Bools, solver: Any) -> Any:
+    model, weights = clone(template), solver and solver.solve(label)
+    if weights is None:
+        return model.fit(X, label.astype(int))
+    model.coef_, model.intercept_ = weights[None, :-1], weights[-1:]
+    model.classes_, model.n_features_in_, model.n_iter_ = np.array([0, 1]), X.shape[1], 0
+    return model
+
+
 class BinaryRelevance(MultiLabelClassifier):
     """A copy of the binary classifier `estimator` for each label.
 
-    The default is liblinear's SVM (squared hinge, C = 1). Scores come from the
+    The default is a linear SVM (squared hinge, C = 1), as `LinearSVC`. Scores come from the
     classifier's `decision_function`, or else its `predict_proba`, and predictions from its
     `predict`. A label that is constant in training gets the lowest or highest training score.
     `random_state` seeds a classifier that has no seed of its own.
@@ -51,16 +62,24 @@ class BinaryRelevance(MultiLabelClassifier):
             )
         return seeded(template, draw_seed(self.random_state))
 
+    def _shared_solver(self, X: Matrix, n_labels: int) -> Any:
+        """Our solver of the default SVM, where liblinear would be slow: on many sparse rows."""
+        if self.estimator is not None or not sparse.issparse(X) or X.nnz * n_labels < _SLOW_WORK:
+            return None
+        from limo.solvers import svm
+
+        return svm.SquaredHingeSolver(X, C=1) if X.shape[1] <= X.shape[0] <= svm.MAX_ROWS else None
+
     def fit(self, X: Matrix, Y: Matrix) -> Self:
         """Fit a classifier for each label that has both classes; `estimators_` has None else."""
         template = self._template()
         X, Y = self._check_training(X, Y)
         X = _for_liblinear(X)
         self._always, self._has_margins = Y.all(axis=0), hasattr(template, "decision_function")
-        self.estimators_ = []
+        self.estimators_, solver = [], self._shared_solver(X, Y.shape[1])
         for done, label in enumerate(Y.T, start=1):
             varies = label.any() and not label.all()
-            self.estimators_.append(clone(template).fit(X, label.astype(int)) if varies else None)
+            self.estimators_.append(_fit_label(template, X, label, solver) if varies else None)
             if done % 100 == 0:
                 _log.info("label %d of %d", done, Y.shape[1])
         self._constants = np.where(self._always, 1.0, -1.0 if self._has_margins else 0.0)
@@ -74,7 +93,17 @@ class BinaryRelevance(MultiLabelClassifier):
         """Rows × labels scores."""
         return self._scores(_for_liblinear(self._check_queries(X)))
 
+    def _linear_scores(self, X: Matrix) -> Floats:
+        """The default SVMs' scores in one product, which spares a check of `X` for each label."""
+        W, intercepts = np.zeros((X.shape[1], len(self._constants))), self._constants.copy()
+        for label, model in enumerate(self.estimators_):
+            if model is not None:
+                W[:, label], intercepts[label] = model.coef_[0], model.intercept_[0]
+        return X @ W + intercepts
+
     def _scores(self, X: Matrix) -> Floats:
+        if self.estimator is None and sparse.issparse(X):
+            return self._linear_scores(X)
         scores = np.tile(self._constants, (X.shape[0], 1))
         for label, model in enumerate(self.estimators_):
             if model is not None and self._has_margins:
@@ -86,6 +115,9 @@ class BinaryRelevance(MultiLabelClassifier):
     def predict(self, X: Matrix) -> Matrix:
         """The 0/1 matrix of the classifiers' own decisions."""
         X = _for_liblinear(self._check_queries(X))
+        if self.estimator is None:
+            fitted = [model is not None for model in self.estimators_]
+            return self._as_labels(np.where(fitted, self._scores(X) > 0, self._always))
         predictions = np.tile(self._always, (X.shape[0], 1))
         for label, model in enumerate(self.estimators_):
             if model is not None:

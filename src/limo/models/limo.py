@@ -86,6 +86,8 @@ class LIMO(LinearRanker):
         `params` set or override any parameter.
         """
         record = find_measure(measure)
+        if record.margin is None:
+            raise ValueError(f"the theory names no margin for {record.title}; use LIMOCV")
         advice: dict[str, Any] = {
             "lambda_label": 0.0 if record.margin == INSTANCE_WISE else 1.0,
             "lambda_instance": 0.0 if record.margin == LABEL_WISE else 1.0,

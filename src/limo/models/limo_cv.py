@@ -14,6 +14,7 @@ from limo.models.limo import LIMO
 from limo.models.linear import LinearRanker, batch_bytes
 from limo.models.validation import merit, out_of_fold, quiet_value, validation_values
 from limo.thresholds.families import PerLabelThreshold, Threshold, make_threshold
+from limo.thresholds.policy import usual_family
 
 _LAMBDAS = (0.03, 0.3, 3.0, 30.0)
 _FOR_THE_SOLVER = (
@@ -101,7 +102,7 @@ class LIMOCV(LinearRanker):
         return batch_bytes(n_rows, n_features, n_labels) + 8 * len(self._path()) * n_rows * n_labels
 
     def _rule(self) -> Threshold:
-        family = self.threshold or ("per_label" if self.measure == "macro_f1" else "global")
+        family = self.threshold or usual_family(self.measure)
         rule = make_threshold(
             family, self.measure if find_measure(self.measure).thresholded else None
         )

@@ -15,7 +15,7 @@ from limo._arrays import Bools, Floats, Matrix, check_labels
 from limo._scores import scores_of
 from limo.measures.evaluation import evaluate, measure_value
 from limo.measures.ranking import defined_mean
-from limo.measures.records import MEASURES
+from limo.measures.records import find_measure
 from limo.models.linear import LinearScorer
 from limo.models.varying import fit_any
 
@@ -107,4 +107,4 @@ def merit(measure: str, value: float) -> float:
     """`value` turned so that higher is better, and an undefined one is worst."""
     if math.isnan(value):
         return -math.inf
-    return value if MEASURES[measure].higher_is_better else -value
+    return value if find_measure(measure).higher_is_better else -value

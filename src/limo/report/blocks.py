@@ -1,9 +1,10 @@
 """What a report is made of. All text is plain: each output format does its own escaping."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -72,10 +73,19 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Figures:
-    """Figures by file stem, side by side where there is room."""
+class Plot:
+    """A figure: the stem of its files, its caption, and the function that draws it."""
 
-    names: list[str]
+    name: str
+    caption: str
+    draw: Callable[[], Figure]
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Figures, side by side where there is room."""
+
+    plots: list[Plot]
 
 
 @dataclass(frozen=True)
@@ -90,7 +100,9 @@ Block = Table | Heading | Paragraph | Caution | Bullets | Listing | Figures | Ch
 
 
 @dataclass(frozen=True)
-class Section:
+class Chapter:
+    """What one section shows."""
+
     title: str
     blocks: list[Block]
     #: Sentences for the top of the report.
@@ -101,11 +113,21 @@ class Section:
         return self.title.lower().replace(" ", "-")
 
 
-def tables_in(blocks: Iterable[Block]) -> Iterator[Table]:
-    """Every table, those inside a choice included."""
+def _flattened(blocks: Iterable[Block]) -> Iterator[Block]:
     for block in blocks:
-        if isinstance(block, Table):
-            yield block
-        elif isinstance(block, Choice):
+        if isinstance(block, Choice):
             for option in block.options.values():
-                yield from tables_in(option)
+                yield from _flattened(option)
+        else:
+            yield block
+
+
+def tables_in(blocks: Iterable[Block]) -> list[Table]:
+    """Every table, those inside a choice included."""
+    return [block for block in _flattened(blocks) if isinstance(block, Table)]
+
+
+def plots_in(blocks: Iterable[Block]) -> list[Plot]:
+    """Every figure, those inside a choice included."""
+    groups = [block for block in _flattened(blocks) if isinstance(block, Figures)]
+    return [plot for group in groups for plot in group.plots]

@@ -8,9 +8,10 @@ import pandas as pd
 
 from limo.analysis.ranks import TIE_DECIMALS, direction, measures_in
 from limo.analysis.significance import ALPHA
-from limo.measures.records import MEASURES
+from limo.measures.records import find_measure
 from limo.report.blocks import Cell, Table
-from limo.report.wording import DIRECTIONS, by_margin, directed, in_margin_order, title
+from limo.report.grouping import Grouping
+from limo.report.wording import DIRECTIONS, directed, title
 
 MISSING = Cell("n/a", math.nan)
 MEANS_NOTE = (
@@ -80,21 +81,21 @@ def rank_cells(ranks: pd.DataFrame, measure: str) -> list[Cell]:
     ]
 
 
-def rank_table(name: str, heading: str, ranks: pd.DataFrame) -> Table:
+def rank_table(name: str, heading: str, ranks: pd.DataFrame, grouping: Grouping) -> Table:
     """Measures × methods average ranks."""
-    return Table(
-        name,
-        heading,
+    note = (
         "Methods are ranked by their mean on each dataset, and the ranks averaged. 1 is best, and "
-        "ties share the mean rank. Margin is the one that optimises the measure.",
-        ["Measure", "Margin", *ranks["method"].unique()],
-        [
-            [Cell(title(key)), Cell(margin), *rank_cells(ranks, key)]
-            for margin, keys in by_margin(measures_in(ranks)).items()
-            for key in keys
-        ],
-        ranks,
+        "ties share the mean rank."
     )
+    header, keys = ["Measure"], grouping.ordered(measures_in(ranks))
+    labels = {key: [Cell(title(key))] for key in keys}
+    if grouping.column:
+        note += f" {grouping.column} is {grouping.explanation}."
+        header.append(grouping.column)
+        for key in keys:
+            labels[key].append(Cell(grouping.group_of(key)))
+    rows = [[*labels[key], *rank_cells(ranks, key)] for key in keys]
+    return Table(name, heading, note, [*header, *ranks["method"].unique()], rows, ranks)
 
 
 def measure_table(
@@ -102,7 +103,7 @@ def measure_table(
 ) -> Table:
     """Datasets × methods means of one measure, above the average ranks."""
     cells = summary[summary["measure"] == measure]
-    better = "Higher" if MEASURES[measure].higher_is_better else "Lower"
+    better = "Higher" if find_measure(measure).higher_is_better else "Lower"
     return Table(
         name,
         heading,
@@ -117,7 +118,7 @@ def measure_table(
     )
 
 
-def dataset_table(name: str, heading: str, cells: pd.DataFrame) -> Table:
+def dataset_table(name: str, heading: str, cells: pd.DataFrame, grouping: Grouping) -> Table:
     """Measures × methods means, from one dataset's part of a summary."""
     return Table(
         name,
@@ -126,7 +127,7 @@ def dataset_table(name: str, heading: str, cells: pd.DataFrame) -> Table:
         ["Measure", *cells["method"].unique()],
         [
             [Cell(directed(key)), *mean_cells(cells[cells["measure"] == key], key)]
-            for key in in_margin_order(measures_in(cells))
+            for key in grouping.ordered(measures_in(cells))
         ],
         cells,
     )

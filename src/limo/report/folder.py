@@ -9,7 +9,9 @@ import pandas as pd
 
 from limo._csv import read_csv
 from limo.analysis.ranks import average_ranks, measures_in, summarise
-from limo.analysis.variants import VARIANTS
+from limo.report.grouping import UNGROUPED, Grouping
+from limo.sections.registry import sections_of
+from limo.sections.unit import Outline, Section
 
 FORMAT_VERSION = 1
 
@@ -41,9 +43,26 @@ class StudyFolder:
         """The table `data/<name>.csv`."""
         return read_csv(self.path / "data" / f"{name}.csv")
 
-    def has(self, section: str) -> bool:
-        """Whether the study asks for an optional section. Its files alone may be stale."""
-        return section in self.provenance["sections"]
+    @cached_property
+    def outline(self) -> Outline:
+        # The config leaves out a key that has its default, and the default methods include LIMO.
+        methods = self.provenance["config"].get("methods", [{"estimator": "limo.LIMO"}])
+        estimators = tuple(method.get("estimator", "") for method in methods)
+        return Outline(tuple(self.provenance["sections"]), estimators)
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        """Those that the config implies. A section's files alone may be left from before."""
+        return sections_of(self.outline)
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        offered = [section.grouping() for section in self.sections if section.grouping]
+        return offered[0] if offered else UNGROUPED
+
+    @cached_property
+    def ordered_measures(self) -> list[str]:
+        return self.grouping.ordered(self.measures)
 
     @cached_property
     def facts(self) -> pd.DataFrame:
@@ -53,10 +72,6 @@ class StudyFolder:
     @cached_property
     def test_shares(self) -> dict[str, float]:
         return self.facts["test_share"].to_dict()
-
-    @cached_property
-    def theory(self) -> pd.DataFrame:
-        return read_csv(self.path / "theory.csv")
 
     @cached_property
     def calibrated_summary(self) -> pd.DataFrame:
@@ -70,16 +85,6 @@ class StudyFolder:
     def calibrated_ranks(self) -> pd.DataFrame:
         return average_ranks(self.calibrated_summary)
 
-    @cached_property
-    def variants(self) -> list[str]:
-        """The study's unmodified LIMO variants. A user's method of the same name is not one."""
-        described = self.provenance["methods"]
-        return [
-            method
-            for method in self.methods
-            if method in VARIANTS.values() and described[method]["builtin"]
-        ]
-
-    @property
-    def has_all_variants(self) -> bool:
-        return len(self.variants) == len(VARIANTS)
+    def from_catalog(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The rows of public datasets. A user's own file may bear the name of one."""
+        return table[table["dataset"].isin(self.facts.index[self.facts["in_catalog"]])]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from limo._files import write_text
-from limo.report.contents import build_sections
+from limo.report.contents import build_chapters
 from limo.report.folder import StudyFolder
 from limo.report.formats.html import html_page
 from limo.report.formats.markdown import markdown_page
@@ -18,6 +18,6 @@ def write_pages(folder: str | Path) -> None:
         raise FileNotFoundError(f"{figures} is missing: write the figures before the pages")
     images = {path.stem: path for path in figures.glob("*.png")}
     title = f"Multi-label study: {study.provenance['study']}"
-    sections = build_sections(study)
+    sections = build_chapters(study)
     write_text(study.path / "README.md", markdown_page(title, scope(study), sections, images))
     write_text(study.path / "report.html", html_page(title, scope(study), sections, images))

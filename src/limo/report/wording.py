@@ -3,24 +3,18 @@
 import re
 from collections.abc import Iterable
 
-from limo.measures.records import DOUBLE, INSTANCE_WISE, LABEL_WISE, MEASURES
+from limo.measures.records import find_measure
 
-MARGIN_TITLES = {
-    LABEL_WISE: "label-wise margin",
-    INSTANCE_WISE: "instance-wise margin",
-    DOUBLE: "both margins",
-    "either": "either margin",
-}
 DIRECTIONS = "↑ higher is better, ↓ lower is better."
 
 
 def title(measure: str) -> str:
-    return MEASURES[measure].title
+    return find_measure(measure).title
 
 
 def directed(measure: str) -> str:
     """The measure's title with an arrow towards its better values."""
-    return f"{title(measure)} {'↑' if MEASURES[measure].higher_is_better else '↓'}"
+    return f"{title(measure)} {'↑' if find_measure(measure).higher_is_better else '↓'}"
 
 
 def capitalised(text: str) -> str:
@@ -29,19 +23,6 @@ def capitalised(text: str) -> str:
 
 def family_title(family: str) -> str:
     return family.replace("_", " ")
-
-
-def by_margin(measures: Iterable[str]) -> dict[str, list[str]]:
-    """The measures, grouped by the margin that optimises them."""
-    keys = list(measures)
-    groups = {
-        margin: [key for key in keys if MEASURES[key].margin == margin] for margin in MARGIN_TITLES
-    }
-    return {margin: group for margin, group in groups.items() if group}
-
-
-def in_margin_order(measures: Iterable[str]) -> list[str]:
-    return [key for group in by_margin(measures).values() for key in group]
 
 
 def listed(items: Iterable[str]) -> str:

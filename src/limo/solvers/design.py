@@ -9,7 +9,7 @@ from scipy import sparse
 from limo._arrays import Floats, Indices, Matrix
 from limo.solvers.products import csr_parts, squared_norms
 
-_MOST_DIRECTIONS = 64
+MAX_DIRECTIONS = 64
 
 
 @njit(cache=True, nogil=True, fastmath={"contract"})
@@ -73,7 +73,7 @@ class Design:
         total = squared_norms(self.X).sum() + self.n_rows * self.constant**2
         if not np.isfinite(total * total):
             raise ValueError("X is too large in magnitude for the solver; scale the features")
-        rank = min(self.n_weights, _MOST_DIRECTIONS if self.n_weights > 300 else 301)
+        rank = min(self.n_weights, MAX_DIRECTIONS if self.n_weights > 300 else 301)
         # Subspace iteration. Its start only steers the preconditioner, so it needs no user seed.
         basis = np.random.default_rng(0).standard_normal((self.n_weights, rank))
         for _ in range(2):

@@ -18,7 +18,7 @@ from limo.solvers.design import Design
 
 Singles = NDArray[np.float32]
 _HISTORY = 10
-_MOST_BACKTRACKS = 30
+MAX_BACKTRACKS = 30
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ def _line_search(
     if not slope < 0:
         return None
     shift = design.scores(direction)
-    for _ in range(_MOST_BACKTRACKS):
+    for _ in range(MAX_BACKTRACKS):
         W = start.W + length * direction
         scores = start.scores + (shift if length == 1 else length * shift)
         point = loss(scores)

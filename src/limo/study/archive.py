@@ -6,17 +6,16 @@ Zip keeps a CRC of each member, so a cut or damaged file fails as it is read.
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from limo._files import atomic_path
+from limo.study.identity.contents import META, ZIP_ERRORS
 
 #: Raise a version only together with a migration that still reads the older ones.
-FORMAT_VERSIONS = {"data": 1, "splits": 1, "scores": 1, "evaluation": 1}
-_META = "meta.json"
+FORMAT_VERSIONS = {"data": 1, "splits": 1, "scores": 2, "evaluation": 1}
 
 
 def damaged(path: Path, cause: object) -> ValueError:
@@ -31,11 +30,15 @@ class Writer:
         self._archive = archive
         self.meta: dict[str, Any] = {"format": kind, "format_version": FORMAT_VERSIONS[kind]}
 
-    def add(self, name: str, array: Any) -> None:
+    def add(self, name: str, array: Any, *, compress: bool = False) -> None:
         import numpy as np
 
         # A fixed date, so that the same content gives the same bytes.
-        with self._archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
+        info = zipfile.ZipInfo(f"{name}.npy")
+        if compress:
+            # The fastest level, by the only name that it has before Python 3.13.
+            info.compress_type, info._compresslevel = zipfile.ZIP_DEFLATED, 1  # type: ignore[attr-defined]
+        with self._archive.open(info, "w", force_zip64=True) as member:
             np.lib.format.write_array(member, np.asarray(array), allow_pickle=False)
 
 
@@ -45,7 +48,7 @@ def writing(path: Path, kind: str) -> Iterator[Writer]:
     with atomic_path(path) as partial, zipfile.ZipFile(partial, "w") as archive:
         writer = Writer(archive, kind)
         yield writer
-        archive.writestr(zipfile.ZipInfo(_META), json.dumps(writer.meta))
+        archive.writestr(zipfile.ZipInfo(META), json.dumps(writer.meta))
 
 
 class Reader:
@@ -53,7 +56,7 @@ class Reader:
 
     def __init__(self, path: Path, kind: str) -> None:
         self.path = path
-        with self._member(_META) as member:
+        with self._member(META) as member:
             self.meta: dict[str, Any] = json.load(member)
         if self.meta.get("format") != kind:
             raise damaged(path, f"it holds {self.meta.get('format')}, not {kind}")
@@ -67,15 +70,7 @@ class Reader:
                 with zipfile.ZipFile(file) as archive, archive.open(name) as member:
                     # The CRC is checked at a member's end; nothing is parsed before that.
                     yield io.BytesIO(member.read())
-            except (
-                zipfile.BadZipFile,
-                zlib.error,
-                EOFError,
-                KeyError,
-                OSError,
-                RuntimeError,
-                ValueError,
-            ) as error:
+            except ZIP_ERRORS as error:
                 raise damaged(self.path, error) from None
 
     def __getitem__(self, name: str) -> Any:

@@ -1,34 +1,43 @@
 """The methods and preprocessing steps that a config can name. Each is plain config data."""
 
+from dataclasses import dataclass
 from typing import Any
 
+from limo.thresholds.policy import AUTHORS
 
-def _limo(lambda_label: float, lambda_instance: float) -> dict[str, Any]:
+
+@dataclass(frozen=True)
+class Builtin:
+    description: str
+    #: The keys of a method's config entry.
+    entry: dict[str, Any]
+    #: Whether its scores are also evaluated under every threshold family.
+    all_families: bool = False
+
+
+def _limo(description: str, lambda_label: float, lambda_instance: float) -> Builtin:
     params = {"lambda_label": lambda_label, "lambda_instance": lambda_instance}
-    return {
-        "estimator": "limo.LIMO",
-        "params": params | {"fit_intercept": False},
-        "threshold": "authors",
-    }
+    entry = {"estimator": "limo.LIMO", "params": params | {"fit_intercept": False}}
+    return Builtin(description, entry | {"threshold": AUTHORS}, all_families=True)
 
 
-METHODS: dict[str, dict[str, Any]] = {
-    "limo": _limo(1, 1) | {"description": "LIMO with both margins, by the authors' SGD"},
-    "limo-label": _limo(1, 0) | {"description": "LIMO with the label-wise margin alone"},
-    "limo-inst": _limo(0, 1) | {"description": "LIMO with the instance-wise margin alone"},
-    "br": {
-        "estimator": "limo.BinaryRelevance",
-        "description": "binary relevance: a linear SVM for each label, squared hinge, C = 1",
-    },
-    "ml-knn": {"estimator": "limo.MLkNN", "description": "ML-kNN with k = 10 and s = 1"},
-    "rank-svm": {
-        "estimator": "limo.RankSVM",
-        "description": "linear Rank-SVM with C = 1, solved to a duality gap of 0.001",
-    },
-    "gfm": {"estimator": "limo.GFM", "description": "the F-measure maximiser on 10 neighbours"},
+METHODS = {
+    "limo": _limo("LIMO with both margins, by the authors' SGD", 1, 1),
+    "limo-label": _limo("LIMO with the label-wise margin alone", 1, 0),
+    "limo-inst": _limo("LIMO with the instance-wise margin alone", 0, 1),
+    "br": Builtin(
+        "binary relevance: a linear SVM for each label, squared hinge, C = 1",
+        {"estimator": "limo.BinaryRelevance"},
+    ),
+    "ml-knn": Builtin("ML-kNN with k = 10 and s = 1", {"estimator": "limo.MLkNN"}),
+    "rank-svm": Builtin(
+        "linear Rank-SVM with C = 1, solved to a duality gap of 0.001",
+        {"estimator": "limo.RankSVM"},
+    ),
+    "gfm": Builtin("the F-measure maximiser on 10 neighbours", {"estimator": "limo.GFM"}),
 }
-PAPER_METHODS = tuple(METHODS)
-PAPER_DATASETS = ("cal500", "enron", "medical", "corel5k", "bibtex")
+DEFAULT_METHODS = ("limo", "limo-label", "limo-inst", "br", "ml-knn", "rank-svm", "gfm")
+DEFAULT_DATASETS = ("cal500", "enron", "medical", "corel5k", "bibtex")
 
 STEPS = {
     "max_abs": "sklearn.preprocessing.MaxAbsScaler",

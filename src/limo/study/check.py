@@ -9,7 +9,7 @@ from sklearn.utils import get_tags
 from limo._names import check_choice
 from limo.study.config import MethodEntry
 from limo.study.estimators import build
-from limo.study.methods import training_spec
+from limo.study.methods import training_of
 
 
 def _check_values(name: str, params: dict[str, Any]) -> None:
@@ -47,13 +47,13 @@ def _check_estimator(name: str, estimator: Any) -> None:
 
 def check_method(method: MethodEntry, folder: Path) -> None:
     """Raise a ValueError for a wrong import path, parameter or kind of object."""
-    spec = training_spec(method, folder)
+    training = training_of(method)
     for params in (method.params, *method.settings):
         _check_values(method.estimator, params)
-    for entry in (step for steps in spec["steps"] for step in steps):
+    for entry in (step for steps in training.pipelines for step in steps):
         if not hasattr(build(entry, folder), "transform"):
             raise ValueError(f"the step {entry['estimator']} has no `transform` method")
-    estimator = build(spec["model"], folder)
+    estimator = build(training.model, folder)
     if not method.validated:
         _check_estimator(method.estimator, estimator)
         return

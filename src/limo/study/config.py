@@ -7,7 +7,6 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-import yaml
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -23,10 +22,10 @@ from limo._names import check_choice
 from limo.datasets.catalog import CATALOG
 from limo.datasets.options import Options
 from limo.measures.records import THRESHOLDED
+from limo.sections.registry import OPTIONAL
 from limo.study import builtin
-
-FAMILIES = ("global", "per_label", "per_instance")
-SECTIONS = ("theory", "synthetic", "fidelity", "solver", "published")
+from limo.study.yaml_file import read_yaml
+from limo.thresholds.policy import AUTHORS, CHOICES, OWN, PER_LABEL
 
 
 def _one_of(kind: str, valid: Iterable[str]) -> AfterValidator:
@@ -127,7 +126,7 @@ class MethodEntry(_Keys):
     estimator: str
     params: dict[str, Any] = {}
     preprocessing: Steps = [Step(estimator="max_abs")]
-    threshold: dict[str, str] = dict.fromkeys(THRESHOLDED, "own")
+    threshold: dict[str, str] = dict.fromkeys(THRESHOLDED, OWN)
     shrinkage: float = Field(0, ge=0)
     grid: Annotated[list[dict[str, Choices]], BeforeValidator(_as_list)] = []
     preprocessing_grid: list[Steps] = []
@@ -148,9 +147,10 @@ class MethodEntry(_Keys):
             return given
         base = given.get("base", given["name"])
         check_choice("method", base, builtin.METHODS)
-        merged = builtin.METHODS[base] | dict(given)
+        start = builtin.METHODS[base]
+        merged = start.entry | {"description": start.description} | dict(given)
         if isinstance(given.get("params"), Mapping):
-            merged["params"] = builtin.METHODS[base].get("params", {}) | dict(given["params"])
+            merged["params"] = start.entry.get("params", {}) | dict(given["params"])
         if set(given) - {"name", "base", "threads", "description"}:
             merged["description"] = given.get("description")
         return merged
@@ -161,8 +161,8 @@ class MethodEntry(_Keys):
         rules = dict(given) if isinstance(given, Mapping) else dict.fromkeys(THRESHOLDED, given)
         for measure, rule in rules.items():
             check_choice("thresholded measure", measure, THRESHOLDED)
-            check_choice("threshold", rule, ("own", "authors", *FAMILIES))
-        return dict.fromkeys(THRESHOLDED, "own") | rules
+            check_choice("threshold", rule, CHOICES)
+        return dict.fromkeys(THRESHOLDED, OWN) | rules
 
     @model_validator(mode="after")
     def _no_key_is_idle(self) -> Self:
@@ -171,9 +171,9 @@ class MethodEntry(_Keys):
         if self.preprocessing_grid and "preprocessing" in self.model_fields_set:
             raise ValueError("give `preprocessing` or `preprocessing_grid`, not both")
         rules = set(self.threshold.values())
-        if self.shrinkage and not {"per_label", "authors"} & rules:
+        if self.shrinkage and not {PER_LABEL, AUTHORS} & rules:
             raise ValueError("`shrinkage` needs a `per_label` threshold")
-        if "threshold" in self.params and self.estimator == "limo.LIMO" and "own" not in rules:
+        if "threshold" in self.params and self.estimator == "limo.LIMO" and OWN not in rules:
             raise ValueError("`params.threshold` counts only with `threshold: own` beside `params`")
         return self
 
@@ -204,15 +204,15 @@ class StudyConfig(_Keys):
     study: str = Field(default="paper", coerce_numbers_to_str=True)
     seed: int = Field(0, ge=0)
     datasets: Annotated[list[DatasetEntry], BeforeValidator(_entries)] = Field(
-        list(builtin.PAPER_DATASETS), min_length=1, validate_default=True
+        list(builtin.DEFAULT_DATASETS), min_length=1, validate_default=True
     )
     methods: Annotated[list[MethodEntry], BeforeValidator(_entries)] = Field(
-        list(builtin.PAPER_METHODS), min_length=1, validate_default=True
+        list(builtin.DEFAULT_METHODS), min_length=1, validate_default=True
     )
     splits: Splits = Splits()
     control: str | None = None
     sections: Annotated[
-        list[Annotated[str, _one_of("section", SECTIONS)]], BeforeValidator(_as_list)
+        list[Annotated[str, _one_of("section", OPTIONAL)]], BeforeValidator(_as_list)
     ] = []
     solver_dataset: str | None = None
     mirror: str | None = None
@@ -272,36 +272,6 @@ def parse_config(given: Mapping[str, Any], source: Path | None = None) -> StudyC
     except ValidationError as error:
         problems = "; ".join(map(_describe, error.errors()))
         raise ValueError(f"{source or 'config'}: {problems}") from None
-
-
-class _Loader(yaml.SafeLoader):
-    """YAML that refuses a key given twice, where the later one would silently win."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
-                    problem = f"the key {key.value!r} is given twice"
-                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-                seen.add(key.value)
-        return super().construct_mapping(node, deep)
-
-
-def read_yaml(path: Path) -> dict[str, Any]:
-    """The keys of a config file, or a ValueError that names the line at fault."""
-    try:
-        given = yaml.load(path.read_bytes(), _Loader)
-    except OSError as error:
-        raise ValueError(f"{path}: {error.strerror}") from None
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise ValueError(f"{path}{line}: not valid YAML: {error.problem}") from None
-    except yaml.YAMLError:
-        raise ValueError(f"{path}: not text in UTF-8; save it as UTF-8") from None
-    if not isinstance(given, dict):
-        raise ValueError(f"{path}: must hold keys such as `datasets:` and `methods:`")
-    return given
 
 
 def read_config(path: Path) -> StudyConfig:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from importlib.util import module_from_spec, spec_from_file_location
 from inspect import signature
 from pathlib import Path
@@ -11,39 +11,10 @@ from types import ModuleType
 from typing import Any
 
 from limo._names import check_choice
+from limo.study.references import is_entry, locate
 
 # YAML 1.1 reads 1e-3 as text.
 _EXPONENT_FORM = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+")
-
-
-def is_entry(value: Any) -> bool:
-    """Whether a parameter's value is itself `{estimator: ..., params: ...}`."""
-    return (
-        isinstance(value, Mapping)
-        and isinstance(value.get("estimator"), str)
-        and set(value) <= {"estimator", "params"}
-    )
-
-
-def references(value: Any) -> Iterator[str]:
-    """Every `estimator` named within `value`, however deep."""
-    if isinstance(value, Mapping) and isinstance(value.get("estimator"), str):
-        yield value["estimator"]
-    children = value.values() if isinstance(value, Mapping) else value
-    for child in children if isinstance(value, Mapping | list) else ():
-        yield from references(child)
-
-
-def locate(reference: str, folder: Path) -> tuple[Path | None, str, str]:
-    """Split `package.Class` or `file.py:Class` into (the file if named, module, attribute)."""
-    module, _, attribute = reference.rpartition(":" if ":" in reference else ".")
-    if not module or not attribute or reference.endswith(".py"):
-        raise ValueError(f"write the estimator {reference!r} as package.Class or file.py:Class")
-    if not module.endswith(".py"):
-        return None, module, attribute
-    if not (file := folder / module).is_file():
-        raise ValueError(f"the estimator's file {file} does not exist")
-    return file, file.stem, attribute
 
 
 def _import_file(file: Path) -> ModuleType:
@@ -60,7 +31,8 @@ def _import_file(file: Path) -> ModuleType:
     return module
 
 
-def _resolve(reference: str, folder: Path) -> Any:
+def resolve(reference: str, folder: Path) -> Any:
+    """The class or function that `reference` names."""
     file, module_name, attribute = locate(reference, folder)
     if (beside := str((file.parent if file else folder).resolve())) not in sys.path:
         sys.path.append(beside)
@@ -76,7 +48,7 @@ def _resolve(reference: str, folder: Path) -> Any:
 
 
 def _make(reference: str, params: dict[str, Any], folder: Path) -> Any:
-    factory = _resolve(reference, folder)
+    factory = resolve(reference, folder)
     if not callable(factory):
         raise ValueError(f"{reference} is not a class or function")
     known = signature(factory).parameters

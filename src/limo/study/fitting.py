@@ -10,7 +10,8 @@ from limo._scores import scores_of
 from limo._seeding import seeded
 from limo.models.varying import fit_any
 from limo.study.estimators import build
-from limo.study.stored import Outputs
+from limo.study.stored import Candidate, Choice, Outputs
+from limo.study.tasks import Entry
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,9 @@ class Trained:
     fit_seconds: float = 0.0
     duality_gap: float | None = None
     #: For each measure, the model that serves it. Empty without inner folds.
-    choices: dict[str, dict[str, Any]] = field(default_factory=dict)
+    choices: dict[str, Choice] = field(default_factory=dict)
     #: For each candidate, its out-of-fold value of each measure.
-    validation: list[dict[str, Any]] = field(default_factory=list)
+    validation: list[Candidate] = field(default_factory=list)
 
     def add(
         self,
@@ -66,6 +67,6 @@ class Trained:
             self.duality_gap = max(float(gap), self.duality_gap or 0.0)
 
 
-def build_seeded(entry: dict[str, Any], spec: dict[str, Any], seed: int) -> Any:
-    """The estimator or step of `entry`, whose files lie beside the config of `spec`."""
-    return seeded(build(entry, Path(spec["folder"])), seed)
+def build_seeded(entry: Entry, folder: Path, seed: int) -> Any:
+    """The estimator or step of `entry`, whose files lie in `folder`."""
+    return seeded(build(entry, folder), seed)

@@ -1,15 +1,13 @@
-"""A method's config entry as its jobs see it: settings, code to watch, and an early check."""
+"""A method's config entry as its jobs see it."""
 
 import json
-from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from limo.study import builtin
 from limo.study.config import MethodEntry, Step
-from limo.study.estimators import locate, references
-from limo.study.files import local_path
-from limo.study.fingerprint import NO_EFFECT_ON_SCORES, fingerprint
+from limo.study.paths import local_path
+from limo.study.references import locate, references
+from limo.study.tasks import Entry, Thresholds, Training, UserCode, Validation
 
 
 def is_builtin(method: MethodEntry) -> bool:
@@ -28,63 +26,43 @@ def describe(method: MethodEntry) -> str:
     return method.description or f"{method.estimator}({settings}){tuned}"
 
 
-def threshold_spec(method: MethodEntry) -> dict[str, Any]:
-    """The settings that turn a method's scores into predictions."""
-    return {"threshold": method.threshold, "shrinkage": method.shrinkage}
+def compares_families(method: MethodEntry) -> bool:
+    """Whether the scores of `method` are evaluated under every threshold family."""
+    return is_builtin(method) and builtin.METHODS[method.name].all_families
 
 
-def _step_entry(step: Step) -> dict[str, Any]:
+def thresholds_of(method: MethodEntry) -> Thresholds:
+    return Thresholds(method.threshold, float(method.shrinkage))
+
+
+def _as_named(step: Step) -> Entry:
+    return {"estimator": step.estimator, "params": step.params}
+
+
+def _as_imported(step: Step) -> Entry:
     return {"estimator": builtin.STEPS.get(step.estimator, step.estimator), "params": step.params}
 
 
-def training_spec(method: MethodEntry, folder: Path) -> dict[str, Any]:
+def training_of(method: MethodEntry) -> Training:
     """All that a method's scores depend on. The threshold is part of it only for tuning."""
-    pipelines = method.preprocessing_grid or [method.preprocessing]
-    spec: dict[str, Any] = {
-        "method": method.name,
-        "model": {"estimator": method.estimator, "params": method.params},
-        "steps": [list(map(_step_entry, steps)) for steps in pipelines],
-    }
+    pipelines, validation = method.preprocessing_grid or [method.preprocessing], None
     if method.validated:
-        names = [[step.model_dump() for step in steps] for steps in pipelines]
-        spec |= {
-            "settings": method.settings,
-            "inner_folds": method.inner_folds,
-            "step_names": names,
-        }
-        spec |= threshold_spec(method)
-    # Without it where it is not needed, a config can move with no retraining.
-    own_code = any(not name.startswith(("limo.", "sklearn.")) for name in _references(spec))
-    return spec | {"folder": local_path(".", folder) if own_code else "."}
+        names = [list(map(_as_named, steps)) for steps in pipelines]
+        validation = Validation(method.inner_folds, method.settings, names, thresholds_of(method))
+    return Training(
+        method.name,
+        {"estimator": method.estimator, "params": method.params},
+        [list(map(_as_imported, steps)) for steps in pipelines],
+        validation,
+    )
 
 
-def _references(spec: dict[str, Any]) -> list[str]:
-    return list(references([spec["model"], spec["steps"], spec.get("settings", [])]))
-
-
-def _development_folder(package: str) -> list[Path]:
-    """Where `package` is imported from, unless that is an installed release."""
-    try:
-        found = find_spec(package)
-    except (ImportError, ValueError):
-        return []
-    origin = Path(found.origin) if found and found.has_location and found.origin else None
-    if origin is None or {"site-packages", "dist-packages"} & set(origin.parts):
-        return []
-    return [origin.parents[1] if origin.name == "__init__.py" else origin.parent]
-
-
-def training_fingerprint(method: MethodEntry, folder: Path) -> str:
-    """A hash of the code that trains `method`, the user's own files included."""
-    names, files, folders = ["limo.study.stages.train"], [], []
-    for reference in _references(training_spec(method, folder)):
-        file, module, attribute = locate(reference, folder)
-        if file:
-            files.append(file)
-        else:
-            names.append(f"{module}.{attribute}")
-        if not module.startswith(("limo.", "sklearn.")) and module != "limo":
-            package = module.partition(".")[0]
-            folders += [file.parent] if file else [folder, *_development_folder(package)]
-    unused = () if method.validated else ("limo.study.tuning",)
-    return fingerprint(names, files=files, folders=folders, without=(*NO_EFFECT_ON_SCORES, *unused))
+def user_code_of(training: Training, folder: Path) -> UserCode | None:
+    """What `training` names beyond limo and scikit-learn, for a config in `folder`."""
+    settings = training.validation.settings if training.validation else []
+    own = []
+    for reference in dict.fromkeys(references([training.model, training.pipelines, settings])):
+        file, module, _ = locate(reference, folder)
+        if file or module.partition(".")[0] not in ("limo", "sklearn"):
+            own.append(reference)
+    return UserCode(local_path(".", folder), own) if own else None

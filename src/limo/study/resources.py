@@ -1,14 +1,20 @@
-"""Memory and time to ask a cluster for. Generous guesses, doubled at each retry."""
+"""How much a job does, and the memory and time to ask a cluster for. Each retry doubles them."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from limo.datasets.catalog import CATALOG
+from limo.study.archive import Reader
 from limo.study.config import MethodEntry
+from limo.study.study import Study
 
 _BASE_MB, _BASE_MINUTES = 1000, 10
 # The per-instance threshold's kernel matrix stops growing here.
 _KERNEL_ROWS = 10_000
 _NYSTROEM_FEATURES = 1000
+# Splits share a job, and so its start-up, up to this many million fitted score cells.
+_WORK_PER_JOB = 25
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,21 @@ class Size:
     features: int
     labels: int
     feature_bytes: float
+
+
+def size_of(study: Study, dataset: str) -> Size:
+    entry = study.datasets[dataset]
+    if not entry.path:
+        known = CATALOG[entry.name]
+        dense = 8 * known.n_rows * known.n_features
+        return Size(known.n_rows, known.n_features, known.n_labels, dense)
+    try:
+        prepared = study.paths.data(dataset)
+        rows, features, labels = Reader(prepared, "data").meta["shape"]
+        return Size(rows, features, labels, prepared.stat().st_size)
+    except (OSError, ValueError):
+        # Not parsed yet. A text file grows several times over while it is read.
+        return Size(1, 1, 1, 10 * sum(part.stat().st_size for part in study.sources[dataset].parts))
 
 
 def candidates(method: MethodEntry) -> int:
@@ -50,3 +71,46 @@ def memory_mb(size: Size, method: MethodEntry | None, attempt: int) -> int:
 def runtime_minutes(size: Size, method: MethodEntry | None, n_splits: int, attempt: int) -> int:
     """A minute for each million score cells that are fitted: the slowest learner takes half."""
     return math.ceil(_BASE_MINUTES + work(size, method, n_splits)) * 2 ** (attempt - 1)
+
+
+def batches(study: Study, dataset: str, method: str) -> list[list[int]]:
+    """The numbers of the splits that each training job fits."""
+    entry, count = study.datasets[dataset], study.sources[dataset].n_splits
+    step = entry.splits.per_job or count
+    if not entry.splits.per_job and not entry.path:
+        step = max(1, int(_WORK_PER_JOB / work(size_of(study, dataset), study.methods[method], 1)))
+    return [list(range(first, min(first + step, count))) for first in range(0, count, step)]
+
+
+class Requests:
+    """What the rules ask for. `wildcards` has some of `dataset`, `method` and `splits`."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+
+    def _job(self, wildcards: Mapping[str, str]) -> tuple[Size, MethodEntry | None]:
+        size = size_of(self._study, wildcards.get("dataset", self._study.solver_dataset))
+        return size, self._study.methods.get(wildcards.get("method", ""))
+
+    @staticmethod
+    def _n_splits(wildcards: Mapping[str, str]) -> int:
+        first, last = map(int, wildcards.get("splits", "0-0").split("-"))
+        return last - first + 1
+
+    def memory(self, wildcards: Mapping[str, str], attempt: int) -> int:
+        return memory_mb(*self._job(wildcards), attempt)
+
+    def runtime(self, wildcards: Mapping[str, str], attempt: int) -> int:
+        return runtime_minutes(*self._job(wildcards), self._n_splits(wildcards), attempt)
+
+    def evaluation_runtime(self, wildcards: Mapping[str, str], attempt: int) -> int:
+        n_splits = self._study.sources[wildcards["dataset"]].n_splits
+        n_fits = n_splits * len(self._study.methods)
+        return runtime_minutes(*self._job(wildcards), n_fits, attempt)
+
+    def priority(self, wildcards: Mapping[str, str]) -> float:
+        """Long jobs first, so that no core waits for one at the end."""
+        return work(*self._job(wildcards), self._n_splits(wildcards))
+
+    def threads(self, wildcards: Mapping[str, str]) -> int:
+        return self._study.methods[wildcards["method"]].threads

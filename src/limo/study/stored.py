@@ -1,15 +1,17 @@
 """What the stored data, splits and scores hold. docs/workflow.md describes the formats."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from limo._arrays import Bools, Floats, Matrix
 from limo.study.archive import Reader, Writer
+
+_SMALL_MATRIX_CELLS = 2**17
 
 
 def add_data(writer: Writer, X: Matrix, Y: Matrix) -> None:
@@ -50,17 +52,80 @@ class Outputs:
     predictions: Bools
 
 
+class Choice(TypedDict):
+    """The candidate that a measure chose, and which of the split's models it is."""
+
+    model: int
+    candidate: str
+    validation_value: float
+
+
+class Candidate(TypedDict):
+    """A candidate's out-of-fold value of each measure."""
+
+    candidate: str
+    values: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Fit:
+    """What is noted of the training on one split."""
+
+    split: int
+    n_models: int
+    fit_seconds: float
+    duality_gap: float | None
+    #: By measure. Empty without inner folds.
+    choices: dict[str, Choice]
+    validation: list[Candidate]
+    warnings: list[str]
+
+
+def _repeats_values(scores: Floats) -> bool:
+    """Whether scores take few values, as a neighbour method's do. Only such scores compress."""
+    sample = scores[:200, :20]
+    return len(np.unique(sample)) < sample.size / 4
+
+
+def _in_single_precision(scores: Floats) -> NDArray[np.floating]:
+    """Large `scores` as float32, unless that would make noticeably more of them tie."""
+    if scores.size < _SMALL_MATRIX_CELLS:
+        return scores
+    with np.errstate(over="ignore"):
+        rounded = scores.astype(np.float32)
+    # Past 100, the "predict none" cut would lie within rounding of the highest score.
+    if np.abs(rounded).max() > 100:
+        return scores
+    for axis in (0, 1):
+        # Rounding keeps the order, so one sort shows the ties before and after it.
+        ordered = np.sort(scores, axis=axis)
+        before = np.count_nonzero(np.diff(ordered, axis=axis), axis=axis)
+        after = np.count_nonzero(np.diff(ordered.astype(np.float32), axis=axis), axis=axis)
+        if (before - after > 1 + 0.01 * before).any():
+            return scores
+    return rounded
+
+
 def add_outputs(writer: Writer, split: int, model: int, outputs: Outputs) -> None:
-    """Store the outputs of one of a split's models."""
-    for name, array in vars(outputs).items():
-        writer.add(f"{split}/{model}/{name}", array)
+    """Store the outputs of one of a split's models. Test scores are always kept exactly."""
+    prefix, repeats = f"{split}/{model}", _repeats_values(outputs.train_scores)
+    train_scores = outputs.train_scores if repeats else _in_single_precision(outputs.train_scores)
+    writer.add(f"{prefix}/train_scores", train_scores, compress=repeats)
+    writer.add(f"{prefix}/test_scores", outputs.test_scores, compress=repeats)
+    writer.add(f"{prefix}/predictions", outputs.predictions, compress=True)
 
 
-def read_outputs(path: Path) -> Iterator[tuple[dict[str, Any], int, Outputs]]:
-    """Yield each stored model as (its split's record, its number, its outputs)."""
-    stored = Reader(path, "scores")
-    for run in stored.meta["runs"]:
-        for model in range(run["n_models"]):
-            prefix = f"{run['split']}/{model}"
-            arrays = (stored[f"{prefix}/{name}"] for name in Outputs.__dataclass_fields__)
-            yield run, model, Outputs(*map(np.asarray, arrays))
+class StoredScores:
+    """A training job's file."""
+
+    def __init__(self, path: Path) -> None:
+        self._stored = Reader(path, "scores")
+        self.fits = {run["split"]: Fit(**run) for run in self._stored.meta["runs"]}
+
+    def outputs(self, split: int, model: int) -> Outputs:
+        prefix = f"{split}/{model}"
+        return Outputs(
+            self._stored[f"{prefix}/train_scores"].astype(np.float64, copy=False),
+            self._stored[f"{prefix}/test_scores"],
+            self._stored[f"{prefix}/predictions"],
+        )

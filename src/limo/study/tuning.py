@@ -13,11 +13,14 @@ from limo._seeding import seeded
 from limo.datasets.splits import stratified_kfold
 from limo.measures.records import MEASURES, THRESHOLDED
 from limo.models.validation import OutOfFold, merit, out_of_fold, quiet_value, validation_values
-from limo.study.estimators import build, is_entry
+from limo.study.estimators import build
 from limo.study.fitting import Split, Trained, build_seeded
 from limo.study.preprocessing import preprocess
-from limo.study.rules import Thresholder, method_rule
-from limo.study.stored import Outputs
+from limo.study.references import is_entry
+from limo.study.stored import Choice, Outputs
+from limo.study.tasks import Thresholds, Training, Validation
+from limo.study.thresholding import RowCutRegressor, Thresholder, method_rule
+from limo.thresholds.policy import OWN
 
 _log = logging.getLogger(__name__)
 
@@ -34,46 +37,50 @@ def _show_params(params: dict[str, Any]) -> str:
 
 
 def _values(
-    output: OutOfFold, folds: Bools, split: Split, spec: dict[str, Any]
+    output: OutOfFold, folds: Bools, Y: Bools, regressor: RowCutRegressor, thresholds: Thresholds
 ) -> dict[str, float]:
-    rules = {measure: method_rule(spec, measure) for measure in THRESHOLDED}
     both_sides = Outputs(output.scores, output.scores, output.predictions)  # type: ignore[arg-type]
-    X, Y = split.X_train, split.Y_train
-    thresholder = Thresholder(both_sides, Y, X, X, list(rules.values()))
-    return validation_values(Y, output.scores, folds) | {
-        measure: quiet_value(measure, Y, thresholder.predict(rule))
-        for measure, rule in rules.items()
-    }
+    thresholder = Thresholder(both_sides, Y, regressor)
+    values = validation_values(Y, output.scores, folds)
+    for measure in THRESHOLDED:
+        predictions = thresholder.predict(method_rule(thresholds, measure))
+        values[measure] = quiet_value(measure, Y, predictions)
+    return values
 
 
-def tune(spec: dict[str, Any], split: Split) -> Trained:
+def tune(method: Training, validation: Validation, folder: Path, split: Split) -> Trained:
     """Choose a candidate for each measure on the training rows, then refit the chosen ones."""
     start, trained = time.perf_counter(), Trained()
     X, Y = split.X_train, split.Y_train
-    folds = stratified_kfold(Y, spec["inner_folds"], split.shared_seed)
-    estimator = build_seeded(spec["model"], spec, split.seed)
-    settings = spec["settings"]
-    path = build(settings, Path(spec["folder"]))
+    folds, regressor = (
+        stratified_kfold(Y, validation.folds, split.shared_seed),
+        RowCutRegressor(X, X),
+    )
+    estimator = build_seeded(method.model, folder, split.seed)
+    settings = validation.settings
+    path = build(settings, folder)
     for params in path:
         seeded_params = seeded(clone(estimator).set_params(**params), split.seed).get_params()
         params.update({name: seeded_params[name] for name in params})
     pipelines = [
-        [build_seeded(step, spec, split.shared_seed) for step in steps] for steps in spec["steps"]
+        [build_seeded(step, folder, split.shared_seed) for step in steps]
+        for steps in method.pipelines
     ]
 
     # For each measure: its best value so far, the candidate, and that candidate's scores.
     best: dict[str, tuple[float, tuple[int, int], Floats]] = {}
     names: dict[tuple[int, int], str] = {}
     for pipeline, steps in enumerate(pipelines):
-        steps_name = " + ".join(map(_show, spec["step_names"][pipeline])) or "none"
+        steps_name = " + ".join(map(_show, validation.step_names[pipeline])) or "none"
         _log.info("validating %d candidates on %s", len(path), steps_name)
-        own = "own" in spec["threshold"].values()
+        own = OWN in validation.thresholds.choices.values()
         outputs = out_of_fold(
             estimator, path, X, Y, folds, prepare=partial(preprocess, steps), with_predictions=own
         )
         for setting, output in enumerate(outputs):
             name = "; ".join(filter(None, [steps_name, _show_params(settings[setting])]))
-            names[pipeline, setting], values = name, _values(output, folds, split, spec)
+            names[pipeline, setting] = name
+            values = _values(output, folds, Y, regressor, validation.thresholds)
             trained.validation.append({"candidate": name, "values": values})
             for measure, value in values.items():
                 if measure not in best or merit(measure, value) > merit(measure, best[measure][0]):
@@ -90,7 +97,8 @@ def tune(spec: dict[str, Any], split: Split) -> Trained:
     for measure in MEASURES:
         value, candidate, _ = best[measure]
         model_number = list(chosen).index(candidate)
-        choice = {"model": model_number, "candidate": names[candidate], "validation_value": value}
-        trained.choices[measure] = choice
+        trained.choices[measure] = Choice(
+            model=model_number, candidate=names[candidate], validation_value=value
+        )
     trained.fit_seconds = time.perf_counter() - start
     return trained

@@ -8,10 +8,12 @@ import numpy as np
 from numba import njit
 
 from limo._arrays import Bools, Floats, Indices
+from limo.measures.records import Cut
 
 #: How far outside the scores the cuts for "predict all" and "predict none" lie.
 EDGE = 1e-5
 _BLOCK_CELLS = 2**23
+_SORTED_SHARES = (0.08, 0.3)
 
 
 @njit(cache=True, nogil=True)
@@ -61,49 +63,78 @@ def _row_blocks(scores: Floats) -> list[slice]:
     return [slice(start, start + step) for start in range(0, len(scores), step)]
 
 
-def best_row_cuts(Y: Bools, scores: Floats, measure: str) -> Floats:
-    """Each row's best cut for `measure`. Pass transposes for each label's."""
+def best_row_cuts(Y: Bools, scores: Floats, cut: Cut) -> Floats:
+    """Each row's best cut. Pass transposes for each label's."""
     cuts = np.empty(len(scores))
     for rows in _row_blocks(scores):
         labels = np.ascontiguousarray(Y[rows], dtype=bool)
         block = np.ascontiguousarray(scores[rows], dtype=np.float64)
-        cuts[rows] = _row_cuts(labels, block, np.sort(block, axis=1), measure == "hamming_loss")
+        cuts[rows] = _row_cuts(labels, block, np.sort(block, axis=1), cut.gain != "f1")
     return cuts
 
 
 @njit(cache=True, nogil=True)
-def _best_mean_f1_cut(Y: Bools, scores: Floats, ascending: Indices, by_row: bool) -> float:
-    """Lower the cut cell by cell, keeping the sum of the rows' or the labels' F1."""
-    n_labels = Y.shape[1]
-    sizes = Y.sum(axis=1) if by_row else Y.sum(axis=0)
-    hits = np.zeros(len(sizes))
-    relevant, values = Y.ravel(), scores.ravel()
+def _walk_down(
+    relevant: Bools, values: Floats, groups: Indices, positives: Indices, floor: float
+) -> tuple[float, bool]:
+    """Lower the cut cell by cell, keeping the sum of the groups' F1.
+
+    The cells are the highest of the matrix, in descending order, and `floor` is the next score.
+    Gives the best cut, and whether no lower one can be as good.
+    """
+    sizes, hits = positives.copy(), np.zeros(len(positives))
     total, best = 0.0, 0.0
-    cut = _between(values[ascending[-1]], np.inf)
-    for position in range(len(ascending) - 1, -1, -1):
-        cell = ascending[position]
-        group = cell // n_labels if by_row else cell % n_labels
+    cut = _between(values[0], np.inf)
+    for cell in range(len(values)):
+        group = groups[cell]
         before = hits[group] / max(sizes[group], 1)
         hits[group] += relevant[cell]
         sizes[group] += 1
         total += hits[group] / sizes[group] - before
-        below = values[ascending[position - 1]] if position else -np.inf
-        # The slack keeps rounding in the running sum from parting equally good cuts.
+        below = values[cell + 1] if cell + 1 < len(values) else floor
+        # The slack keeps rounding in the running sum from separating equally good cuts.
         if below < values[cell] and total > 0 and total >= best * (1 - 1e-12):
             best, cut = max(best, total), _between(below, values[cell])
+    # At best, a lower cut adds every missing positive and nothing else.
+    ceiling = (positives / np.maximum(sizes + positives - hits, 1)).sum()
+    return cut, ceiling < best * (1 - 1e-9)
+
+
+def _best_mean_f1_cut(Y: Bools, scores: Floats, by_row: bool) -> float:
+    """Sorts only as many of the highest scores as it takes."""
+    values, positives = scores.ravel(), Y.sum(axis=1 if by_row else 0)
+    sample = np.sort(values[:: max(1, len(values) // 5003)])
+    for share in (*_SORTED_SHARES, 1):
+        lowest = sample[int((1 - share) * len(sample))] if share < 1 else -np.inf
+        kept = values >= lowest
+        cells = np.flatnonzero(kept)
+        cells = cells[np.argsort(-values[cells])]
+        groups = cells // Y.shape[1] if by_row else cells % Y.shape[1]
+        floor = np.where(kept, -np.inf, values).max()
+        cut, is_best = _walk_down(Y.ravel()[cells], values[cells], groups, positives, floor)
+        if is_best:
+            break
     return cut
 
 
-def best_global_cut(Y: Bools, scores: Floats, measure: str) -> float:
-    """The single cut of the matrix that is best for `measure`."""
-    if measure in ("instance_f1", "macro_f1"):
-        ascending = np.argsort(scores, axis=None)
-        return _best_mean_f1_cut(Y, scores, ascending, measure == "instance_f1")
+def best_global_cut(Y: Bools, scores: Floats, cut: Cut) -> float:
+    """The best single cut of the matrix."""
+    if cut.over != "cells":
+        return _best_mean_f1_cut(Y, scores, cut.over == "rows")
     positives = np.sort(scores[Y])
     blocks = [scores[rows] for rows in _row_blocks(scores)]
     kept = np.full(len(positives), scores.size)
     for block in blocks:
         kept -= np.searchsorted(np.sort(block, axis=None), positives)
-    upper = _lowest_kept(positives, kept, measure == "hamming_loss")
-    lower = max(block.max(where=block < upper, initial=-np.inf) for block in blocks)
+    upper = _lowest_kept(positives, kept, cut.gain != "f1")
+    lower = max(np.where(block < upper, block, -np.inf).max() for block in blocks)
     return _between(lower, upper)
+
+
+def best_label_cuts(Y: Bools, scores: Floats, cut: Cut, shrinkage: float = 0.0) -> Floats:
+    """Each label's best cut, moved towards the global one the rarer the label is."""
+    cuts, positives = best_row_cuts(Y.T, scores.T, cut), Y.sum(axis=0)
+    if shrinkage:
+        pull = shrinkage / (positives + shrinkage)
+        cuts += pull * (best_global_cut(Y, scores, cut) - cuts)
+    return np.where(positives > 0, cuts, np.inf)

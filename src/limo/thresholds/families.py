@@ -11,8 +11,9 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from limo._arrays import Bools, Floats, Matrix, check_scored, check_scores
 from limo._names import check_choice
-from limo.measures.records import THRESHOLDED
-from limo.thresholds.cuts import best_global_cut, best_row_cuts
+from limo.measures.records import find_cut
+from limo.thresholds.cuts import best_global_cut, best_label_cuts, best_row_cuts
+from limo.thresholds.policy import GLOBAL, PER_INSTANCE, PER_LABEL
 
 
 class Threshold(BaseEstimator, ABC):
@@ -29,7 +30,7 @@ class Threshold(BaseEstimator, ABC):
 
     def fit(self, Y: Matrix, scores: Matrix, X: Matrix = None) -> Self:
         """Choose the cuts from training labels and scores. Only a per-instance rule reads `X`."""
-        check_choice("thresholded measure", self.measure, THRESHOLDED)
+        find_cut(self.measure)
         Y, scores = check_scored(Y, scores)
         self._fit(Y, scores, X)
         self.n_labels_ = Y.shape[1]
@@ -56,7 +57,7 @@ class GlobalThreshold(Threshold):
         self.measure = measure
 
     def _fit(self, Y: Bools, scores: Floats, X: Matrix) -> None:
-        self.cut_ = best_global_cut(Y, scores, self.measure)
+        self.cut_ = best_global_cut(Y, scores, find_cut(self.measure))
 
 
 class PerLabelThreshold(Threshold):
@@ -74,11 +75,7 @@ class PerLabelThreshold(Threshold):
     def _fit(self, Y: Bools, scores: Floats, X: Matrix) -> None:
         if not (isinstance(self.shrinkage, Real) and 0 <= self.shrinkage < np.inf):
             raise ValueError(f"shrinkage must be a number of at least 0, not {self.shrinkage!r}")
-        cuts, positives = best_row_cuts(Y.T, scores.T, self.measure), Y.sum(axis=0)
-        if self.shrinkage:
-            pull = self.shrinkage / (positives + self.shrinkage)
-            cuts += pull * (best_global_cut(Y, scores, self.measure) - cuts)
-        self.cut_ = np.where(positives > 0, cuts, np.inf)
+        self.cut_ = best_label_cuts(Y, scores, find_cut(self.measure), self.shrinkage)
 
 
 class PerInstanceThreshold(Threshold):
@@ -111,7 +108,7 @@ class PerInstanceThreshold(Threshold):
 
         inputs = self._inputs(scores, X)
         self.regressor_ = KernelSVR() if self.regressor is None else clone(self.regressor)
-        self.regressor_.fit(inputs, best_row_cuts(Y, scores, self.measure))
+        self.regressor_.fit(inputs, best_row_cuts(Y, scores, find_cut(self.measure)))
         self.n_inputs_ = inputs.shape[1]
 
     def _cuts(self, scores: Floats, X: Matrix) -> Floats:
@@ -123,17 +120,17 @@ class PerInstanceThreshold(Threshold):
         return self.regressor_.predict(inputs)[:, None]
 
 
-FAMILIES: dict[str, type[Threshold]] = {
-    "global": GlobalThreshold,
-    "per_label": PerLabelThreshold,
-    "per_instance": PerInstanceThreshold,
+_CLASSES: dict[str, type[Threshold]] = {
+    GLOBAL: GlobalThreshold,
+    PER_LABEL: PerLabelThreshold,
+    PER_INSTANCE: PerInstanceThreshold,
 }
 
 
 def make_threshold(family: str, measure: str | None = None) -> Threshold:
     """An unfitted rule of `family`, for `measure` or else for the family's usual one."""
-    check_choice("threshold family", family, FAMILIES)
+    check_choice("threshold family", family, _CLASSES)
     if measure is None:
-        return FAMILIES[family]()
-    check_choice("thresholded measure", measure, THRESHOLDED)
-    return FAMILIES[family](measure=measure)
+        return _CLASSES[family]()
+    find_cut(measure)
+    return _CLASSES[family](measure=measure)

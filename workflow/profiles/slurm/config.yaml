@@ -6,7 +6,6 @@ local-cores: 2
 # Each retry doubles a job's memory and time.
 retries: 2
 keep-going: true
-rerun-incomplete: true
 latency-wait: 60
 # default-resources:
 #   slurm_account: my-account

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-import scikit_posthocs
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -13,13 +11,14 @@ from matplotlib.ticker import MaxNLocator
 from limo.analysis.ranks import TIE_DECIMALS, measures_in
 from limo.analysis.significance import ALPHA, critical_difference
 from limo.report.figures.style import INK, Look, add_legend, new_figure, wrapped
-from limo.report.wording import MARGIN_TITLES, by_margin, capitalised, title
+from limo.report.grouping import Grouping
+from limo.report.wording import capitalised, title
 
 _ROW_INCHES = 0.215
 
 
 def _tie_offsets(ranks: pd.DataFrame) -> pd.Series:
-    """Part tied methods vertically, so that no marker hides another."""
+    """Separate tied methods vertically, so that no marker hides another."""
     tied = ranks.groupby(["measure", ranks["average_rank"].round(TIE_DECIMALS)])["method"]
     size = tied.transform("size")
     return (tied.cumcount() - (size - 1) / 2) * np.minimum(0.36, 0.7 / np.maximum(size - 1, 1))
@@ -28,6 +27,8 @@ def _tie_offsets(ranks: pd.DataFrame) -> pd.Series:
 def _draw_group(
     axes: Axes, ranks: pd.DataFrame, keys: list[str], looks: Mapping[str, Look]
 ) -> None:
+    import seaborn as sns
+
     ranked = ranks[ranks["measure"].isin(keys)].dropna()
     if len(ranked):
         sns.scatterplot(
@@ -54,14 +55,14 @@ def _draw_group(
     axes.spines[:].set_visible(False)
 
 
-def average_ranks(ranks: pd.DataFrame, looks: Mapping[str, Look]) -> Figure:
-    groups = by_margin(measures_in(ranks))
+def average_ranks(ranks: pd.DataFrame, grouping: Grouping, looks: Mapping[str, Look]) -> Figure:
+    groups = grouping.groups(measures_in(ranks))
     sizes = [len(keys) for keys in groups.values()]
     figure = new_figure(0.35 + _ROW_INCHES * sum(sizes) + 0.19 * len(groups))
     panels = figure.subplots(len(groups), sharex=True, height_ratios=sizes, squeeze=False)[:, 0]
-    for axes, (margin, keys) in zip(panels, groups.items(), strict=True):
+    for axes, (group, keys) in zip(panels, groups.items(), strict=True):
         _draw_group(axes, ranks, keys, looks)
-        axes.set_title(capitalised(MARGIN_TITLES[margin]), loc="left", fontweight="bold")
+        axes.set_title(capitalised(grouping.titles[group]), loc="left", fontweight="bold")
     panels[-1].set(xlim=(0.7, len(looks) + 0.3), xlabel="average rank (1 is best)")
     panels[-1].xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     add_legend(figure, looks)
@@ -72,6 +73,8 @@ def critical_difference_diagram(
     ranks: pd.DataFrame, measure: str, looks: Mapping[str, Look]
 ) -> Figure:
     """Nemenyi's test on datasets × methods `ranks`."""
+    import scikit_posthocs
+
     n_datasets, n_methods = ranks.shape
     labels = {method: wrapped(method, 14) for method in ranks.columns}
     label_lines = 1 + max(label.count("\n") for label in labels.values())

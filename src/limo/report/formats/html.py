@@ -6,15 +6,14 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from limo.report.blocks import Section
-from limo.report.captions import FIGURE_CAPTIONS
+from limo.report.blocks import Chapter
 
 
 def _data_url(png: Path) -> str:
     return f"data:image/png;base64,{base64.b64encode(png.read_bytes()).decode()}"
 
 
-def html_page(title: str, scope: str, sections: list[Section], figures: Mapping[str, Path]) -> str:
+def html_page(title: str, scope: str, sections: list[Chapter], figures: Mapping[str, Path]) -> str:
     """The whole report, with those of its figures that are in `figures` embedded."""
     environment = Environment(
         loader=PackageLoader("limo.report.formats"),
@@ -30,5 +29,4 @@ def html_page(title: str, scope: str, sections: list[Section], figures: Mapping[
         scope=scope,
         sections=sections,
         images={name: _data_url(path) for name, path in figures.items()},
-        captions={name: caption for name, (_, caption) in FIGURE_CAPTIONS.items()},
     )

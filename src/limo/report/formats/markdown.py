@@ -8,15 +8,15 @@ from limo.report.blocks import (
     Bullets,
     Caution,
     Cell,
+    Chapter,
     Choice,
     Figures,
     Heading,
     Listing,
     Paragraph,
-    Section,
+    Plot,
     Table,
 )
-from limo.report.captions import FIGURE_CAPTIONS
 
 # Entities, as not every renderer honours a backslash before these.
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -52,9 +52,10 @@ def _folded(summary: str, body: str, *, opened: bool = False) -> str:
     return f"{tag}\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
 
 
-def _figure(name: str) -> str:
+def _figure(plot: Plot) -> str:
+    name = plot.name
     image = f'<img src="figures/{name}.png" width="480" alt="{name.replace("_", " ")}">'
-    return f"{image}\n\n{escape(FIGURE_CAPTIONS[name][1])} ([PDF](figures/{name}.pdf))"
+    return f"{image}\n\n{escape(plot.caption)} ([PDF](figures/{name}.pdf))"
 
 
 def _block(block: Block, figures: Collection[str]) -> str:
@@ -70,8 +71,8 @@ def _block(block: Block, figures: Collection[str]) -> str:
         case Listing(title, text):
             fence = "```" + max(re.findall("`+", text), key=len, default="")
             return _folded(title, f"{fence}\n{text}\n{fence}")
-        case Figures(names):
-            return "\n\n".join(_figure(name) for name in names if name in figures)
+        case Figures(plots):
+            return "\n\n".join(_figure(plot) for plot in plots if plot.name in figures)
         case Choice(label, options):
             return "\n\n".join(
                 _folded(f"{label}: {option}", _blocks(blocks, figures), opened=index == 0)
@@ -86,7 +87,7 @@ def _blocks(blocks: list[Block], figures: Collection[str]) -> str:
     return "\n\n".join(filter(None, (_block(block, figures) for block in blocks)))
 
 
-def markdown_page(title: str, scope: str, sections: list[Section], figures: Collection[str]) -> str:
+def markdown_page(title: str, scope: str, sections: list[Chapter], figures: Collection[str]) -> str:
     """The whole report, showing those of its figures that are in `figures`."""
     parts = [
         f"# {escape(title)}",

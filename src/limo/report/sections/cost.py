@@ -1,9 +1,13 @@
 """How long the fits took, and what they warned of."""
 
+from functools import partial
+
 import pandas as pd
 
-from limo.report.blocks import Block, Cell, Figures, Paragraph, Section, Table
+from limo.report.blocks import Block, Cell, Chapter, Figures, Paragraph, Plot, Table
 from limo.report.cells import count, number, text
+from limo.report.figures import cost
+from limo.report.figures.style import method_looks
 from limo.report.folder import StudyFolder
 from limo.report.wording import counted, listed
 
@@ -28,6 +32,17 @@ def _time_table(study: StudyFolder, fits: pd.DataFrame) -> Table:
     )
 
 
+def _time_figure(study: StudyFolder, fits: pd.DataFrame) -> list[Block]:
+    if study.ranks["average_rank"].isna().all():
+        return []
+    caption = (
+        "Fit time, tuning included (geometric mean over datasets), against the average rank over "
+        "all measures. The top left is fast and good."
+    )
+    draw = partial(cost.fit_time, fits, study.ranks, method_looks(study.methods))
+    return [Figures([Plot("fit_time", caption, draw)])]
+
+
 def _warning_table(warned: pd.DataFrame) -> Table:
     runs = warned.groupby(["dataset", "method"], sort=False)["warnings"]
     counts = runs.agg(fits="size", first_warning="first").reset_index()
@@ -49,18 +64,18 @@ def _shortened(warning: str, limit: int = 300) -> Cell:
     return text(warning if len(warning) <= limit else f"{warning[:limit]}…")
 
 
-def fit_time(study: StudyFolder) -> Section:
+def fit_time(study: StudyFolder) -> Chapter:
     fits = study.data("fits")
-    blocks: list[Block] = [Figures(["fit_time"]), _time_table(study, fits)]
+    blocks: list[Block] = [*_time_figure(study, fits), _time_table(study, fits)]
     gaps = fits.dropna(subset="duality_gap").groupby("method", sort=False)["duality_gap"].max()
     if len(gaps):
         largest = listed(f"{gap:.2g} for {method}" for method, gap in gaps.items())
         blocks.append(Paragraph(f"The batch solver's largest relative duality gap is {largest}."))
     warned = fits.dropna(subset="warnings")
     if warned.empty:
-        return Section("Fit time", [*blocks, Paragraph("No fit gave a warning.")])
+        return Chapter("Fit time", [*blocks, Paragraph("No fit gave a warning.")])
     finding = (
         f"{len(warned)} of {counted(len(fits), 'fit')} gave a warning "
         f"({listed(warned['method'].unique())}); they are listed under fit time."
     )
-    return Section("Fit time", [*blocks, _warning_table(warned)], [finding])
+    return Chapter("Fit time", [*blocks, _warning_table(warned)], [finding])

@@ -1,10 +1,14 @@
 """The top of the report: what the numbers say, and the average ranks."""
 
+from functools import partial
+
 import pandas as pd
 
 from limo.analysis.ranks import best_rank_counts, cells_won
-from limo.report.blocks import Block, Bullets, Cell, Figures, Section, Table
+from limo.report.blocks import Block, Bullets, Cell, Chapter, Figures, Plot, Table
 from limo.report.cells import count, number, rank_table
+from limo.report.figures.ranks import average_ranks
+from limo.report.figures.style import method_looks
 from limo.report.folder import StudyFolder
 from limo.report.wording import counted, listed
 
@@ -19,6 +23,11 @@ def leaders(ranks: pd.DataFrame) -> str:
         for row in leading.itertuples()
     ]
     return listed(phrases) if phrases else "no method on any"
+
+
+def rank_figure(study: StudyFolder, name: str, caption: str, ranks: pd.DataFrame) -> Figures:
+    draw = partial(average_ranks, ranks, study.grouping, method_looks(study.methods))
+    return Figures([Plot(name, caption, draw)])
 
 
 def _rank_findings(study: StudyFolder) -> list[str]:
@@ -73,12 +82,18 @@ def _standings(study: StudyFolder, won: pd.DataFrame) -> Table:
     )
 
 
-def findings(study: StudyFolder, body: list[Section]) -> Section:
+def findings(study: StudyFolder, body: list[Chapter]) -> Chapter:
     sentences = [f"{study.control} is the only method, so there is nothing to compare."]
-    tables: list[Block] = [rank_table("average_ranks", "Average ranks", study.ranks)]
+    tables: list[Block] = [
+        rank_table("average_ranks", "Average ranks", study.ranks, study.grouping)
+    ]
     if study.rivals:
         won = cells_won(study.summary, study.control)
         sentences = _rank_findings(study) + _control_findings(study, won)
         tables.append(_standings(study, won))
     sentences += [sentence for section in body for sentence in section.findings]
-    return Section("Findings", [Bullets(sentences), Figures(["average_ranks"]), *tables])
+    caption = "Average rank of each method over the datasets (1 is best)."
+    if study.grouping.column:
+        caption += f" The groups are by {study.grouping.explanation}."
+    figure = rank_figure(study, "average_ranks", caption, study.ranks)
+    return Chapter("Findings", [Bullets(sentences), figure, *tables])

@@ -1,14 +1,32 @@
 """What is needed to run the study again."""
 
+from collections import defaultdict
+
 import yaml
 
-from limo.report.blocks import Bullets, Listing, Section
+from limo.report.blocks import Bullets, Chapter, Listing
 from limo.report.folder import StudyFolder
+from limo.report.wording import listed
 
 
-def provenance(study: StudyFolder) -> Section:
+def _other_versions(study: StudyFolder) -> list[str]:
+    """A line for each set of versions that trained a method, unless it made the report too."""
+    current, methods = study.provenance["versions"], defaultdict(list)
+    for method, makers in study.provenance.get("scores_made_by", {}).items():
+        for versions in makers:
+            if not versions.items() <= current.items():
+                methods[_versions(versions)].append(method)
+    return [
+        f"The scores of {listed(names)} were made by: {made}" for made, names in methods.items()
+    ]
+
+
+def _versions(versions: dict[str, str]) -> str:
+    return ", ".join(f"{name} {version}" for name, version in versions.items())
+
+
+def provenance(study: StudyFolder) -> Chapter:
     record = study.provenance
-    versions = ", ".join(f"{name} {version}" for name, version in record["versions"].items())
     checksums = "\n".join(
         f"{checksum}  {dataset}/{file}"
         for dataset, files in record["checksums"].items()
@@ -19,7 +37,8 @@ def provenance(study: StudyFolder) -> Section:
         f"Seed: {record['seed']}",
         f"Commit: {record['commit'] or 'none recorded'}",
         f"Hardware: {record['hardware']}",
-        f"Versions: {versions}",
+        f"Versions: {_versions(record['versions'])}",
     ]
+    facts += _other_versions(study)
     listings = [Listing("Config", config.rstrip()), Listing("SHA-256 of the data", checksums)]
-    return Section("Provenance", [Bullets(facts), *listings])
+    return Chapter("Provenance", [Bullets(facts), *listings])

@@ -1,26 +1,24 @@
-"""Means by measure and by dataset, under the study's protocol and like for like."""
+"""Means by measure and by dataset, under each method's threshold rule."""
 
 import pandas as pd
 
 from limo.analysis.ranks import measures_in
-from limo.measures.records import MEASURES
-from limo.report.blocks import Block, Caution, Cell, Choice, Figures, Paragraph, Section, Table
-from limo.report.cells import dataset_table, measure_table, number, rank_table
+from limo.measures.records import find_measure
+from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Table
+from limo.report.cells import dataset_table, measure_table, number
 from limo.report.folder import StudyFolder
-from limo.report.sections.findings import leaders
 from limo.report.wording import (
     capitalised,
     counted,
     directed,
     family_title,
     file_stems,
-    in_margin_order,
     listed,
     title,
 )
 
 
-def _missing_cells(summary: pd.DataFrame) -> list[Block]:
+def missing_cells(summary: pd.DataFrame) -> list[Block]:
     """A caution that names every missing mean, if there is one."""
     gaps: dict[tuple[str, str], list[str]] = {}
     n_measures = summary["measure"].nunique()
@@ -56,13 +54,13 @@ def _undefined_splits(study: StudyFolder) -> list[Block]:
 
 def _left_out(study: StudyFolder) -> list[Block]:
     means = study.results.groupby(["dataset", "measure"], sort=False)["left_out"].mean()
-    keys = in_margin_order(measures_in(means[means > 0].reset_index()))
+    keys = study.grouping.ordered(measures_in(means[means > 0].reset_index()))
     if not keys:
         return []
     table = Table(
         "left_out",
         "Test rows and labels on which a measure is undefined",
-        "Mean count a split: of labels with one class for macro-AUC, and otherwise of rows. They "
+        "Mean count per split: of labels with one class for macro-AUC, and otherwise of rows. They "
         "are left out of that measure's mean.",
         ["Dataset", *map(title, keys)],
         [
@@ -76,7 +74,7 @@ def _left_out(study: StudyFolder) -> list[Block]:
 
 
 def _threshold_rules(study: StudyFolder) -> list[Block]:
-    keys = [key for key in in_margin_order(study.measures) if MEASURES[key].thresholded]
+    keys = [key for key in study.ordered_measures if find_measure(key).thresholded]
     if not keys:
         return []
     used = study.results.loc[study.results["measure"].isin(keys)]
@@ -97,24 +95,30 @@ def _threshold_rules(study: StudyFolder) -> list[Block]:
     return [table]
 
 
-def _by_measure(prefix: str, suffix: str, summary: pd.DataFrame, ranks: pd.DataFrame) -> Choice:
+def by_measure(
+    study: StudyFolder, prefix: str, suffix: str, summary: pd.DataFrame, ranks: pd.DataFrame
+) -> Choice:
     options: dict[str, list[Block]] = {}
-    for key in in_margin_order(measures_in(summary)):
+    for key in study.grouping.ordered(measures_in(summary)):
         heading = capitalised(directed(key)) + suffix
         options[title(key)] = [measure_table(f"{prefix}_{key}", heading, summary, ranks, key)]
     return Choice("Measure", options)
 
 
-def results(study: StudyFolder) -> Section:
+def results(study: StudyFolder) -> Chapter:
     stems = file_stems(study.datasets)
     by_dataset: dict[str, list[Block]] = {
-        dataset: [dataset_table(f"dataset_{stems[dataset]}", f"Results on {dataset}", cells)]
+        dataset: [
+            dataset_table(
+                f"dataset_{stems[dataset]}", f"Results on {dataset}", cells, study.grouping
+            )
+        ]
         for dataset, cells in study.summary.groupby("dataset", sort=False)
     }
     blocks = [
-        *_missing_cells(study.summary),
+        *missing_cells(study.summary),
         *_undefined_splits(study),
-        _by_measure("measure", "", study.summary, study.ranks),
+        by_measure(study, "measure", "", study.summary, study.ranks),
         Choice("Dataset", by_dataset),
         *_threshold_rules(study),
         *_left_out(study),
@@ -124,35 +128,4 @@ def results(study: StudyFolder) -> Section:
         f"Missing: {counted(n_missing, 'mean')} of {len(study.summary)}. A dataset with a missing "
         "mean is left out of that measure's ranks; the results name each one."
     )
-    return Section("Results", blocks, [finding] if n_missing else [])
-
-
-def like_for_like(study: StudyFolder) -> Section | None:
-    summary, ranks = study.calibrated_summary, study.calibrated_ranks
-    if summary.empty:
-        return None
-    keys = measures_in(summary)
-    protocol_ranks = study.ranks[study.ranks["measure"].isin(keys)]
-    families = listed(
-        f"{family_title(str(MEASURES[key].authors_threshold))} for {title(key)}" for key in keys
-    )
-    blocks = [
-        Paragraph(
-            "The paper's protocol gives LIMO a threshold fitted to each measure, and leaves the "
-            "baselines their own decision rule. Here every method's stored scores get the same "
-            f"family of threshold: {families}. It is fitted on training rows: on training scores, "
-            "leave-one-out scores for neighbour methods and out-of-fold scores for tuned methods. "
-            "The other measures need no threshold, and do not change."
-        ),
-        *_missing_cells(summary),
-        Figures(["like_for_like_ranks"]),
-        rank_table("like_for_like_ranks", "Average ranks, like for like", ranks),
-        rank_table("protocol_ranks", "Average ranks under the study's protocol", protocol_ranks),
-        _by_measure("like_for_like", ", like for like", summary, ranks),
-    ]
-    finding = (
-        f"With the same calibration for every method, the best average rank on the "
-        f"{counted(len(keys), 'thresholded measure')} goes to {leaders(ranks)}; under the "
-        f"study's protocol, to {leaders(protocol_ranks)}."
-    )
-    return Section("Like for like", blocks, [finding] if study.rivals else [])
+    return Chapter("Results", blocks, [finding] if n_missing else [])

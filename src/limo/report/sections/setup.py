@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from limo.report.blocks import Block, Bullets, Cell, Heading, Section, Table
+from limo.report.blocks import Block, Bullets, Cell, Chapter, Heading, Table
 from limo.report.cells import count, number, text
 from limo.report.folder import StudyFolder
 from limo.report.wording import counted
 
 _SPLIT_TITLES = {
     "holdout": "random",
-    "authors": "authors'",
+    "authors": "published",
     "kfold": "k-fold",
 }
 
@@ -20,7 +20,7 @@ def scope(study: StudyFolder) -> str:
     splits = counted(most, "split") if fewest == most else f"{fewest} to {most} splits"
     return (
         f"{counted(len(study.methods), 'method')} on {counted(len(study.datasets), 'dataset')}, "
-        f"with {counted(len(study.measures), 'measure')} and {splits} a dataset."
+        f"with {counted(len(study.measures), 'measure')} and {splits} per dataset."
     )
 
 
@@ -29,7 +29,7 @@ def _dataset_table(study: StudyFolder) -> Table:
     return Table(
         "datasets",
         "Datasets",
-        "Cardinality is the mean number of labels a row, and density is that over the number of "
+        "Cardinality is the mean number of labels per row, and density is that over the number of "
         "labels. Test is the mean share of rows held out.",
         [
             *("Dataset", "Rows", "Features", "Labels", "Cardinality", "Density"),
@@ -64,7 +64,7 @@ def _method_table(study: StudyFolder) -> Table:
     )
 
 
-def datasets_and_methods(study: StudyFolder) -> Section:
+def datasets_and_methods(study: StudyFolder) -> Chapter:
     blocks: list[Block] = [_dataset_table(study), _method_table(study)]
     credits = [
         f"{dataset}: {' '.join(said)}"
@@ -73,4 +73,4 @@ def datasets_and_methods(study: StudyFolder) -> Section:
     ]
     if credits:
         blocks += [Heading("Sources of the data"), Bullets(credits)]
-    return Section("Datasets and methods", blocks)
+    return Chapter("Datasets and methods", blocks)

@@ -1,26 +1,31 @@
 """Tests over datasets and within them, and what they can and cannot show."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
+from limo.analysis.ranks import dataset_ranks
 from limo.analysis.resampled import win_tie_loss
 from limo.analysis.significance import ALPHA, friedman_tests, smallest_holm_p, wilcoxon_holm
 from limo.report.blocks import (
     Block,
     Caution,
     Cell,
+    Chapter,
     Choice,
     Figures,
     Heading,
     Paragraph,
-    Section,
+    Plot,
     Table,
 )
 from limo.report.cells import MISSING, count, number, p_value
+from limo.report.figures.ranks import critical_difference_diagram
+from limo.report.figures.style import method_looks
 from limo.report.folder import StudyFolder
-from limo.report.wording import counted, in_margin_order, listed, title
+from limo.report.wording import counted, listed, title
 
 Part = tuple[list[Block], list[str]]
 
@@ -51,18 +56,28 @@ def _friedman_table(tests: pd.DataFrame) -> Table:
     )
 
 
+def _diagram(study: StudyFolder, measure: str) -> Figures:
+    caption = (
+        f"Average ranks on {title(measure)}. A bar joins methods that are not significantly "
+        "different (Nemenyi, 5% level). CD is the critical difference."
+    )
+    ranks, looks = dataset_ranks(study.summary, measure), method_looks(study.methods)
+    draw = partial(critical_difference_diagram, ranks, measure, looks)
+    return Figures([Plot(f"critical_difference_{measure}", caption, draw)])
+
+
 def _friedman(study: StudyFolder) -> Part:
     left_out = "Friedman's test and the critical-difference diagrams are left out: they need"
     if len(study.methods) < 3:
         return [Caution(f"{left_out} at least three methods.")], []
     tests = friedman_tests(study.summary).set_index("measure")
-    tests = tests.loc[in_margin_order(study.measures)].reset_index()
+    tests = tests.loc[study.ordered_measures].reset_index()
     tested = tests.dropna(subset="p_value")
     if tested.empty:
         return [Caution(f"{left_out} two datasets with a value from every method.")], []
     diagrams: dict[str, list[Block]] = {}
     for row in tested.itertuples():
-        diagram: list[Block] = [Figures([f"critical_difference_{row.measure}"])]
+        diagram: list[Block] = [_diagram(study, row.measure)]
         if row.p_value >= ALPHA:
             warning = "Friedman's test finds no difference here, so read no gap as significant."
             diagram.append(Caution(warning))
@@ -80,7 +95,7 @@ def _friedman(study: StudyFolder) -> Part:
 def _grid(study: StudyFolder, cells: dict[tuple[str, str], Cell]) -> list[list[Cell]]:
     return [
         [Cell(title(key)), *(cells.get((key, rival), MISSING) for rival in study.rivals)]
-        for key in in_margin_order(study.measures)
+        for key in study.ordered_measures
     ]
 
 
@@ -148,7 +163,7 @@ def _within_datasets(study: StudyFolder) -> Part:
         cause = f" One split only: {listed(single)}." if single else ""
         blocks.append(
             Caution(
-                f"Not counted, for want of two splits or of a value: "
+                f"Not counted, as the test needs at least two splits with values: "
                 f"{counted(untested, 'comparison')}.{cause}"
             )
         )
@@ -181,10 +196,10 @@ def _over_datasets(study: StudyFolder) -> Part:
     return [Paragraph(lead), *blocks, *_wilcoxon(study)], findings
 
 
-def significance(study: StudyFolder) -> Section:
+def significance(study: StudyFolder) -> Chapter:
     if not study.rivals:
-        return Section("Significance", [Caution("No test is run: they need two methods.")])
+        return Chapter("Significance", [Caution("No test is run: they need two methods.")])
     over, over_findings = _over_datasets(study)
     within, within_findings = _within_datasets(study)
     blocks = [Heading("Over datasets"), *over, Heading("Within each dataset"), *within]
-    return Section("Significance", blocks, over_findings + within_findings)
+    return Chapter("Significance", blocks, over_findings + within_findings)

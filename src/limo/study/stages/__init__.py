@@ -1,4 +1,4 @@
-"""One module for each rule of the workflow, with a function `run(job)`.
+"""One module for each stage, with a function `run(task)` or `run_together(tasks)`.
 
-A stage imports only what it needs: its imports are both its start-up time and its rerun trigger.
+A stage imports only what it needs: what it loads is both its start-up time and its rerun trigger.
 """

@@ -1,6 +1,7 @@
 """Gather the evaluations into a study's result tables, with where they came from."""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,9 @@ from limo._csv import write_csv
 from limo._files import write_text
 from limo.measures.records import MEASURES
 from limo.study.archive import Reader
-from limo.study.job import Job
+from limo.study.identity.contents import stamp_of
 from limo.study.provenance import environment
+from limo.study.tasks import Collect, DatasetCredit
 
 _RUN = ["dataset", "method", "split"]
 _VALUES = [*_RUN, "measure", "value", "threshold", "left_out"]
@@ -36,10 +38,10 @@ def _table(name: str, evaluations: list[dict[str, Any]]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=_COLUMNS[name])
 
 
-def _describe(entry: dict[str, Any], data: Reader, splits: Reader) -> dict[str, Any]:
+def _describe(credit: DatasetCredit, data: Reader, splits: Reader) -> dict[str, Any]:
     (n_rows, n_features, n_labels), test = data.meta["shape"], splits["test"]
     return {
-        "dataset": entry["name"],
+        "dataset": credit.name,
         "rows": n_rows,
         "features": n_features,
         "labels": n_labels,
@@ -48,23 +50,38 @@ def _describe(entry: dict[str, Any], data: Reader, splits: Reader) -> dict[str, 
         "splits": len(test),
         "split_kind": splits.meta["kind"],
         "test_share": float(test.mean()),
-        "in_catalog": entry["in_catalog"],
-        "citation": entry["citation"],
+        "in_catalog": credit.in_catalog,
+        "citation": credit.citation,
         "notes": "; ".join(data.meta["notes"]),
     }
 
 
-def run(job: Job) -> None:
-    targets = {path.stem: path for path in job.outputs}
-    paths = [path for path in job.inputs if path.parent.parent.parent.name == "evaluation"]
-    evaluations = [Reader(path, "evaluation").meta["tables"] for path in paths]
+def _scores_made_by(paths: list[Path]) -> dict[str, list[dict[str, str]]]:
+    """For each method, the versions that trained it. Its jobs may have run at different times."""
+    versions: dict[str, list[dict[str, str]]] = {}
+    for path in paths:
+        stamp, method = stamp_of(path), Reader(path, "scores").meta["method"]
+        if stamp and stamp["made_by"] not in versions.setdefault(method, []):
+            versions[method].append(stamp["made_by"])
+    return versions
+
+
+def run(task: Collect) -> None:
+    evaluations = [Reader(path, "evaluation").meta["tables"] for path in task.evaluations]
     for name in _COLUMNS:
-        write_csv(targets[name], _table(name, evaluations))
+        write_csv(task.tables[name], _table(name, evaluations))
     described, checksums = [], {}
-    for entry in job.spec["datasets"]:
-        data, splits = Reader(Path(entry["data"]), "data"), Reader(Path(entry["splits"]), "splits")
-        described.append(_describe(entry, data, splits))
-        checksums[entry["name"]] = data.meta["checksums"] | splits.meta["checksums"]
-    write_csv(targets["datasets"], pd.DataFrame(described))
-    provenance = {"format_version": 1, **job.spec["study"], "checksums": checksums, **environment()}
-    write_text(targets["provenance"], json.dumps(provenance, indent=2, ensure_ascii=False) + "\n")
+    for credit in task.datasets:
+        data = Reader(task.data[credit.name], "data")
+        splits = Reader(task.splits[credit.name], "splits")
+        described.append(_describe(credit, data, splits))
+        checksums[credit.name] = data.meta["checksums"] | splits.meta["checksums"]
+    write_csv(task.tables["datasets"], pd.DataFrame(described))
+    provenance = {
+        "format_version": 1,
+        **asdict(task.description),
+        "checksums": checksums,
+        **environment(),
+        "scores_made_by": _scores_made_by(task.scores),
+    }
+    write_text(task.provenance, json.dumps(provenance, indent=2, ensure_ascii=False) + "\n")

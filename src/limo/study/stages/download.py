@@ -1,15 +1,17 @@
 """Copy a checked public file, from the cache, a mirror or its pinned URL, into a study."""
 
 import shutil
-from pathlib import Path
 
 from limo._files import atomic_path
-from limo.datasets.download import fetch
-from limo.study.job import Job
+from limo.study.identity.contents import content_hash
+from limo.study.tasks import Download
 
 
-def run(job: Job) -> None:
-    (target,) = job.outputs
-    cached = fetch(target.parent.name, target.name, Path(job.spec["cache"]), job.spec["mirror"])
-    with atomic_path(target) as partial:
+def run(task: Download) -> None:
+    if content_hash(task.copy) == task.sha256:
+        return
+    from limo.datasets.download import fetch
+
+    cached = fetch(task.dataset, task.file, task.cache, task.mirror)
+    with atomic_path(task.copy) as partial:
         shutil.copyfile(cached, partial)

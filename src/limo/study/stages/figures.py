@@ -1,8 +1,8 @@
 """Draw the figures."""
 
-from limo.report.figures import write_figures
-from limo.study.job import Job
+from limo.report.drawing import write_figures
+from limo.study.tasks import Figures
 
 
-def run(job: Job) -> None:
-    write_figures(job.outputs[0].parent)
+def run(task: Figures) -> None:
+    write_figures(task.report)

@@ -1,8 +1,8 @@
 """Write the Markdown and HTML reports."""
 
 from limo.report.pages import write_pages
-from limo.study.job import Job
+from limo.study.tasks import Pages
 
 
-def run(job: Job) -> None:
-    write_pages(job.outputs[0].parent)
+def run(task: Pages) -> None:
+    write_pages(task.report)

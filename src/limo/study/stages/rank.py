@@ -2,10 +2,10 @@
 
 from limo._csv import read_csv, write_csv
 from limo.analysis.ranks import average_ranks, summarise
-from limo.study.job import Job
+from limo.study.tasks import Rank
 
 
-def run(job: Job) -> None:
-    summary = summarise(read_csv(job.inputs[0]))
-    write_csv(job.outputs[0], summary)
-    write_csv(job.outputs[1], average_ranks(summary))
+def run(task: Rank) -> None:
+    summary = summarise(read_csv(task.results))
+    write_csv(task.summary, summary)
+    write_csv(task.ranks, average_ranks(summary))

@@ -4,24 +4,25 @@ import numpy as np
 
 from limo.datasets import splits
 from limo.study.archive import Reader, writing
-from limo.study.checksums import sha256
-from limo.study.job import Job, derive_seed
+from limo.study.identity.contents import sha256
+from limo.study.seeds import derive_seed
+from limo.study.tasks import MakeSplits
 
 
-def run(job: Job) -> None:
-    data, spec, authors_file = Reader(job.inputs[0], "data"), job.spec, job.inputs[1:]
-    n_rows, kind, count = data.meta["shape"][0], spec["kind"], spec["count"]
-    seed = derive_seed(spec["seed"], spec["dataset"], "splits")
-    if kind == "authors":
-        test = splits.authors_splits(authors_file[0], n_rows, count, spec["test_share"])
-    elif kind == "holdout":
-        test = splits.holdout(n_rows, count, spec["test_share"], seed)
-    elif kind == "kfold":
-        test = splits.kfold(n_rows, count, seed)
-    elif kind == "stratified":
-        test = splits.stratified_kfold(data["Y"], count, seed)
+def run(task: MakeSplits) -> None:
+    data, checksums = Reader(task.data, "data"), {}
+    n_rows, seed = data.meta["shape"][0], derive_seed(task.seed, task.dataset, "splits")
+    if task.authors_file:
+        test = splits.authors_splits(task.authors_file, n_rows, task.count, task.test_share)
+        checksums = {task.authors_file.name: sha256(task.authors_file)}
+    elif task.kind == "holdout":
+        test = splits.holdout(n_rows, task.count, task.test_share, seed)
+    elif task.kind == "kfold":
+        test = splits.kfold(n_rows, task.count, seed)
+    elif task.kind == "stratified":
+        test = splits.stratified_kfold(data["Y"], task.count, seed)
     else:
         test = np.arange(n_rows)[None] >= data.meta["part_sizes"][0]
-    with writing(job.outputs[0], "splits") as writer:
+    with writing(task.splits, "splits") as writer:
         writer.add("test", test)
-        writer.meta |= {"kind": kind, "checksums": {p.name: sha256(p) for p in authors_file}}
+        writer.meta |= {"kind": task.kind, "checksums": checksums}

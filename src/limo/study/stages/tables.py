@@ -1,8 +1,8 @@
-"""Write the finished tables and the verdicts."""
+"""Write the finished tables."""
 
 from limo.report.tables import write_tables
-from limo.study.job import Job
+from limo.study.tasks import Tables
 
 
-def run(job: Job) -> None:
-    write_tables(job.outputs[0].parent)
+def run(task: Tables) -> None:
+    write_tables(task.report)

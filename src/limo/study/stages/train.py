@@ -2,77 +2,81 @@
 
 import logging
 import random
+import sys
 import warnings
 from contextlib import suppress
-from typing import Any
+from dataclasses import asdict
+from pathlib import Path
 
 import numpy as np
 
 from limo.study.archive import writing
 from limo.study.fitting import Split, Trained, build_seeded
-from limo.study.job import Job, derive_seed
 from limo.study.preprocessing import preprocess
-from limo.study.stored import add_outputs, read_data, read_splits
+from limo.study.seeds import derive_seed
+from limo.study.stored import Fit, add_outputs, read_data, read_splits
+from limo.study.tasks import Train, Training
 
-_COMPILED = ("limo.LIMO", "limo.MLkNN", "limo.RankSVM")
 _log = logging.getLogger(__name__)
 
 
-def train(spec: dict[str, Any], split: Split) -> Trained:
-    """Fit the method of `spec`, through inner folds if it has any."""
+def train(method: Training, folder: Path, split: Split) -> Trained:
+    """Fit `method`, through inner folds if it has any."""
     # For a user's estimator that draws from the global generators.
     random.seed(split.seed)
     np.random.seed(split.seed)
-    if "inner_folds" in spec:
+    if method.validation:
         from limo.study.tuning import tune
 
-        return tune(spec, split)
-    steps = [build_seeded(step, spec, split.shared_seed) for step in spec["steps"][0]]
+        return tune(method, method.validation, folder, split)
+    steps = [build_seeded(step, folder, split.shared_seed) for step in method.pipelines[0]]
     X_train, X_test = preprocess(steps, split.X_train, split.Y_train.astype(int), split.X_test)
     trained = Trained()
-    trained.add(build_seeded(spec["model"], spec, split.seed), X_train, split.Y_train, X_test)
+    trained.add(build_seeded(method.model, folder, split.seed), X_train, split.Y_train, X_test)
     return trained
 
 
-def _warm_up(spec: dict[str, Any], split: Split) -> None:
-    """Load or compile our kernels on a few rows, so that no split's fit time includes that."""
-    if "inner_folds" not in spec and spec["model"]["estimator"] in _COMPILED:
+def _warm_up(task: Train, split: Split) -> None:
+    """Import and compile before the first split, so that it costs no fit time and no seed."""
+    build_seeded(task.method.model, task.folder, 0)
+    if "numba" in sys.modules and not task.user_code and not task.method.validation:
         few = Split(split.X_train[:30], split.Y_train[:30], split.X_test[:1], 0, 0)
         with warnings.catch_warnings(action="ignore"), suppress(ValueError):
-            train(spec, few)
+            train(task.method, task.folder, few)
 
 
-def run(job: Job) -> None:
-    spec = job.spec
-    runs: list[dict[str, Any]] = []
-    (X, Y), tests = read_data(job.inputs[0]), read_splits(job.inputs[1])
-    with writing(job.outputs[0], "scores") as writer:
-        for number in spec["splits"]:
-            test, key = tests[number], (spec["seed"], spec["dataset"], number)
-            seeds = derive_seed(*key, spec["method"]), derive_seed(*key)
+def _fit(task: Train, number: int, split: Split) -> tuple[Trained, Fit]:
+    with warnings.catch_warnings(record=True) as caught:
+        trained = train(task.method, task.folder, split)
+    notices = list(dict.fromkeys(str(warning.message) for warning in caught))
+    for notice in notices:
+        _log.warning("warning: %s", notice)
+    _log.info("fitted in %.2f s", trained.fit_seconds)
+    return trained, Fit(
+        split=number,
+        n_models=len(trained.models),
+        fit_seconds=trained.fit_seconds,
+        duality_gap=trained.duality_gap,
+        choices=trained.choices,
+        validation=trained.validation,
+        warnings=notices,
+    )
+
+
+def run(task: Train) -> None:
+    fits: list[Fit] = []
+    (X, Y), tests = read_data(task.data), read_splits(task.splits)
+    with writing(task.scores, "scores") as writer:
+        for number in task.split_numbers:
+            test, key = tests[number], (task.seed, task.dataset, number)
+            seeds = derive_seed(*key, task.method.name), derive_seed(*key)
             split = Split(X[~test], Y[~test], X[test], *seeds)
-            if not runs:
-                # Imports first, so that none draws from a split's seed.
-                build_seeded(spec["model"], spec, 0)
-                _warm_up(spec, split)
-            _log.info("split %d (%d of %d)", number, len(runs) + 1, len(spec["splits"]))
-            with warnings.catch_warnings(record=True) as caught:
-                trained = train(spec, split)
-            notices = list(dict.fromkeys(str(warning.message) for warning in caught))
-            for notice in notices:
-                _log.warning("warning: %s", notice)
-            _log.info("fitted in %.2f s", trained.fit_seconds)
+            if not fits:
+                _warm_up(task, split)
+            _log.info("split %d (%d of %d)", number, len(fits) + 1, len(task.split_numbers))
+            trained, fit = _fit(task, number, split)
             for model, outputs in enumerate(trained.models):
                 add_outputs(writer, number, model, outputs)
-            runs.append(
-                {
-                    "split": number,
-                    "n_models": len(trained.models),
-                    "fit_seconds": trained.fit_seconds,
-                    "duality_gap": trained.duality_gap,
-                    "choices": trained.choices,
-                    "validation": trained.validation,
-                    "warnings": notices,
-                }
-            )
-        writer.meta |= {"dataset": spec["dataset"], "method": spec["method"], "runs": runs}
+            fits.append(fit)
+        runs = [asdict(fit) for fit in fits]
+        writer.meta |= {"dataset": task.dataset, "method": task.method.name, "runs": runs}

@@ -1,0 +1,148 @@
+"""The named arrays in .mat, .npz and .npy files. Pickled objects are never loaded."""
+
+import io
+import math
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from scipy import sparse
+
+from limo._arrays import Matrix
+from limo._memory import require_memory
+from limo.datasets.readers import limits
+from limo.datasets.readers.mat_layout import checked_mat
+from limo.datasets.readers.text import listed
+
+
+@contextmanager
+def _reading(path: Path, kind: str) -> Iterator[None]:
+    # These parsers raise nearly every type of exception on damaged input.
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", UserWarning)
+            yield
+    except Exception as error:
+        if isinstance(error, ValueError) and str(error).startswith(str(path)):
+            raise
+        raise ValueError(f"{path}: not a readable {kind} file ({error})") from None
+
+
+def _check_size(path: Path, n_bytes: int) -> None:
+    if n_bytes > limits.MAX_ARRAY_BYTES:
+        most = limits.MAX_ARRAY_BYTES / 2**30
+        raise ValueError(f"{path}: its arrays are past the limit of {most:,.0f} GiB")
+    require_memory(2 * n_bytes, f"{path}: reading it")
+
+
+def _checked_sparse(matrix: Matrix) -> Matrix:
+    # SciPy trusts stored indices, and reads out of bounds on damaged ones.
+    if matrix.format in ("csr", "csc", "bsr"):
+        matrix.check_format(full_check=True)
+    return matrix
+
+
+def read_mat(path: Path) -> dict[str, Any]:
+    """The matrices, strings and cell arrays of a MATLAB file of version 7 or older."""
+    from scipy.io import loadmat
+
+    _check_size(path, path.stat().st_size)
+    raw = path.read_bytes()
+    if raw.startswith((b"MATLAB 7.3", b"\x89HDF", b"# Created by Octave")):
+        raise ValueError(f"{path}: HDF5 (v7.3) and text .mat files are not read; save with -v7")
+    with _reading(path, "MATLAB"):
+        raw = checked_mat(raw, partial(_check_size, path))
+        return {
+            name: _checked_sparse(value) if sparse.issparse(value) else value
+            for name, value in loadmat(io.BytesIO(raw)).items()
+            if not name.startswith("__")
+        }
+
+
+def _read_array(path: Path, file: IO[bytes], stored_bytes: int) -> Matrix:
+    """An array in NumPy's format, or None for one of pickled objects."""
+    formats = np.lib.format
+    version = formats.read_magic(file)
+    read_header = (
+        formats.read_array_header_1_0 if version[0] == 1 else formats.read_array_header_2_0
+    )
+    shape, _, dtype = read_header(file)
+    if dtype.hasobject:
+        return None
+    if math.prod(shape) * dtype.itemsize > stored_bytes:
+        raise ValueError(f"{path}: cut short or damaged: it is too small for the shape {shape}")
+    file.seek(0)
+    return formats.read_array(file, allow_pickle=False)
+
+
+def read_npy(path: Path) -> Matrix:
+    """The array of a .npy file."""
+    size = path.stat().st_size
+    _check_size(path, size)
+    with path.open("rb") as file, _reading(path, ".npy"):
+        array = _read_array(path, file, size)
+    if array is None:
+        raise ValueError(f"{path}: it holds pickled objects, which are never loaded")
+    return array
+
+
+def read_npz(path: Path) -> dict[str, Any]:
+    """The arrays of a .npz file, with None for pickled ones.
+
+    A file from `scipy.sparse.save_npz` gives its one matrix.
+    """
+    with path.open("rb") as file, _reading(path, ".npz"), zipfile.ZipFile(file) as archive:
+        _check_size(path, sum(member.file_size for member in archive.infolist()))
+        arrays = {}
+        for member in archive.infolist():
+            with archive.open(member) as stream:
+                name = member.filename.removesuffix(".npy")
+                arrays[name] = _read_array(path, stream, member.file_size)
+        if {"format", "shape", "data"} <= arrays.keys():
+            return {"matrix": _checked_sparse(sparse.load_npz(path))}
+    return arrays
+
+
+def find_array(path: Path, arrays: dict[str, Any], usual: tuple[str, ...], advice: str) -> str:
+    """The one array that has one of the `usual` names, in any case."""
+    found = [name for name in arrays if name.lower() in usual]
+    if len(found) != 1:
+        raise ValueError(f"{path}: it holds {listed(arrays, 12) or 'no array'}; {advice}")
+    return found[0]
+
+
+def numeric_matrix(path: Path, name: str, value: Any) -> Matrix:
+    """`value`, if it is a dense or sparse matrix of real numbers that is not empty."""
+    if value is None:
+        raise ValueError(
+            f"{path}: {name!r} holds pickled objects, which are never loaded; "
+            "save it as a plain array of numbers"
+        )
+    if not hasattr(value, "dtype") or value.dtype.kind not in "biuf":
+        raise ValueError(f"{path}: {name!r} does not hold real numbers")
+    if value.ndim != 2 or 0 in value.shape:
+        raise ValueError(f"{path}: {name!r} has shape {value.shape}, not rows × columns")
+    return value
+
+
+def stored_names(
+    path: Path, arrays: dict[str, Any], key: str, count: int, notes: list[str]
+) -> list[str] | None:
+    """The `count` strings stored as `key`: an array, a character matrix or a cell array."""
+    if key not in arrays:
+        return None
+    if arrays[key] is None:
+        notes.append(f"{key!r} in {path.name} is pickled, so it was not read; save it as dtype=str")
+        return None
+    cells = [np.ravel(cell) for cell in np.ravel(arrays[key])]
+    if len(cells) != count or any(cell.size != 1 for cell in cells):
+        raise ValueError(f"{path}: {key!r} must hold {count} names, one for each column")
+    values = (cell[0] for cell in cells)
+    return [
+        (v.decode(errors="replace") if isinstance(v, bytes) else str(v)).strip() for v in values
+    ]

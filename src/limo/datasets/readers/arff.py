@@ -1,0 +1,156 @@
+"""Mulan and MEKA ARFF."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from limo._arrays import Bools, Floats, Matrix
+from limo._memory import require_memory
+from limo.datasets.dataset import Dataset
+from limo.datasets.options import Labels, Options
+from limo.datasets.readers import limits
+from limo.datasets.readers.arff_syntax import ArffFile, Attribute, parse_arff
+from limo.datasets.readers.nominal import LABEL_VALUES, encode_nominal, label_code
+from limo.datasets.readers.selection import (
+    ColumnFinder,
+    column_order,
+    feature_columns,
+    label_columns,
+)
+from limo.datasets.readers.text import bad_line, listed, shown
+
+
+def _names(file: ArffFile) -> list[str]:
+    return [attribute.name for attribute in file.attributes]
+
+
+def _aligned(first: ArffFile, file: ArffFile) -> ArffFile:
+    order = column_order(first.path, _names(first), file.path, _names(file))
+    attributes = [file.attributes[at] for at in order]
+    for theirs, ours in zip(first.attributes, attributes, strict=True):
+        if theirs.kind != ours.kind:
+            cause = f"{shown(ours.name)} is {ours.kind} here, but {theirs.kind} in {first.path}"
+            raise bad_line(file.path, ours.line, cause)
+    return replace(file, attributes=attributes, codes=file.codes[:, order])
+
+
+def _meka_labels(file: ArffFile, notes: list[str]) -> list[int]:
+    width = len(file.attributes)
+    match = re.search(r"(?<![^\s:'\"])-C\s*(-?\d{1,9})\b", file.relation, re.I)
+    if not match:
+        raise ValueError(
+            f"{file.path}: which attributes are the labels? There is no Mulan XML file beside it "
+            "and no MEKA `-C n` in its @relation; give `labels`"
+        )
+    count = int(match[1])
+    if not 0 < abs(count) < width:
+        raise ValueError(f"{file.path}: `-C {count}` in @relation does not fit {width} attributes")
+    side = "first" if count > 0 else "last"
+    notes.append(f"the labels are the {side} {abs(count)} attributes, by MEKA's `-C {count}`")
+    return list(range(count) if count > 0 else range(width + count, width))
+
+
+def _column(file: ArffFile, at: int) -> Floats:
+    start, stop = file.codes.indptr[at : at + 2]
+    column = np.zeros(file.codes.shape[0])
+    column[file.codes.indices[start:stop]] = file.codes.data[start:stop]
+    return column
+
+
+def _label_values(file: ArffFile, at: int) -> Floats:
+    attribute, values = file.attributes[at], _column(file, at)
+    name = f"the label {shown(attribute.name)}"
+    if (missing := np.isnan(values)).any():
+        raise bad_line(file.path, file.row_lines[missing.argmax()], f"{name} is missing")
+    if attribute.kind != "numeric":
+        codes = [label_code(category) for category in attribute.categories]
+        if not codes or None in codes:
+            declared = listed(attribute.categories) or attribute.kind
+            cause = f"{name} is declared as {declared}, not as {LABEL_VALUES}"
+            raise bad_line(file.path, attribute.line, cause)
+        return np.array(codes, dtype=np.float64)[values.astype(np.intp)]
+    if (stray := (values != 0) & (np.abs(values) != 1)).any():
+        cause = f"{name} is {values[stray][0]:g}, not 0/1 or -1/1"
+        raise bad_line(file.path, file.row_lines[stray.argmax()], cause)
+    return values
+
+
+def _labels(file: ArffFile, columns: list[int]) -> Bools:
+    relevant, first_row = [], dict[int, int]()
+    for at in columns:
+        values = _label_values(file, at)
+        relevant.append(values == 1)
+        for code in (0, -1):
+            if code not in first_row and (found := values == code).any():
+                first_row[code] = int(found.argmax())
+    if len(first_row) == 2:
+        cause = f"a label is -1, but at line {file.row_lines[first_row[0]]} one is 0"
+        raise bad_line(file.path, file.row_lines[first_row[-1]], f"{cause}; use 0/1 or -1/1")
+    return np.column_stack(relevant)
+
+
+def _nominal_feature(files: list[ArffFile], at: int) -> tuple[list[str], Matrix]:
+    declared = [file.attributes[at].categories for file in files]
+    categories = list(dict.fromkeys(category for own in declared for category in own))
+    position = {category: index for index, category in enumerate(categories)}
+    codes = []
+    for file, own in zip(files, declared, strict=True):
+        joint = np.array([*(position[category] for category in own), np.nan])
+        codes.append(joint[np.nan_to_num(_column(file, at), nan=len(own)).astype(np.intp)])
+    return encode_nominal(files[0].attributes[at].name, categories, np.concatenate(codes))
+
+
+def _codes_are_values(attribute: Attribute) -> bool:
+    return attribute.kind == "numeric" or attribute.categories == ("0", "1")
+
+
+def _features(
+    files: list[ArffFile], columns: list[int], notes: list[str]
+) -> tuple[list[str], Matrix]:
+    attributes, path = files[0].attributes, files[0].path
+    names, blocks, one_hot = [], [], []
+    runs = groupby(columns, lambda at: all(_codes_are_values(f.attributes[at]) for f in files))
+    for plain, group in runs:
+        run = list(group)
+        if plain:
+            names += [attributes[at].name for at in run]
+            blocks.append(sparse.vstack([file.codes[:, run] for file in files], format="csc"))
+            continue
+        for at in run:
+            attribute = attributes[at]
+            if attribute.kind != "nominal":
+                cause = f"{shown(attribute.name)} is a {attribute.kind}, which is no feature"
+                raise bad_line(path, attribute.line, f"{cause}; leave it out with `ignore`")
+            encoded_names, block = _nominal_feature(files, at)
+            names += encoded_names
+            blocks.append(block)
+            one_hot += [attribute.name] * (len(encoded_names) > 1)
+    if one_hot:
+        notes.append(f"one-hot encoded: {listed(one_hot)}")
+    X = sparse.hstack(blocks, format="csr")
+    if any(file.is_sparse for file in files):
+        return names, X
+    require_memory(8 * X.shape[0] * X.shape[1], f"{path}: holding its features")
+    return names, X.toarray()
+
+
+def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, list[int]]:
+    """Stack ARFF files that declare the same attributes."""
+    notes: list[str] = []
+    first, *others = (parse_arff(path, options.encoding, notes) for path in paths)
+    files = [first, *(_aligned(first, file) for file in others)]
+    names, sizes = _names(first), [len(file.row_lines) for file in files]
+    written = {attribute.written: at for at, attribute in enumerate(first.attributes)}
+    finder = ColumnFinder(first.path, names, written)
+    chosen = label_columns(first.path, names, finder, labels, notes) or _meka_labels(first, notes)
+    ignored = finder.select(options.ignore, "ignore")
+    chosen = [at for at in chosen if at not in ignored]
+    features = feature_columns(first.path, len(names), chosen, ignored)
+    limits.check_shape(first.path, sum(sizes), len(features), len(chosen))
+    Y = np.vstack([_labels(file, chosen) for file in files]).view(np.int8)
+    feature_names, X = _features(files, features, notes)
+    return Dataset(X, Y, feature_names, [names[at] for at in chosen], tuple(notes)), sizes

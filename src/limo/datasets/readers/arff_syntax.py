@@ -1,0 +1,202 @@
+"""One ARFF file as declarations and a matrix of codes.
+
+liac-arff splits the rows into values. It is shown every attribute as a string, because it would
+truncate INTEGER values and pass over some bad numbers. The declarations are read here, because
+it needs a space after each keyword and leaves escapes in names.
+"""
+
+import csv
+import math
+import re
+from array import array
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import arff
+import numpy as np
+from scipy import sparse
+
+from limo._arrays import Matrix
+from limo.datasets.readers.selection import repeated
+from limo.datasets.readers.text import bad_line, listed, read_text, shown
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|\\.|[^%])*+")
+_KEYWORD = re.compile(r"@(relation|attribute|data)\b\s*(.*)", re.I)
+_DECLARATION = re.compile(rf"({_QUOTED}|[^\s{{'\"][^\s{{]*+)\s*(.+)")
+_CATEGORY = re.compile(rf"\s*+({_QUOTED}|[^,'\"]++)\s*+(?:,|$)")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """One declared column."""
+
+    name: str
+    #: The name with its escapes left in, as some Mulan XML files have it.
+    written: str
+    #: "numeric", "nominal", "string" or "date".
+    kind: str
+    categories: tuple[str, ...]
+    line: int
+
+
+@dataclass(frozen=True)
+class ArffFile:
+    """A parsed file. An omitted sparse value has code 0: zero, or the first declared category."""
+
+    path: Path
+    relation: str
+    attributes: list[Attribute]
+    #: CSC, rows × attributes: a number, a category's position, or NaN for "?".
+    codes: Matrix
+    row_lines: list[int]
+    is_sparse: bool
+
+
+def _bare(token: str) -> str:
+    return token[1:-1] if token[0] in "'\"" else token.strip()
+
+
+def _unquoted(token: str) -> str:
+    if token[0] not in "'\"":
+        return token.strip()
+    return re.sub(r"""\\([\\'"%nrt])""", lambda m: _ESCAPES.get(m[1], m[1]), token[1:-1])
+
+
+def _categories(path: Path, line: int, listing: str) -> tuple[str, ...]:
+    found, at = [], 0
+    while match := _CATEGORY.match(listing, at):
+        found.append(_unquoted(match[1]))
+        at = match.end()
+    if not found or listing[at:].strip():
+        raise bad_line(path, line, f"cannot read the list of values {shown(listing)}")
+    if twice := repeated(found):
+        raise bad_line(path, line, f"the value {shown(twice[0])} is declared twice")
+    return tuple(found)
+
+
+def _attribute(path: Path, line: int, declaration: str) -> Attribute:
+    if not (match := _DECLARATION.fullmatch(declaration)):
+        raise bad_line(path, line, f"expected a name and a type, not {shown(declaration)}")
+    name, written, declared = _unquoted(match[1]), _bare(match[1]), match[2]
+    if declared.startswith("{") and declared.endswith("}"):
+        return Attribute(name, written, "nominal", _categories(path, line, declared[1:-1]), line)
+    if re.fullmatch(r"(numeric|real|integer)(\s*[\[(].*[\])])?", declared, re.I):
+        return Attribute(name, written, "numeric", (), line)
+    if re.fullmatch(r"string|date(\s.*)?", declared, re.I):
+        return Attribute(name, written, declared.split()[0].lower(), (), line)
+    cause = f"{shown(declared)} is not numeric, real, integer, string, date or a {{list}}"
+    raise bad_line(path, line, f"the type of {shown(name)} is unknown: {cause}")
+
+
+def _statements(text: str) -> Iterator[tuple[int, str]]:
+    for line, content in enumerate(text.split("\n"), 1):
+        if "%" in content and (match := _BEFORE_COMMENT.match(content)):
+            content = match[0]
+        if content := content.strip():
+            yield line, content
+
+
+def _header(path: Path, statements: Iterator[tuple[int, str]]) -> tuple[str, list[Attribute]]:
+    relation, attributes = None, dict[str, Attribute]()
+    for line, content in statements:
+        match = _KEYWORD.fullmatch(content)
+        if not match:
+            if relation is None and not attributes and not content.startswith("@"):
+                continue  # A title above the header.
+            cause = f"expected @relation, @attribute or @data, not {shown(content)}"
+            raise bad_line(path, line, cause)
+        keyword, rest = match[1].lower(), match[2]
+        if keyword == "relation":
+            relation = rest
+        elif keyword == "attribute":
+            new = _attribute(path, line, rest)
+            if (old := attributes.setdefault(new.name, new)) is not new:
+                raise bad_line(path, line, f"{shown(new.name)} was declared at line {old.line}")
+        elif rest or not attributes:
+            raise bad_line(path, line, "@data must follow the attributes, on a line of its own")
+        else:
+            return relation or "", list(attributes.values())
+    raise ValueError(f"{path}: no @data line; the file is cut short, or is not ARFF")
+
+
+def _number(text: str) -> float:
+    number = float(text)
+    if math.isinf(number) or "_" in text:
+        raise ValueError(text)
+    return number
+
+
+def _converter(attribute: Attribute) -> Callable[[str], float]:
+    if attribute.kind == "nominal":
+        return {category: at for at, category in enumerate(attribute.categories)}.__getitem__
+    return _number if attribute.kind == "numeric" else lambda _text: 0.0
+
+
+def _split_rows(rows: list[str], width: int, return_type: int) -> Iterator[Any]:
+    declarations = (f"@attribute a{at} string" for at in range(width))
+    lines = chain(["@relation rows"], declarations, ["@data"], rows)
+    yield from arff.load(lines, return_type=return_type)["data"]
+
+
+def _with_commas(row: str) -> str:
+    # Weka also takes tabs and spaces between values.
+    return row if any(mark in row for mark in ",'\"{") else ",".join(row.split())
+
+
+def _cells(path: Path, rows: list[tuple[int, str]], width: int) -> Iterator[Any]:
+    """Each row's (column, text) pairs."""
+    sparse_rows = _split_rows([row for _, row in rows if row[0] == "{"], width, arff.LOD_GEN)
+    dense = [_with_commas(row) for _, row in rows if row[0] != "{"]
+    dense_rows = _split_rows(dense, width, arff.DENSE_GEN)
+    for line, row in rows:
+        try:
+            values = next(sparse_rows if row[0] == "{" else dense_rows)
+        except arff.BadDataFormat:
+            cause = f"an index past {width - 1}" if row[0] == "{" else f"not {width} values"
+            raise bad_line(path, line, f"the row has {cause}, for {width} attributes") from None
+        except (arff.ArffException, ValueError, csv.Error):
+            cause = "check its quotes, commas and braces (row weights are not read)"
+            raise bad_line(path, line, f"cannot read {shown(row)}: {cause}") from None
+        if isinstance(values, list):
+            yield enumerate(values)
+            continue
+        separators = re.sub(_QUOTED, "", row).count(",")
+        if separators > max(len(values) - 1, 0):
+            raise bad_line(path, line, "the sparse row gives an index twice")
+        yield values.items()
+
+
+def _bad_value(attribute: Attribute, text: str) -> str:
+    expected = f"one of {listed(attribute.categories)}" if attribute.categories else ""
+    return f"{shown(attribute.name)} is {shown(text)}, not {expected or 'a finite number'}"
+
+
+def parse_arff(path: Path, encoding: str | None, notes: list[str]) -> ArffFile:
+    """Read a dense or sparse ARFF file."""
+    statements = _statements(read_text(path, encoding, notes))
+    relation, attributes = _header(path, statements)
+    rows = [(line, row) for line, row in statements if row.strip(", \t")]
+    if not rows:
+        raise ValueError(f"{path}: no rows after @data")
+    converters = [_converter(attribute) for attribute in attributes]
+    codes, columns, starts = array("d"), array("i"), [0]
+    for (line, _), cells in zip(rows, _cells(path, rows, len(attributes)), strict=True):
+        for column, text in cells:
+            try:
+                code = math.nan if text is None else converters[column](text)
+            except (KeyError, ValueError):
+                raise bad_line(path, line, _bad_value(attributes[column], text)) from None
+            if code:
+                codes.append(code)
+                columns.append(column)
+        starts.append(len(codes))
+    matrix = sparse.csr_array(
+        (np.array(codes), np.array(columns), starts), shape=(len(rows), len(attributes))
+    )
+    is_sparse = any(row[0] == "{" for _, row in rows)
+    return ArffFile(path, relation, attributes, matrix.tocsc(), [at for at, _ in rows], is_sparse)

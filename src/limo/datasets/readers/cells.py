@@ -1,0 +1,137 @@
+"""A text column's cells as numbers or as labels."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from limo._arrays import Bools, Floats
+from limo.datasets.readers.nominal import LABEL_VALUES, label_code
+from limo.datasets.readers.text import bad_line, shown
+
+MISSING_WORDS = frozenset(("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"))
+_MISSING_NUMBERS = MISSING_WORDS | {"none", "-nan"}
+_ANY_NUMBER = re.compile(r"[-+−]?(?:[.,]?\d[\d.,]*+(?:e[-+]?\d+)?|inf|infinity)", re.I)
+_SPACERS = " \u00a0\u202f'’"
+_OTHER_MARK = {".": ",", ",": "."}
+
+
+def _number_pattern(mark: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{_OTHER_MARK[mark]}{_SPACERS}]\d{{3}})+"
+    return re.compile(
+        rf"[-+−]?(?:(?:\d+|{grouped})(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[-+−]?\d+)?", re.I | re.A
+    )
+
+
+_NUMBER = {mark: _number_pattern(mark) for mark in ".,"}
+_PLAIN_FORM = {
+    mark: str.maketrans({mark: ".", "−": "-"} | dict.fromkeys(other + _SPACERS, ""))
+    for mark, other in _OTHER_MARK.items()
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    """A named column, with the file and line of each cell."""
+
+    name: str
+    cells: Sequence[str]
+    places: Sequence[tuple[Path, int]]
+
+    def fault(self, cell: str, cause: str) -> ValueError:
+        """The error for the first occurrence of `cell`."""
+        path, line = self.places[self.cells.index(cell)]
+        value = shown(cell) if cell else "empty"
+        return bad_line(path, line, f"{shown(self.name)} is {value}, {cause}")
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell is a number with either decimal mark."""
+    return any(pattern.fullmatch(cell) for pattern in (_ANY_NUMBER, *_NUMBER.values()))
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell is a number or a truth value, and so unlikely to be a name."""
+    return is_number(cell) or cell.lower() in ("true", "false", "yes", "no")
+
+
+def _proves(cell: str, mark: str) -> bool:
+    """Whether a cell is a number only if `mark` is the decimal mark."""
+    return bool(_NUMBER[mark].fullmatch(cell)) and not _NUMBER[_OTHER_MARK[mark]].fullmatch(cell)
+
+
+def _first_with(columns: list[Column], mark: str, proof: bool) -> tuple[Column, str] | None:
+    for column in columns:
+        if mark in "".join(column.cells):
+            for cell in column.cells:
+                if mark in cell and (_proves(cell, mark) if proof else is_number(cell)):
+                    return column, cell
+    return None
+
+
+def _unclear(column: Column, cell: str) -> ValueError:
+    return column.fault(cell, 'which may have decimals or thousands; set `decimal` to "." or ","')
+
+
+def decimal_mark(columns: list[Column], delimiter: str, notes: list[str]) -> str:
+    """The decimal mark of one file's numeric columns. A cell such as 1,234 is never guessed."""
+    point, comma = _first_with(columns, ".", True), _first_with(columns, ",", True)
+    if point and comma:
+        cause = f"with a decimal comma, but {shown(point[0].name)} has {shown(point[1])}"
+        raise comma[0].fault(comma[1], f"{cause}; use one decimal mark")
+    mark = "," if comma else "."
+    # A semicolon is the delimiter of the countries where 1.234 is above a thousand.
+    if not point and not comma and delimiter == ";" and (found := _first_with(columns, ".", False)):
+        raise _unclear(*found)
+    for column in columns:
+        found = _first_with([column], _OTHER_MARK[mark], False)
+        doubtful = found and _NUMBER[mark].fullmatch(found[1])
+        if found and doubtful and not any(_proves(cell, mark) for cell in column.cells):
+            raise _unclear(*found)
+    if comma:
+        notes.append("numbers have decimal commas")
+    return mark
+
+
+def is_missing_number(cell: str) -> bool:
+    """Whether a cell of a numeric column stands for no value."""
+    return cell.lower() in _MISSING_NUMBERS
+
+
+def parse_numbers(column: Column, mark: str, advice: str = "") -> Floats:
+    """A column's finite numbers, with NaN for the missing ones."""
+    try:
+        if re.search(r"[_.]" if mark == "," else "_", "".join(column.cells)):
+            raise ValueError("Python's reading of these cells is not ours")
+        values = np.array(column.cells, dtype=np.float64)
+    except ValueError:
+        values = np.full(len(column.cells), np.nan)
+        for row, cell in enumerate(column.cells):
+            if _NUMBER[mark].fullmatch(cell):
+                values[row] = float(cell.translate(_PLAIN_FORM[mark]))
+            elif not is_missing_number(cell):
+                raise column.fault(cell, f"not a finite number{advice}") from None
+    if (infinite := np.isinf(values)).any():
+        raise column.fault(column.cells[int(infinite.argmax())], "not a finite number")
+    return values
+
+
+def parse_labels(columns: list[Column]) -> Bools:
+    """Rows × labels from columns of 0/1, -1/1, true/false or yes/no."""
+    relevant, example = [], dict[int, tuple[Column, str]]()
+    for column in columns:
+        codes = {cell: label_code(cell) for cell in dict.fromkeys(column.cells)}
+        for cell, code in codes.items():
+            if code is None and is_missing_number(cell):
+                raise column.fault(cell, "but a label may not be missing")
+            if code is None:
+                raise column.fault(cell, f"but a label must be {LABEL_VALUES}")
+            example.setdefault(code, (column, cell))
+        true_cells = {cell for cell, code in codes.items() if code == 1}
+        relevant.append(np.fromiter(map(true_cells.__contains__, column.cells), dtype=bool))
+    if 0 in example and -1 in example:
+        column, cell = example[-1]
+        raise column.fault(cell, f"but other labels are {shown(example[0][1])}; use 0/1 or -1/1")
+    return np.column_stack(relevant)

@@ -1,0 +1,15 @@
+"""All that is about Wu and Zhou's paper (ICML 2017). The rest of limo imports none of it.
+
+Each subpackage is one section of the report, and declares itself as `SECTION`.
+"""
+
+from limo.sections.unit import Outline
+
+_LIMO = ("limo.LIMO", "limo.LIMOCV", "limo.LIMO.for_measure")
+_ABOUT_THE_THEORY = ("theory", "synthetic", "solver")
+
+
+def is_about_limo(outline: Outline) -> bool:
+    """Whether a study trains LIMO, or asks for a section on its theory."""
+    trains_limo = any(name.replace(":", ".") in _LIMO for name in outline.estimators)
+    return trains_limo or any(name in _ABOUT_THE_THEORY for name in outline.asked)

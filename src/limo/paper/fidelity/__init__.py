@@ -1,0 +1,10 @@
+"""Our LIMO variants beside runs of the authors' code."""
+
+from limo._deferred import Deferred
+from limo.sections.unit import Section
+
+SECTION = Section(
+    "fidelity",
+    Deferred(f"{__name__}.text:chapter"),
+    optional=True,
+)

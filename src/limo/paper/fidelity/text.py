@@ -1,0 +1,77 @@
+"""What the report says of our agreement with the authors' code."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from limo.paper.fidelity.comparison import AUTHORS_CODE_ORIGIN, Z_LIMIT, authors_code, fidelity
+from limo.paper.variants import unmodified_variants
+from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Paragraph, Table
+from limo.report.cells import decimals_for, number
+from limo.report.folder import StudyFolder
+from limo.report.wording import counted, title
+
+
+def _fidelity_table(name: str, heading: str, cells: pd.DataFrame) -> Table:
+    paired = bool(cells["same_split_difference"].notna().any())
+    rows = []
+    for row in cells.itertuples():
+        spec = f".{decimals_for([row.ours, row.theirs])}f"
+        z = number(row.z, "+.1f", bold=row.flagged)
+        rows.append(
+            [
+                *(Cell(row.method), Cell(title(row.measure))),
+                *(number(row.ours, spec), number(row.theirs, spec)),
+                Cell(f"{row.our_splits} / {row.their_splits}", row.their_splits),
+                number(row.difference, f"+{spec}"),
+                replace(z, tone="bad") if row.flagged else z,
+                *([number(row.same_split_difference, f"+{spec}")] if paired else []),
+            ]
+        )
+    return Table(
+        name,
+        heading,
+        "Theirs is a run of the authors' code, not a figure from their paper. Difference is our "
+        "mean minus theirs, and z is that over its standard error, with the spread taken from our "
+        f"splits. Bold marks z past ±{Z_LIMIT}."
+        + (" Same splits is the mean difference on the splits that both ran." if paired else ""),
+        ["Method", "Measure", "Ours", "Theirs", "Runs", "Difference", "z"]
+        + (["Same splits"] if paired else []),
+        rows,
+        cells,
+        label_columns=2,
+    )
+
+
+def chapter(study: StudyFolder) -> Chapter:
+    runs = study.from_catalog(
+        study.results[study.results["method"].isin(unmodified_variants(study))]
+    )
+    authors_splits = set(study.facts.index[study.facts["split_kind"] == "authors"])
+    cells = fidelity(runs, authors_code(), authors_splits)
+    if cells.empty:
+        reason = "No unmodified LIMO variant ran on a dataset that the authors' code was run on."
+        return Chapter("Fidelity", [Caution(reason)])
+    options: dict[str, list[Block]] = {
+        dataset: [
+            _fidelity_table(f"fidelity_{dataset}", f"Ours and the authors' code on {dataset}", part)
+        ]
+        for dataset, part in cells.groupby("dataset", sort=False)
+    }
+    blocks: list[Block] = [Paragraph(AUTHORS_CODE_ORIGIN)]
+    tested, flagged = cells.dropna(subset="z"), cells[cells["flagged"]]
+    if len(flagged):
+        where = "; ".join(
+            f"{title(row.measure)} of {row.method} on {row.dataset} "
+            f"(z = {number(row.z, '+.1f').text})"
+            for row in flagged.itertuples()
+        )
+        blocks.append(Caution(f"More than {Z_LIMIT} standard errors from the reference: {where}."))
+    if len(tested) < len(cells):
+        blocks.append(Caution("A cell with one split of ours has no spread, and so no z."))
+    finding = (
+        f"Our LIMO variants are within {Z_LIMIT} standard errors of the authors' code in "
+        f"{len(tested) - len(flagged)} of {counted(len(tested), 'cell')}."
+    )
+    blocks.append(Choice("Dataset", options))
+    return Chapter("Fidelity", blocks, [finding] if len(tested) else [])

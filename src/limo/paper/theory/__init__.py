@@ -1,0 +1,19 @@
+"""The paper's table of which margin optimises which measure, checked by running it."""
+
+from limo._deferred import Deferred
+from limo.sections.unit import Computation, Section
+
+SECTION = Section(
+    "theory",
+    Deferred(f"{__name__}.text:chapter"),
+    optional=True,
+    computation=Computation(
+        Deferred(f"{__name__}.checks:compute"),
+        tables=(
+            "theory.csv",
+            "data/counterexamples.csv",
+            "data/micro_auc_curve.csv",
+            "data/threshold_shifts.csv",
+        ),
+    ),
+)

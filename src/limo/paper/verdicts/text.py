@@ -1,0 +1,105 @@
+"""What the report says of the theory's predictions."""
+
+import pandas as pd
+
+from limo.paper.variants import VARIANTS, unmodified_variants
+from limo.paper.verdicts.claims import VERDICTS, judge_claims
+from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Paragraph, Table
+from limo.report.cells import count, decimals_for, number
+from limo.report.folder import StudyFolder
+from limo.report.wording import file_stems, listed, title
+
+_TONES = {"holds": "good", "fails": "bad"}
+
+
+def _has_all_variants(study: StudyFolder) -> bool:
+    return len(unmodified_variants(study)) == len(VARIANTS)
+
+
+def study_claims(study: StudyFolder) -> pd.DataFrame:
+    """The verdicts; none unless the study has all three LIMO variants, unmodified."""
+    runs = study.results if _has_all_variants(study) else study.results.iloc[:0]
+    return judge_claims(runs, study.test_shares)
+
+
+def _tally_table(claims: pd.DataFrame) -> Table:
+    rows, records = [], []
+    prediction = ["measure", "method", "rival"]
+    for (measure, method, rival), tests in claims.groupby(prediction, sort=False):
+        tally = [int((tests["verdict"] == verdict).sum()) for verdict in VERDICTS]
+        failing = ", ".join(tests.loc[tests["verdict"] == "fails", "dataset"])
+        records.append((measure, method, rival, *tally, failing))
+        rows.append(
+            [
+                *(Cell(title(measure)), Cell(f"{method} over {rival}")),
+                *map(count, tally),
+                Cell(failing, tone="bad" if failing else ""),
+            ]
+        )
+    return Table(
+        "verdicts",
+        "On how many datasets each prediction holds",
+        "A prediction holds if the 95% interval of its effect lies above zero, fails if it lies "
+        "below, and is otherwise undecided.",
+        ["Measure", "Prediction", *(verdict.capitalize() for verdict in VERDICTS), "Fails on"],
+        rows,
+        pd.DataFrame(records, columns=[*prediction, *VERDICTS, "fails_on"]),
+        label_columns=2,
+    )
+
+
+def _effect_table(name: str, dataset: str, claims: pd.DataFrame) -> Table:
+    rows = []
+    for row in claims.itertuples():
+        effects = (row.effect, row.low, row.high)
+        rows.append(
+            [
+                *(Cell(title(row.measure)), Cell(f"{row.method} over {row.rival}")),
+                *(number(effect, f"+.{decimals_for(effects)}f") for effect in effects),
+                Cell(row.verdict, bold=row.verdict == "fails", tone=_TONES.get(row.verdict, "")),
+            ]
+        )
+    return Table(
+        name,
+        f"Verdicts on {dataset}",
+        "The effect is the mean difference over splits, positive where the prediction is borne "
+        "out. Low and high bound its 95% interval by the corrected resampled t-test, with no "
+        "adjustment for the number of tests.",
+        ["Measure", "Prediction", "Effect", "Low", "High", "Verdict"],
+        rows,
+        claims,
+        label_columns=2,
+    )
+
+
+def chapter(study: StudyFolder) -> Chapter | None:
+    if not _has_all_variants(study):
+        reason = "Verdicts are left out: they need limo, limo-label and limo-inst, all unmodified."
+        return Chapter("Verdicts", [Caution(reason)]) if "theory" in study.outline.asked else None
+    claims = study_claims(study)
+    stems = file_stems(study.datasets)
+    effects: dict[str, list[Block]] = {
+        dataset: [_effect_table(f"verdicts_on_{stems[dataset]}", dataset, tests)]
+        for dataset, tests in claims.groupby("dataset", sort=False)
+    }
+    blocks: list[Block] = [
+        Paragraph(
+            "The theory suggests that the variant trained for a measure's margin should be ahead "
+            "on that measure. It speaks of effective scores, which a model seldom reaches on test "
+            "rows, so a failure here limits the advice and does not refute the theorems."
+        ),
+        _tally_table(claims),
+        Choice("Dataset", effects),
+    ]
+    if untested := list(claims.loc[claims["p_value"].isna(), "dataset"].unique()):
+        reason = "an interval needs two splits, with values from both variants"
+        blocks.append(Caution(f"Some verdicts on {listed(untested)} are undecided, as {reason}."))
+    holds, fails, undecided = (int((claims["verdict"] == verdict).sum()) for verdict in VERDICTS)
+    finding = (
+        f"Of {len(claims)} comparisons between LIMO variants, the theory's prediction holds in "
+        f"{holds}, fails in {fails} and is undecided in {undecided}."
+    )
+    if fails:
+        failures = claims.loc[claims["verdict"] == "fails", "dataset"].value_counts(sort=False)
+        finding += f" Failures: {listed(f'{n} on {name}' for name, n in failures.items())}."
+    return Chapter("Verdicts", blocks, [finding])

@@ -1,0 +1,65 @@
+"""Our results beside figures from other papers."""
+
+import pandas as pd
+
+from limo.analysis.published import beside_published, best_known
+from limo.report.blocks import Block, Bullets, Caution, Cell, Chapter, Choice, Table
+from limo.report.cells import mean_cell
+from limo.report.folder import StudyFolder
+from limo.report.wording import DIRECTIONS, counted, directed, file_stems, listed
+
+
+def _published_table(study: StudyFolder, dataset: str, rival: str, cells: pd.DataFrame) -> Table:
+    rows = []
+    for measure, ours in cells.groupby("measure", sort=False):
+        theirs = ours.iloc[0]
+        rows.append(
+            [
+                Cell(directed(measure) + (" (per label)" if theirs["per_label"] else "")),
+                mean_cell(theirs["published_mean"], theirs["published_std"], 3),
+                *(mean_cell(r.mean, r.std, 3, bold=r.lead > 0) for r in ours.itertuples()),
+            ]
+        )
+    facts = study.facts.loc[dataset]
+    return Table(
+        f"published_{dataset}_{file_stems([rival])[rival]}",
+        f"Ours and published results on {dataset}",
+        f"{DIRECTIONS} Bold marks our means that are better than the published one. The protocols "
+        f"differ. Ours: {counted(facts['splits'], 'split')}, testing on "
+        f"{facts['test_share']:.0%} of the rows. Published: {listed(cells['protocol'].unique())} "
+        f"({listed(cells['source'].unique())}).",
+        ["Measure", f"{rival} (published)", *study.methods],
+        rows,
+        cells,
+    )
+
+
+def published_results(study: StudyFolder) -> Chapter:
+    cells = beside_published(
+        study.from_catalog(study.summary),
+        best_known(),
+        study.facts["labels"].to_dict(),
+    )
+    if cells.empty:
+        reason = "No published figure is on record for this study's datasets."
+        return Chapter("Published results", [Caution(reason)])
+    sources = cells[["rival", "source", "protocol"]].drop_duplicates()
+    options: dict[str, list[Block]] = {
+        f"{dataset} ({rival})": [_published_table(study, dataset, rival, part)]
+        for (dataset, rival), part in cells.groupby(["dataset", "rival"], sort=False)
+    }
+    blocks: list[Block] = [
+        Caution(
+            "These figures were copied from other papers, not rerun. Their splits, training-set "
+            "sizes and preprocessing differ from ours, so a small gap either way shows nothing."
+        ),
+        Bullets([f"{row.rival}: {row.source}; {row.protocol}." for row in sources.itertuples()]),
+        Choice("Dataset", options),
+    ]
+    leads = cells.loc[cells["method"] == study.control, "lead"].dropna()
+    finding = (
+        f"Beside published results for {listed(sources['rival'].unique())}, whose protocol "
+        f"differs, {study.control} has the better mean in {(leads > 0).sum()} of "
+        f"{counted(len(leads), 'cell')}."
+    )
+    return Chapter("Published results", blocks, [finding] if len(leads) else [])

@@ -1,0 +1,53 @@
+"""What a section of the report declares about itself."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from limo._deferred import Deferred
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What decides which sections a study has."""
+
+    #: The config's `sections`.
+    asked: tuple[str, ...]
+    #: The `estimator` of each method.
+    estimators: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Computation:
+    """Work that a section needs beyond the study's results. It becomes a rule of the workflow."""
+
+    #: Takes a `ComputeSection` task, and gives a data frame for the stem of each of `tables`.
+    function: Deferred
+    #: CSV files in the report's folder.
+    tables: tuple[str, ...]
+    #: Whether it reads the config's `solver_dataset`.
+    reads_dataset: bool = False
+    #: The time to ask a cluster for.
+    minutes: int = 10
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of the report: its outputs, its computation, its text and its figures."""
+
+    name: str
+    #: Takes a `StudyFolder`, and gives a `Chapter` of text, tables and figures, or None.
+    chapter: Deferred
+    #: Whether a study has it only if the config's `sections` names it.
+    optional: bool = False
+    #: For a section that is not optional: whether a study has it. By default, every study does.
+    applies: Callable[[Outline], bool] | None = None
+    computation: Computation | None = None
+    #: CSV files made from the results, each by a function of the `StudyFolder`.
+    exports: Mapping[str, Deferred] = field(default_factory=dict)
+    #: Gives a `Grouping`, by which the whole report then arranges its measures.
+    grouping: Deferred | None = None
+
+    def is_in(self, outline: Outline) -> bool:
+        if self.optional:
+            return self.name in outline.asked
+        return self.applies is None or self.applies(outline)

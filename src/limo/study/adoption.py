@@ -1,0 +1,114 @@
+"""Takes over the scores of a study that limo 0.1.0 finished, which carry no origin."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from zipfile import ZipFile
+
+import pandas as pd
+
+from limo._csv import read_csv
+from limo._files import atomic_path
+from limo.study import methods
+from limo.study.archive import Reader, damaged
+from limo.study.config import MethodEntry
+from limo.study.identity.contents import ZIP_ERRORS, archive_hashes, has_no_origin
+from limo.study.identity.origin import Origin, settings_hash, stamp_archive
+from limo.study.identity.recorder import CodeRecorder
+from limo.study.plan import plan_jobs
+from limo.study.stages import prepare, split
+from limo.study.study import Study
+from limo.study.tasks import MakeSplits, Prepare, Task, Train, Training
+
+
+def _arrays_hash(path: Path) -> str:
+    try:
+        with ZipFile(path) as archive:
+            return archive_hashes(archive)["arrays"]
+    except ZIP_ERRORS as error:
+        raise damaged(path, error) from None
+
+
+def _old_provenance(study: Study) -> dict[str, Any]:
+    path = study.paths.provenance
+    if not path.is_file():
+        raise ValueError(f"{path} does not exist, so nothing says how the old scores were made")
+    provenance = json.loads(path.read_bytes())
+    if "scores_made_by" in provenance:
+        raise ValueError(f"{path} is not from limo 0.1.0: there is nothing to adopt")
+    if provenance["seed"] != study.config.seed:
+        raise ValueError(f"the scores were made with seed {provenance['seed']}, as {path} says")
+    return provenance
+
+
+def _old_trainings(provenance: dict[str, Any]) -> dict[str, Training]:
+    entries = provenance["config"].get("methods") or [{"name": n} for n in provenance["methods"]]
+    # An entry is noted in full there, with the built-in that it started from.
+    whole = [{key: value for key, value in entry.items() if key != "base"} for entry in entries]
+    return {entry["name"]: methods.training_of(MethodEntry(**entry)) for entry in whole}
+
+
+def _as_json(training: Training | None) -> Any:
+    return training and json.loads(json.dumps(asdict(training), default=str))
+
+
+def _verified_inputs(reading: Prepare, splitting: MakeSplits) -> dict[str, str | None] | None:
+    """The hashes of the stored data and splits, if today's files and config give the same."""
+    with TemporaryDirectory() as scratch:
+        data, splits = Path(scratch, "data.npz"), Path(scratch, "splits.npz")
+        prepare.run(replace(reading, data=data))
+        split.run(replace(splitting, data=data, splits=splits))
+        expected: dict[str, str | None] = {
+            "data": _arrays_hash(data),
+            "splits": _arrays_hash(splits),
+        }
+    stored = {"data": _arrays_hash(reading.data), "splits": _arrays_hash(splitting.splits)}
+    return expected if stored == expected else None
+
+
+def _is_reported(task: Train, fits: pd.DataFrame) -> bool:
+    """Whether the old report came from this very file, which its fit times show."""
+    reported = fits[(fits["dataset"] == task.dataset) & (fits["method"] == task.method.name)]
+    seconds = dict(zip(reported["split"], reported["fit_seconds"], strict=True))
+    runs = Reader(task.scores, "scores").meta["runs"]
+    return all(abs(seconds.get(run["split"], -1) - run["fit_seconds"]) < 6e-5 for run in runs)
+
+
+def _stamp(task: Train, inputs: dict[str, str | None], made_by: dict[str, str]) -> None:
+    # Reading it whole checks it; limo's own code is not noted, as it is no longer there.
+    _arrays_hash(task.scores)
+    origin = Origin(settings_hash(task), inputs, CodeRecorder(task.user_code).code(), made_by)
+    with atomic_path(task.scores) as partial:
+        shutil.copyfile(task.scores, partial)
+        stamp_archive(partial, origin)
+
+
+def adopt_scores(study: Study) -> Iterator[tuple[Path, str | None]]:
+    """Give each old file of scores an origin. Yields it, with the reason if it is refused."""
+    provenance = _old_provenance(study)
+    trainings, made_by = _old_trainings(provenance), dict(provenance["versions"])
+    fits = read_csv(study.paths.collected["fits"])
+    if provenance["commit"]:
+        made_by["commit"] = provenance["commit"]
+    tasks: list[Task] = [task for job in plan_jobs(study).values() for task in job]
+    readings = {task.data: task for task in tasks if isinstance(task, Prepare)}
+    for splitting in (task for task in tasks if isinstance(task, MakeSplits)):
+        trained = [
+            task for task in tasks if isinstance(task, Train) and task.data == splitting.data
+        ]
+        old = [task for task in trained if has_no_origin(task.scores)]
+        inputs = _verified_inputs(readings[splitting.data], splitting) if old else None
+        for task in old:
+            if inputs is None:
+                yield task.scores, "its data or its splits have changed"
+            elif _as_json(trainings.get(task.method.name)) != _as_json(task.method):
+                yield task.scores, "the method's settings have changed"
+            elif not _is_reported(task, fits):
+                yield task.scores, "the old report was made from other scores"
+            else:
+                _stamp(task, inputs, made_by)
+                yield task.scores, None

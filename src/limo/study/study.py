@@ -1,0 +1,61 @@
+"""A validated config, with the files that it refers to."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from limo.sections.registry import sections_of
+from limo.sections.unit import Outline
+from limo.study import methods
+from limo.study.config import StudyConfig, parse_config
+from limo.study.paths import Paths, slug
+from limo.study.sources import find_source
+from limo.study.yaml_file import read_yaml
+
+
+class Study:
+    """The study `config`, whose relative paths start at `folder`.
+
+    Datasets and methods are keyed by their names in paths.
+    """
+
+    def __init__(self, config: StudyConfig, folder: Path) -> None:
+        self.config, self.folder, self.paths = config, folder, Paths(config.study)
+        self.datasets = {slug(entry.name): entry for entry in config.datasets}
+        self.methods = {slug(entry.name): entry for entry in config.methods}
+        self.sources = {
+            key: find_source(entry, folder, self.paths) for key, entry in self.datasets.items()
+        }
+        self.trainings = {key: methods.training_of(entry) for key, entry in self.methods.items()}
+        self.user_code = {
+            key: methods.user_code_of(training, folder) for key, training in self.trainings.items()
+        }
+        estimators = tuple(entry.estimator for entry in config.methods)
+        self.sections = sections_of(Outline(tuple(config.sections), estimators))
+        self.solver_dataset = slug(str(config.solver_dataset))
+
+
+def _check_methods(config: StudyConfig, folder: Path) -> None:
+    for method in config.methods:
+        if methods.is_builtin(method):
+            continue
+        from limo.study.check import check_method
+
+        try:
+            check_method(method, folder)
+        except (ValueError, OSError) as error:
+            raise ValueError(f"methods: {method.name!r}: {error}") from None
+
+
+def load_study(config: Mapping[str, Any], files: Sequence[Path], *, check: bool) -> Study:
+    """Validate the merged `config` of `files`, and with `check` also build each own method."""
+    source = Path(files[-1]) if files else None
+    for file in files:
+        read_yaml(Path(file))
+    parsed, folder = parse_config(config, source), source.parent if source else Path()
+    try:
+        if check:
+            _check_methods(parsed, folder)
+        return Study(parsed, folder)
+    except (ValueError, OSError) as error:
+        raise ValueError(f"{source or 'config'}: {error}") from None

@@ -1,0 +1,271 @@
+"""What each stage is asked to do: its named files and its settings.
+
+Every field that is not marked as a file or as `no_effect` is a setting, and part of the result's
+identity. This module holds no logic and no default that could change a number.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import Field, dataclass, field, fields
+from pathlib import Path
+from typing import Any, ClassVar, TypedDict
+
+
+def reads(*, arrays_only: bool = False, **default: Any) -> Any:
+    """An input. With `arrays_only`, the names and notes in a stored file do not count."""
+    return field(metadata={"role": "input", "arrays_only": arrays_only}, **default)
+
+
+def writes() -> Any:
+    return field(metadata={"role": "output"})
+
+
+def no_effect(**default: Any) -> Any:
+    """A field that says where or how, and never changes the result."""
+    return field(metadata={"role": "no effect"}, **default)
+
+
+class Entry(TypedDict):
+    """An estimator as a config names it. A parameter's value may be another entry."""
+
+    estimator: str
+    params: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class UserCode:
+    """The classes and functions of the user's that a task calls."""
+
+    #: The config's folder, where their files are looked for.
+    folder: Path
+    references: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    """One result, and all that it depends on."""
+
+    #: Its module in `limo.study.stages`.
+    stage: ClassVar[str]
+    #: The file that says what made the outputs. None for a stored archive, which says it inside.
+    origin: Path | None = no_effect(default=None)
+    user_code: UserCode | None = no_effect(default=None)
+
+    @property
+    def folder(self) -> Path:
+        return self.user_code.folder if self.user_code else Path()
+
+    def fields_with(self, role: str | None) -> list[Field[Any]]:
+        """The inputs, the outputs, or for None the settings."""
+        return [item for item in fields(self) if item.metadata.get("role") == role]
+
+    def files_in(self, item: Field[Any]) -> Iterator[tuple[str, Path]]:
+        value = getattr(self, item.name)
+        if isinstance(value, Path):
+            yield item.name, value
+        elif value is not None:
+            named = value.items() if isinstance(value, Mapping) else enumerate(value)
+            yield from ((f"{item.name}[{key}]", path) for key, path in named)
+
+    def inputs(self) -> dict[str, Path]:
+        return dict(file for item in self.fields_with("input") for file in self.files_in(item))
+
+    def outputs(self) -> dict[str, Path]:
+        return dict(file for item in self.fields_with("output") for file in self.files_in(item))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Download(Task):
+    stage = "download"
+    copy: Path = writes()
+    dataset: str
+    file: str
+    sha256: str
+    mirror: str | None = no_effect()
+    cache: Path = no_effect()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prepare(Task):
+    stage = "prepare"
+    parts: list[Path] = reads()
+    #: A Mulan XML file.
+    label_file: Path | None = reads()
+    data: Path = writes()
+    #: A file's name can decide its format.
+    file_names: list[str]
+    labels: str | list[str] | None
+    options: dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MakeSplits(Task):
+    stage = "split"
+    data: Path = reads()
+    authors_file: Path | None = reads()
+    splits: Path = writes()
+    dataset: str
+    seed: int
+    kind: str
+    count: int
+    test_share: float
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """How a method's scores become predictions."""
+
+    #: For each thresholded measure, one of `limo.thresholds.policy.CHOICES`.
+    choices: dict[str, str]
+    shrinkage: float
+
+
+@dataclass(frozen=True)
+class Validation:
+    """The inner folds of a method, and its candidates."""
+
+    folds: int
+    #: Each candidate's parameters.
+    settings: list[dict[str, Any]]
+    #: Each pipeline's steps as the config names them.
+    step_names: list[list[Entry]]
+    thresholds: Thresholds
+
+
+@dataclass(frozen=True)
+class Training:
+    """All that a method's scores depend on."""
+
+    name: str
+    model: Entry
+    #: The choices of preprocessing; only a validated method has several.
+    pipelines: list[list[Entry]]
+    validation: Validation | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Train(Task):
+    stage = "train"
+    data: Path = reads(arrays_only=True)
+    splits: Path = reads(arrays_only=True)
+    scores: Path = writes()
+    dataset: str
+    seed: int
+    split_numbers: list[int]
+    method: Training
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluate(Task):
+    stage = "evaluate"
+    data: Path = reads(arrays_only=True)
+    splits: Path = reads(arrays_only=True)
+    scores: Path = reads()
+    evaluation: Path = writes()
+    dataset: str
+    method: str
+    thresholds: Thresholds
+    #: Whether to evaluate the scores under every threshold family too.
+    all_families: bool
+
+
+@dataclass(frozen=True)
+class DatasetCredit:
+    name: str
+    in_catalog: bool
+    citation: str
+
+
+@dataclass(frozen=True)
+class MethodCredit:
+    builtin: bool
+    description: str
+
+
+@dataclass(frozen=True)
+class StudyDescription:
+    """What `provenance.json` takes from the config."""
+
+    study: str
+    seed: int
+    control: str
+    sections: list[str]
+    methods: dict[str, MethodCredit]
+    config: dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Collect(Task):
+    stage = "collect"
+    #: By the name of the dataset.
+    data: dict[str, Path] = reads()
+    splits: dict[str, Path] = reads()
+    scores: list[Path] = reads()
+    evaluations: list[Path] = reads()
+    #: By the name of the table.
+    tables: dict[str, Path] = writes()
+    provenance: Path = writes()
+    datasets: list[DatasetCredit]
+    description: StudyDescription
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rank(Task):
+    stage = "rank"
+    results: Path = reads()
+    summary: Path = writes()
+    ranks: Path = writes()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComputeSection(Task):
+    stage = "section"
+    #: Only for a section that reads a dataset.
+    data: Path | None = reads(arrays_only=True)
+    splits: Path | None = reads(arrays_only=True)
+    tables: list[Path] = writes()
+    section: str
+    dataset: str | None
+    seed: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Render(Task):
+    """A part of the report, made from the files in its folder."""
+
+    sources: list[Path] = reads()
+    written: list[Path] = writes()
+    report: Path = no_effect()
+
+
+class Tables(Render):
+    stage = "tables"
+
+
+class Figures(Render):
+    stage = "figures"
+
+
+class Pages(Render):
+    stage = "pages"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Publish(Task):
+    """It declares no output: a committed one would make a fresh clone think the study done."""
+
+    stage = "publish"
+    sources: list[Path] = reads()
+    report: Path = no_effect()
+    target: Path = no_effect()
+
+
+@dataclass(frozen=True)
+class Job:
+    """The tasks of one stage that run in one process."""
+
+    tasks: list[Task]
+    log: Path
+    #: Earlier tasks whose results must be up to date, or the job refuses to run.
+    verifies: list[Task] = field(default_factory=list)
+    #: Files of the report that would show old numbers once this job has run.
+    outdates: list[Path] = field(default_factory=list)

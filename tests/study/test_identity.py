@@ -1,0 +1,92 @@
+"""The hashes of code and of settings."""
+
+import importlib
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from limo.study.encoding import decode, encode
+from limo.study.identity.code import CodeChecker
+from limo.study.identity.modules import is_users
+from limo.study.identity.recorder import CodeRecorder
+from limo.study.identity.syntax import source_hash
+from limo.study.tasks import Job, Rank, UserCode
+
+SAMPLE = b"""
+import os.path as p
+class A(dict, metaclass=type):
+    x: int = 1
+    def f(self, a, /, *b, c=None, **d):
+        match a:
+            case [1, *rest] | {"k": rest}: return f"{a!r:>{c}} \\u00e9{b:.2f}{d=}"
+        return [lambda: y for y in b[1:, ...] if not y]
+"""
+
+
+def test_the_hash_of_code_is_the_same_under_every_python():
+    # Checked under Python 3.11, 3.12 and 3.13.
+    assert source_hash(SAMPLE) == "05b0b57489977a427e473a6956550f56"
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("x = 1", '"""Doc."""\nx = (  1\n)  # note', True),
+        ("x = 'a'", 'x = u"a"', True),
+        ("x = 1", "x = 1.0", False),
+        ("x = 1", "x = True", False),
+        ("x = y[1:]", "x = y[:1]", False),
+        ("x = {**a, b: c}", "x = {b: a, **c}", False),
+        ("if a:\n  b()\nc()", "if a:\n  b()\n  c()", False),
+        ("x = (", "x = [", False),
+    ],
+)
+def test_only_what_code_does_changes_its_hash(one, other, same):
+    assert (source_hash(one.encode()) == source_hash(other.encode())) == same
+
+
+@pytest.mark.parametrize(
+    "loading",
+    [
+        "import importlib; importlib.import_module('hid' + 'den')",
+        "def only_in_a_worker():\n    import hidden",
+        "import sys; sys.path.insert(0, __file__[:-15] + '/lib'); import aside",
+    ],
+)
+def test_a_module_counts_however_it_is_imported(tmp_path, monkeypatch, loading):
+    for folder in ("study", "lib"):
+        (tmp_path / folder).mkdir()
+    helper = tmp_path / ("lib/aside.py" if "aside" in loading else "study/hidden.py")
+    helper.write_text("VALUE = 1")
+    (tmp_path / "study/entry.py").write_text(loading)
+    monkeypatch.syspath_prepend(tmp_path / "study")
+    user_code = UserCode(tmp_path / "study", ["entry.py:Model"])
+    recorder = CodeRecorder(user_code)
+    with recorder.watching():
+        importlib.import_module("entry")
+    code = recorder.code()
+    for name in ("entry", "hidden", "aside"):
+        sys.modules.pop(name, None)
+    assert CodeChecker().changed_file(code, user_code) is None
+    helper.write_text("VALUE = 2")
+    assert CodeChecker().changed_file(code, user_code).endswith(helper.name)
+
+
+def test_an_installed_package_is_the_users_if_it_is_local_or_named(tmp_path):
+    site = tmp_path / "site-packages"
+    for name in ("released", "local"):
+        (info := site / f"{name}-1.dist-info").mkdir(parents=True)
+        (info / "RECORD").write_text(f"{name}/__init__.py,,\n")
+    (info / "direct_url.json").write_text("{}")
+    assert not is_users(site / "released/__init__.py", [])
+    assert is_users(site / "released/__init__.py", ["released"])
+    assert is_users(site / "local/__init__.py", []) and is_users(site / "copied.py", [])
+    assert not is_users(Path(os.__file__).resolve(), [])
+
+
+def test_a_job_keeps_its_types_and_keys_that_are_numbers():
+    job = Job([Rank(results=Path("a"), summary=Path("b"), ranks=Path("c"))], Path("log"))
+    params = [{"class_weight": {0: 1, 1: {"__path__": 5}}}]
+    assert decode(encode([job, params])) == [job, params]

@@ -1,0 +1,59 @@
+"""A study that limo 0.1.0 (commit 266f52e) finished. Never rewrite its files."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from studies import change, outdated, result_tables, run, trained, write_data
+
+from limo.cli import main
+
+FINISHED = Path(__file__).with_name("finished-by-0.1.0")
+pytestmark = pytest.mark.xdist_group("released")
+
+
+@pytest.fixture
+def old(tmp_path):
+    return shutil.copytree(FINISHED, tmp_path / "old")
+
+
+def test_it_reruns_to_the_same_numbers(old):
+    printed = run(old / "study.yaml", "rank")
+    assert "use `limo adopt` first" in printed and len(trained(printed)) == 4
+    assert result_tables(old) == result_tables(FINISHED)
+
+
+def test_its_scores_are_reported_without_retraining(old):
+    assert main(["adopt", str(old / "study.yaml")]) == 0
+    run(old / "study.yaml")
+    assert result_tables(old) == result_tables(FINISHED)
+    report = old / "reports/study"
+    # A new fit would have another time.
+    fits = "reports/study/data/fits.csv"
+    assert (old / fits).read_bytes() == (FINISHED / fits).read_bytes()
+    (made_by,) = json.loads((report / "provenance.json").read_text())["scores_made_by"]["br"]
+    assert (made_by["limo"], made_by["commit"][:7]) == ("0.1.0", "266f52e")
+    assert "mine and tuned were made by: limo 0.1.0" in (report / "README.md").read_text()
+    assert outdated(old) == []
+    (old / "own.py").write_text((old / "own.py").read_text().replace("1.0", "2.0"))
+    assert [key.wildcards[1] for key in outdated(old) if key.rule == "train"] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "status", "said"),
+    [
+        (lambda at: write_data(at / "toy.csv", 5), 1, "its data or its splits have changed"),
+        (lambda at: change(at, seed=1), 2, "were made with seed 0"),
+        (
+            lambda at: change(at, methods=["br", {"name": "limo", "params": {"epochs": 2}}]),
+            1,
+            "limo/0-1.npz will be trained again: the method's settings have changed\n"
+            "Files of scores: 1 adopted, 1 refused.",
+        ),
+    ],
+)
+def test_scores_of_other_data_or_settings_are_not_adopted(old, capsys, edit, status, said):
+    edit(old)
+    assert main(["adopt", str(old / "study.yaml")]) == status
+    assert said in "".join(capsys.readouterr())

@@ -1,0 +1,193 @@
+"""Ways in which an old number could pass for a current one."""
+
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+from studies import LIMO, change, files_of, result_tables, run, write_data, write_study
+
+from limo._csv import read_csv
+
+pytestmark = pytest.mark.xdist_group("staleness")
+
+CENTROID = """
+from helper import SIGN
+
+
+class Centroid:
+    def fit(self, X, Y):
+        self.centroids_ = (X.T @ Y) / (Y.sum(axis=0) + 1)
+        return self
+
+    def decision_function(self, X):
+        return SIGN * (X @ self.centroids_)
+
+    def predict(self, X):
+        return self.decision_function(X) > 0
+"""
+# Every stage in turn, in one process and with no check of what is up to date.
+FROM_SCRATCH = """
+from importlib import import_module
+from pathlib import Path
+from limo.study.plan import plan_jobs
+from limo.study.study import load_study
+from limo.study.yaml_file import read_yaml
+
+config = Path("study.yaml")
+for key, tasks in plan_jobs(load_study(read_yaml(config), [config], check=False)).items():
+    stage = import_module(f"limo.study.stages.{key.rule}")
+    stage.run_together(tasks) if key.rule == "evaluate" else stage.run(*tasks)
+    if key.rule == "rank":
+        break
+"""
+OUTPUTS = shutil.ignore_patterns("results", "reports", ".snakemake", "__pycache__")
+
+
+def set_sign(folder, sign):
+    """An edit that keeps the file's size and date, which fools Python's cached bytecode."""
+    (folder / "helper.py").write_text(f"SIGN = {sign:+}\n")
+    os.utime(folder / "helper.py", (10**9, 10**9))
+
+
+def macro_auc(folder, **process):
+    run(folder / "study.yaml", "collect", **process)
+    return stored_macro_auc(folder)
+
+
+def stored_macro_auc(folder):
+    results = read_csv(folder / "reports/study/results.csv")
+    return results.loc[results["measure"] == "macro_auc", "value"].item()
+
+
+@pytest.fixture(scope="module")
+def reported(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reported")
+    methods = [{"name": "mine", "estimator": "mine.py:Centroid"}]
+    write_study(folder, methods=methods, splits={"repeats": 1})
+    (folder / "mine.py").write_text(CENTROID)
+    set_sign(folder, 1)
+    run(folder / "study.yaml")
+    assert stored_macro_auc(folder) > 0.8
+    return folder
+
+
+@pytest.fixture
+def study(reported, tmp_path):
+    return shutil.copytree(reported, tmp_path / "study")
+
+
+def test_a_report_without_limo_has_no_word_of_the_paper(reported):
+    report = reported / "reports/study"
+    assert not (report / "claims.csv").exists()
+    for path in [report / "README.md", *report.glob("tables/*")]:
+        text = path.read_text(encoding="utf-8")
+        words = ("Margin", "margin", "LIMO", "paper", "authors", "Zhou", "theory")
+        assert [word for word in words if word in text] == [], path.name
+
+
+def test_an_edit_after_a_run_in_a_copy_without_snakemakes_records(study):
+    before = stored_macro_auc(study)
+    shutil.rmtree(study / ".snakemake")
+    assert macro_auc(study) == before
+    set_sign(study, -1)
+    change(study, seed=7)
+    assert macro_auc(study) < 0.3
+
+
+def test_an_edit_to_a_module_on_pythonpath(study, tmp_path):
+    before, environment = stored_macro_auc(study), os.environ | {"PYTHONPATH": str(tmp_path)}
+    shutil.move(study / "helper.py", tmp_path)
+    assert macro_auc(study, env=environment) == before
+    set_sign(tmp_path, -1)
+    assert macro_auc(study, env=environment) == pytest.approx(1 - before)
+
+
+def test_new_data_that_was_only_split_before_a_copy(study, tmp_path):
+    table = pd.read_csv(study / "toy.csv")
+    table.assign(**dict.fromkeys(table.filter(like="x"), 0)).to_csv(study / "toy.csv", index=False)
+    run(study / "study.yaml", "--until", "split")
+    subprocess.run(["cp", "-r", study, tmp_path / "copy"], check=True)
+    assert macro_auc(tmp_path / "copy") == 0.5
+
+
+def test_an_edit_during_a_run_that_is_undone_after_it(study):
+    before = stored_macro_auc(study)
+    shutil.rmtree(study / "results")
+    process = subprocess.Popen([*LIMO, "run", study / "study.yaml", "collect"])
+    while not (study / "results/study/logs").exists():
+        assert process.poll() is None
+        time.sleep(0.01)
+    set_sign(study, -1)
+    assert process.wait() == 0 and stored_macro_auc(study) == pytest.approx(1 - before)
+    set_sign(study, 1)
+    assert macro_auc(study) == before
+
+
+def test_new_tables_never_stand_beside_an_old_page(study):
+    set_sign(study, -1)
+    printed = run(study / "study.yaml", "tables")
+    left = {path.name for path in (study / "reports/study").iterdir()}
+    assert "tables" in left and not left & {"report.html", "README.md", "figures"}
+    assert "report.html" not in printed
+
+
+def test_a_dry_run_changes_no_file(study):
+    shutil.rmtree(study / ".snakemake")
+    change(study, seed=3)
+    before = files_of(study)
+    assert "rule train" in run(study / "study.yaml", "--dry-run")
+    assert files_of(study) == before
+
+
+def interrupt(folder, rng):
+    command = [*LIMO, "run", folder / "study.yaml", "rank"]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True)
+    for _ in range(rng.randint(1, 3)):
+        process.stderr.readline()
+    time.sleep(rng.random())
+    os.killpg(process.pid, rng.choice([signal.SIGINT, signal.SIGKILL]))
+    process.communicate()
+    shutil.rmtree(folder / ".snakemake/locks", ignore_errors=True)
+
+
+def edit(folder, rng):
+    mine = {"name": "mine", "estimator": "mine.py:Centroid"}
+    others = [[], [mine | {"name": "other", "preprocessing": []}]]
+    stored = sorted(folder.glob("results/**/[!.]*.npz")) + sorted(folder.glob("reports/*/*.csv"))
+    rng.choice(
+        [
+            lambda: set_sign(folder, rng.choice([1, -1, 2])),
+            lambda: write_data(folder / "toy.csv", rng.randrange(3)),
+            lambda: change(folder, seed=rng.randrange(3)),
+            lambda: change(folder, splits={"repeats": 2, "per_job": rng.randint(1, 2)}),
+            lambda: change(folder, methods=[mine | {"threshold": "global"}, *rng.choice(others)]),
+            lambda: rng.choice(stored).unlink(),
+        ]
+    )()
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("LIMO_RANDOM_RUNS", 1))))
+def test_after_random_edits_copies_and_interruptions_the_tables_are_as_from_scratch(
+    study, tmp_path, seed
+):
+    rng, folder = random.Random(seed), study
+    for step in range(3):
+        edit(folder, rng)
+        interrupt(folder, rng)
+        if rng.random() < 0.7:
+            without = shutil.ignore_patterns(*rng.choice([[], [".snakemake"]]))
+            how = rng.choice([shutil.copy, shutil.copy2])
+            folder = shutil.copytree(
+                folder, tmp_path / str(step), ignore=without, copy_function=how
+            )
+        edit(folder, rng)
+        run(folder / "study.yaml", "rank")
+        scratch = shutil.copytree(folder, tmp_path / f"scratch {step}", ignore=OUTPUTS)
+        subprocess.run([sys.executable, "-c", FROM_SCRATCH], cwd=scratch, check=True)
+        assert result_tables(folder) == result_tables(scratch)
