@@ -1,8 +1,8 @@
 """Functions that are named now and imported when they are called."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
@@ -10,6 +10,11 @@ class Deferred:
     """The function `module:name`. A registry of these stays quick to import."""
 
     reference: str
+    keywords: dict[str, Any] = field(default_factory=dict, hash=False)
+
+    def given(self, **keywords: Any) -> Self:
+        """The same function, with some keyword arguments fixed."""
+        return replace(self, keywords=self.keywords | keywords)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return resolve_name(self.reference)(*args, **kwargs)
+        return resolve_name(self.reference)(*args, **self.keywords | kwargs)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-MAX_LISTED = 20
+MAX_LISTED = 25
 
 
 def unknown_name(kind: str, name: object, valid: Iterable[str]) -> str:

@@ -113,3 +113,15 @@ def test_pickles_are_refused(capsys):
     np.save("objects.npy", SCORES.astype(object))
     assert main(["evaluate", "truth.csv", "objects.npy"]) == 2
     assert "pickled" in capsys.readouterr().err
+
+
+def test_further_measures_are_chosen_by_key(tmp_path, capsys):
+    Y, scores = np.array([[1, 0, 0], [0, 0, 0], [0, 1, 1]]), np.eye(3)
+    for name, matrix in (("Y", Y), ("scores", scores)):
+        np.save(tmp_path / name, matrix)
+    words = ["evaluate", str(tmp_path / "Y.npy"), str(tmp_path / "scores.npy"), "--json"]
+    words += ["--measures", "precision_at_1,jaccard", "psp_at_1"]
+    assert main(words) == 2 and "give --train-labels" in capsys.readouterr().err
+    assert main([*words, "--train-labels", str(tmp_path / "Y.npy")]) == 0
+    values = json.loads(capsys.readouterr().out)["measures"]
+    assert values == pytest.approx({"precision_at_1": 2 / 3, "jaccard": 0.5, "psp_at_1": 1})

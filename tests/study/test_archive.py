@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from limo._csv import read_csv
-from limo.measures.records import THRESHOLDED
+from limo.measures.records import MEASURES, THRESHOLDED
 from limo.study import archive
 from limo.study.stages import evaluate
 from limo.study.stored import Outputs, StoredScores, add_outputs, read_data, read_splits
-from limo.study.tasks import Evaluate, Thresholds
+from limo.study.tasks import Evaluate, Measures, Thresholds
 
 # Written by the release that introduced each format. They must open for ever; never rewrite them.
 VERSION_1 = Path(__file__).with_name("format-1")
@@ -61,6 +61,8 @@ def test_version_1_files_open_and_give_their_results_again(tmp_path):
         method="limo",
         thresholds=Thresholds(dict.fromkeys(THRESHOLDED, "authors"), 0),
         all_families=False,
+        measures=Measures(list(MEASURES), {}, 0),
+        assumed_threshold_scores="training",
     )
     evaluate.run_together([task])
     expected = read_csv(VERSION_1 / "results.csv").set_index(["split", "measure"]).value.to_dict()

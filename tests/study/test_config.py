@@ -6,7 +6,7 @@ from studies import write_study
 
 from limo.study import config as model
 from limo.study.config import parse_config, read_config
-from limo.study.methods import is_builtin
+from limo.study.methods import is_builtin, training_of
 from limo.study.paths import slug
 from limo.study.resources import Requests
 from limo.study.study import load_study
@@ -38,6 +38,14 @@ def study_of(path):
         ({"methods": [{"name": "limo", "params": {"threshold": "global"}}]}, "`threshold: own`"),
         ({"methods": [{"name": 1.10, "base": "br"}]}, "put it in quotes"),
         ({"methods": ["br", "br"]}, "'br' is listed twice"),
+        ({"measures": ["jacard"]}, "did you mean 'jaccard'?"),
+        ({"measures": ["mine.py:f"]}, "{function: mine.py:f, input: scores or predictions"),
+        ({"methods": [{"name": "br", "threshold": {"coverage": "global"}}]}, "'br': unknown thr"),
+        ({"methods": [{"name": "a", "base": "b"}, {"name": "b", "base": "a"}]}, "in a circle"),
+        ({"methods": [{"name": "a", "scores": "f", "grid": {"k": 1}}]}, "`grid` does not go"),
+        ({"methods": [{"name": "a", "scores": "f", "threshold": "auto"}]}, "needs `train_scores`"),
+        ({"methods": ["br", {"name": "gfm", "label": "br"}]}, "'br' is listed twice"),
+        ({"splits": {"path": "f", "repeats": 2}}, "`repeats` does not go with `path`"),
         ({"methods": []}, "at least 1 item"),
         ({"methods": {"br": {}}}, "must be a list"),
         ({"control": "lim"}, "did you mean 'limo'?"),
@@ -105,6 +113,32 @@ def test_a_changed_builtin_keeps_its_other_settings_and_is_marked():
     assert not is_builtin(method)
 
 
+def test_an_entry_with_its_own_estimator_inherits_nothing_from_a_builtin_of_its_name():
+    entries = [{"name": name, "estimator": "limo.GFM"} for name in ("logistic", "other")]
+    ours, other = parse_config({"methods": entries}).methods
+    assert ours.model_dump(exclude={"name"}) == other.model_dump(exclude={"name"})
+
+
+def test_an_ablation_keeps_all_that_it_does_not_change():
+    full = {"name": "full", "label": "Full", "base": "limo", "grid": {"epochs": [1], "tol": [1, 2]}}
+    ablated = {"name": "ablated", "base": "full", "params": {"epochs": 3}}
+    ablated, _, untuned = parse_config(
+        {"methods": [ablated, full, {"name": "logistic", "grid": {}}]}
+    ).methods
+    assert (ablated.estimator, ablated.label, ablated.grid) == (
+        "limo.LIMO",
+        None,
+        [{"tol": [1, 2]}],
+    )
+    assert ablated.params["epochs"] == 3 and ablated.params["fit_intercept"] is False
+    assert not untuned.tuned and untuned.preprocessing[0].estimator == "scale"
+
+
+def test_gfm_counts_zero_over_zero_as_the_study_does():
+    config = parse_config({"methods": ["gfm"], "zero_division": 1})
+    assert training_of(config.methods[0], config).model["params"] == {"zero_division": 1}
+
+
 def test_a_file_without_a_study_name_takes_its_own_and_dataset_names_are_lower_case():
     config = parse_config({"datasets": ["CAL500"]}, Path("mine.yaml"))
     assert (config.study, config.datasets[0].name) == ("mine", "cal500")
@@ -125,5 +159,11 @@ def test_requests_follow_the_datasets_size_and_grow_on_retry():
 
 def test_every_key_is_documented():
     text = (CONFIGS / "README.md").read_text()
-    for keys in (model.StudyConfig, model.Splits, model.DatasetEntry, model.MethodEntry):
+    for keys in (
+        model.StudyConfig,
+        model.Splits,
+        model.DatasetEntry,
+        model.MethodEntry,
+        model.MeasureEntry,
+    ):
         assert [key for key in keys.model_fields if f"| `{key}` |" not in text] == []

@@ -87,6 +87,8 @@ def test_an_installed_package_is_the_users_if_it_is_local_or_named(tmp_path):
 
 
 def test_a_job_keeps_its_types_and_keys_that_are_numbers():
-    job = Job([Rank(results=Path("a"), summary=Path("b"), ranks=Path("c"))], Path("log"))
+    job = Job(
+        [Rank(results=Path("a"), directions={}, summary=Path("b"), ranks=Path("c"))], Path("log")
+    )
     params = [{"class_weight": {0: 1, 1: {"__path__": 5}}}]
     assert decode(encode([job, params])) == [job, params]

@@ -9,7 +9,7 @@ from sklearn.preprocessing import MaxAbsScaler
 from limo import LIMO, MLkNN, measures
 from limo.datasets.splits import kfold
 from limo.models.validation import out_of_fold
-from limo.study.config import MethodEntry
+from limo.study.config import parse_config
 from limo.study.fitting import Split
 from limo.study.methods import training_of
 from limo.study.preprocessing import preprocess
@@ -21,8 +21,9 @@ from limo.thresholds.policy import make_rule
 LOGISTIC = {"estimator": "sklearn.linear_model.LogisticRegression", "params": {"C": "1e1"}}
 
 
-def fit(entry, X, Y, X_test):
-    method = training_of(MethodEntry.model_validate({"name": "mine"} | entry))
+def fit(entry, X, Y, X_test, **keys):
+    config = parse_config({"methods": [{"name": "mine"} | entry], **keys})
+    method = training_of(config.methods[0], config)
     return train(method, Path(), Split(X, Y == 1, X_test, 1, 2))
 
 
@@ -130,3 +131,34 @@ def test_a_studys_rules_are_the_librarys():
 def test_missing_features_take_the_training_mean():
     train_rows, test_rows = np.array([[1, np.nan], [3, np.nan]]), np.array([[np.nan, 7], [100, 1]])
     assert preprocess([], train_rows, None, test_rows)[1].tolist() == [[2, 7], [100, 1]]
+
+
+FOREST = {"estimator": "sklearn.ensemble.RandomForestClassifier", "params": {"n_estimators": 10}}
+
+
+def test_a_model_that_is_not_known_to_be_safe_gets_held_out_scores():
+    X, Y = linear_problem(noise=3)
+    held_out, memorised = fit(FOREST, X, Y, X), fit(FOREST | {"out_of_fold": False}, X, Y, X)
+    assert (held_out.threshold_scores, memorised.threshold_scores) == ("held out", "unchecked")
+    assert measures.micro_auc(Y, held_out.models[0].train_scores) < 0.85
+    assert measures.micro_auc(Y, memorised.models[0].train_scores) > 0.99
+    assert (held_out.models[0].test_scores == memorised.models[0].test_scores).all()
+    assert fit({"base": "limo"}, X, Y, X).threshold_scores == "training"
+
+
+def test_tuning_follows_the_studys_measures_and_notes_every_candidate():
+    X, Y = linear_problem()
+    keys = ["psp_at_2", "jaccard"]
+    entry = {"base": "br", "grid": {"C": ["1e-4", 1]}, "threshold": "auto"}
+    trained = fit(entry, X, Y, X, measures=keys)
+    assert list(trained.choices) == keys
+    assert [found["parameters"] for found in trained.validation] == [{"C": 1e-4}, {"C": 1}]
+    assert trained.choices["jaccard"]["candidate"] == "max_abs; C=1"
+
+
+def test_the_dense_step_serves_an_estimator_that_refuses_sparse_input():
+    X, Y = linear_problem()
+    bayes = {"estimator": {"estimator": "sklearn.naive_bayes.GaussianNB"}}
+    entry = {"estimator": "limo.BinaryRelevance", "params": bayes, "preprocessing": ["dense"]}
+    stored = fit(entry, sparse.csr_array(X), Y, sparse.csr_array(X)).models[0]
+    assert measures.macro_auc(Y, stored.test_scores) > 0.8

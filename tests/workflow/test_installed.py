@@ -8,6 +8,7 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 from studies import jobs, write_data
@@ -56,13 +57,27 @@ def test_init_and_run_give_a_report(limo, tmp_path):
     assert jobs(printed) == {"tables": 1, "figures": 1}
 
 
-def test_the_guide_takes_a_csv_and_an_estimator_to_a_latex_table(limo, tmp_path):
+def test_the_guide_takes_a_new_method_to_the_tables_and_figures_of_a_paper(limo, tmp_path):
     guide = (CHECKOUT / "docs/your-own.md").read_text()
     for name, text in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", guide, re.S):
         (tmp_path / name).write_text(text)
     write_data(tmp_path / "mine.csv")
-    for command in re.findall(r"^limo (.*)$", guide, re.M):
-        limo(tmp_path, *shlex.split(command, comments=True))
-    (table,) = re.findall(r"\\input\{(.*?)\}", guide)
-    latex = (tmp_path / table).read_text()
-    assert r"\toprule" in latex and "centroid" in latex
+    for program, command in re.findall(r"^(limo|python) (.*)$", guide, re.M):
+        words = shlex.split(command, comments=True)
+        if program == "limo":
+            limo(tmp_path, *words)
+        else:
+            subprocess.run([sys.executable, *words], cwd=tmp_path, check=True)
+    for table in re.findall(r"\\input\{(.*?)\}", guide):
+        latex = (tmp_path / table).read_text()
+        assert r"\toprule" in latex and "Centroid (ours)" in latex
+    (figure,) = re.findall(r"\\includegraphics.*\{(.*?)\}", guide)
+    assert (tmp_path / figure).stat().st_size > 1000
+    ranks = read_csv(tmp_path / "reports/first/ranks.csv").dropna()
+    ranked = ranks.groupby("measure", sort=False)["method"].size().to_dict()
+    assert ranked == {"average_precision": 5, "precision_at_1": 5, "macro_f1": 4, "cost": 4}
+
+    scores = tmp_path / "ext/mine-1.csv"
+    (-pd.read_csv(scores, index_col="row")).to_csv(scores)
+    printed = limo(tmp_path, "run", "study.yaml", "collect")
+    assert jobs(printed) == {"import_scores": 1, "evaluate": 1, "collect": 1}

@@ -65,6 +65,13 @@ def test_a_new_threshold_retrains_nothing(copy):
     assert jobs(would_run(copy)) == {"evaluate": 1, "collect": 1, "rank": 1}
 
 
+def test_new_measures_and_labels_retrain_nothing(copy):
+    change(copy, methods=[{"name": "limo", "label": "LIMO"}])
+    assert [key.rule for key in outdated(copy)] == ["collect", "rank"]
+    change(copy, measures=["jaccard", "psp_at_3"], zero_division=1)
+    assert [key.rule for key in outdated(copy)] == ["evaluate", "collect", "rank"]
+
+
 def test_data_replaced_by_an_older_file_is_noticed(copy):
     write_data(copy / "toy.csv", seed=9)
     os.utime(copy / "toy.csv", (0, 0))

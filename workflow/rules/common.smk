@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import sys
 
@@ -9,6 +10,7 @@ from snakemake.exceptions import WorkflowError
 
 from limo.study.encoding import encode
 from limo.study.graph import JobGraph
+from limo.study.outside import check_outside_files
 from limo.study.plan import JobKey
 from limo.study.resources import Requests
 from limo.study.signals import RECOMPUTE_VARIABLE
@@ -16,7 +18,9 @@ from limo.study.study import load_study
 
 try:
     study = load_study(config, workflow.overwrite_configfiles, check=workflow.is_main_process)
-except ValueError as error:
+    if workflow.is_main_process:
+        check_outside_files(JobGraph(study))
+except (ValueError, OSError) as error:
     raise WorkflowError(str(error)) from None
 
 
@@ -72,6 +76,12 @@ def inputs_of(rule):
 def job_of(rule):
     """The job's tasks, as text."""
     return lambda wildcards: encode(graph.job(key_of(rule, wildcards)))
+
+
+def methods_that_are(*, outside):
+    """A pattern for the wildcard `method`."""
+    keys = [key for key, entry in study.methods.items() if bool(entry.scores) == outside]
+    return "|".join(map(re.escape, keys)) or "(?!)"
 
 
 def kept(path):

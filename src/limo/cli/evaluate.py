@@ -7,11 +7,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-_DESCRIPTION = """\
-Print the eleven measures and the two margins for the output of any model.
+from limo.measures.records import find_measure
 
-Each file is a rows-by-labels matrix as CSV, TSV, NPY or NPZ. Columns are matched
-by name if both files have names, and else by position."""
+_DESCRIPTION = """\
+Print the eleven measures, or those of --measures, and
+the two margins for the output of any model.
+
+Each file is a rows-by-labels matrix as CSV, TSV, NPY, NPZ or MAT. Columns are
+matched by name if both files have names, and else by position."""
 _EXAMPLES = """\
 examples:
   limo evaluate truth.csv scores.csv
@@ -54,6 +57,22 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         type=_finite_number,
         help="predict the labels scored above T (default: 0.5 if all scores are in [0, 1], else 0)",
     )
+    parser.add_argument(
+        "--measures",
+        metavar="KEY",
+        nargs="+",
+        help="such as micro_f1 jaccard precision_at_5 (default: the eleven)",
+    )
+    parser.add_argument(
+        "--zero-division",
+        type=int,
+        choices=(0, 1),
+        default=0,
+        help="what 0/0 counts as (default: 0)",
+    )
+    parser.add_argument(
+        "--train-labels", metavar="FILE", type=Path, help="the training labels, for psp_at_K"
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--encoding", help="of text that is not UTF-8, UTF-16 or Windows-1252")
     parser.add_argument(
@@ -65,9 +84,15 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
 def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
     from limo import measures
     from limo.datasets.options import Options
-    from limo.datasets.outputs import read_matching, read_truth
+    from limo.datasets.outputs import read_matching, read_same_labels, read_truth
 
     notes: list[str] = []
+    keys = arguments.measures and [
+        key for word in arguments.measures for key in word.split(",") if key
+    ]
+    for key in keys or ():
+        if "Y_train" in find_measure(key).takes and not arguments.train_labels:
+            raise ValueError(f"{key} needs the training labels: give --train-labels")
     options = Options(encoding=arguments.encoding, decimal=arguments.decimal)
     truth = read_truth(arguments.truth, options, notes)
     Y, scores = truth.values, read_matching(truth, arguments.scores, "scores", options, notes)
@@ -83,12 +108,23 @@ def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
                 "scores lie in [0, 1]; choose with --threshold or --predictions"
             )
         predictions = scores > threshold
+    Y_train = arguments.train_labels and read_same_labels(
+        truth, arguments.train_labels, options, notes
+    )
+    values = measures.evaluate(
+        Y,
+        scores,
+        predictions,
+        measures=keys,
+        zero_division=arguments.zero_division,
+        Y_train=Y_train,
+    )
     return {
         "rows": Y.shape[0],
         "labels": Y.shape[1],
         "threshold": threshold,
-        "measures": measures.evaluate(Y, scores, predictions),
-        "left_out": measures.left_out(Y),
+        "measures": values,
+        "left_out": measures.left_out(Y, measures=keys),
         "margins": {
             "label_wise": float(measures.label_margins(Y, scores).min()),
             "instance_wise": float(measures.instance_margins(Y, scores).min()),
@@ -106,16 +142,15 @@ def _strict(value: Any) -> Any:
 
 
 def _measure_lines(result: dict[str, Any]) -> list[str]:
-    from limo.measures import MEASURES
-
-    lines = [f"{'measure':<18} {'value':>9}  better  left out"]
+    width = max(18, *map(len, result["measures"]))
+    lines = [f"{'measure':<{width}} {'value':>9}  better  left out"]
     for key, value in result["measures"].items():
-        better = "higher" if MEASURES[key].higher_is_better else "lower"
-        unit = (MEASURES[key].leaves_out or "rows").split()[0]
+        better = "higher" if find_measure(key).higher_is_better else "lower"
+        unit = (find_measure(key).leaves_out or "rows").split()[0]
         count = result["left_out"][key]
         left_out = f"{count} of {result[unit]} {unit}" if count else ""
         figure = "undefined" if math.isnan(value) else f"{value:.6f}"
-        lines.append(f"{key:<18} {figure:>9}  {better:<6}  {left_out}".rstrip())
+        lines.append(f"{key:<{width}} {figure:>9}  {better:<6}  {left_out}".rstrip())
     return lines
 
 

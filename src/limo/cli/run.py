@@ -57,6 +57,13 @@ def working_folder(arguments: argparse.Namespace) -> Path:
     return (arguments.directory or arguments.study.parent).absolute()
 
 
+def settle_mirror() -> None:
+    """A study runs in its own folder, so a relative mirror must be settled from here."""
+    mirror = os.environ.get("LIMO_MIRROR")
+    if mirror and Path(mirror).is_dir():
+        os.environ["LIMO_MIRROR"] = str(Path(mirror).absolute())
+
+
 def _asks_snakemake_to_print(options: list[str]) -> bool:
     """Whether an option wants other output than the progress of a run."""
     for option in options:
@@ -107,11 +114,8 @@ def run(arguments: argparse.Namespace) -> int:
         command += ["--workflow-profile", str(workflow / "workflow" / "profiles" / "slurm")]
     if arguments.cores or not arguments.slurm:
         command += ["--cores", arguments.cores or "all"]
-    environment = dict(os.environ)
-    # Snakemake changes folder, so a relative mirror must be settled from here.
-    if (mirror := environment.get("LIMO_MIRROR")) and Path(mirror).is_dir():
-        environment["LIMO_MIRROR"] = str(Path(mirror).absolute())
-    return _wait_for(subprocess.Popen(command, env=environment))
+    settle_mirror()
+    return _wait_for(subprocess.Popen(command))
 
 
 def _wait_for(snakemake: subprocess.Popen[bytes]) -> int:

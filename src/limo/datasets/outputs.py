@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -34,7 +34,7 @@ _USUAL_ARRAYS = {
     "scores": ("scores", "y_score", "y_scores", "probabilities"),
     "predictions": ("predictions", "y_pred"),
 }
-_ID_NAMES = ("id", "index")
+_ID_NAMES = ("row", "id", "index")
 _FRACTION = re.compile(r"-?0?[.,]\d+")
 
 
@@ -48,16 +48,29 @@ class Output:
     ids: Column | None = None
     #: Whether `ids` is a named column, rather than a data frame's index.
     ids_named: bool = False
+    #: For true labels: whether `ids` are the numbers of a study's rows.
+    numbered: bool = False
 
 
 def _counts_from_zero(names: Sequence[str]) -> bool:
     return list(names) == [str(at) for at in range(len(names))]
 
 
-def _from_arrays(path: Path, role: Role, notes: list[str]) -> Output:
-    is_npy = path.suffix.lower() == ".npy"
-    arrays = {str(role): archives.read_npy(path)} if is_npy else archives.read_npz(path)
-    matrices = [name for name in arrays if name != "label_names"]
+def read_arrays(path: Path) -> dict[str, Any]:
+    """The named arrays of a .npy, .npz or .mat file."""
+    if path.suffix.lower() == ".npy":
+        return {"matrix": archives.read_npy(path)}
+    return archives.read_mat(path) if path.suffix.lower() == ".mat" else archives.read_npz(path)
+
+
+def _as_ids(path: Path, numbers: Any) -> Column:
+    cells = [f"{number:.15g}" for number in np.ravel(numbers)]
+    return Column("row", cells, [(path, line) for line in range(1, len(cells) + 1)])
+
+
+def _from_arrays(path: Path, role: Role, truth: Output | None, notes: list[str]) -> Output:
+    arrays = read_arrays(path)
+    matrices = [name for name in arrays if name not in ("label_names", "row")]
     if len(matrices) == 1:
         name = matrices[0]
     else:
@@ -69,11 +82,24 @@ def _from_arrays(path: Path, role: Role, notes: list[str]) -> Output:
         require_memory(8 * matrix.shape[0] * matrix.shape[1], f"{path}: making it dense")
         if role == "scores":
             notes.append(f"{path.name} is sparse: a score that it leaves out counts as 0")
+    ids = None
+    if "row" in arrays:
+        ids = _as_ids(path, archives.numeric_matrix(path, "row", np.atleast_2d(arrays["row"])))
+    transposed = truth and matrix.shape == truth.values.shape[::-1] != truth.values.shape
+    # MATLAB code for multi-label learning usually holds labels × rows.
+    if transposed and path.suffix.lower() == ".mat":
+        matrix = matrix.T
+        notes.append(f"{path.name} holds labels × rows")
+    if truth and truth.numbered and not ids and matrix.shape[1] == truth.values.shape[1] + 1:
+        matrix = matrix.toarray() if sparse.issparse(matrix) else matrix
+        ids, matrix = _as_ids(path, matrix[:, 0]), matrix[:, 1:]
+    if ids and len(ids.cells) != matrix.shape[0]:
+        raise ValueError(f"{path}: 'row' has {len(ids.cells)} numbers for {matrix.shape[0]} rows")
     names = archives.stored_names(path, arrays, "label_names", matrix.shape[1], notes)
     if twice := repeated(names or []):
         raise ValueError(f"{path}: 'label_names' has {shown(twice[0])} twice")
     check = check_scores if role == "scores" else check_labels
-    return Output(path, check(matrix, f"{path}: the {role}"), names)
+    return Output(path, check(matrix, f"{path}: the {role}"), names, ids, ids is not None)
 
 
 def _has_header(grid: Grid, role: Role, truth: Output | None) -> bool:
@@ -126,6 +152,8 @@ def _from_text(
     has_header = _has_header(grid, role, truth)
     columns, ids = read_columns(grid, has_header)
     ids_named = has_header and len(columns) > 1 and _holds_ids(columns[0])
+    if truth and truth.numbered and not ids and len(columns) == truth.values.shape[1] + 1:
+        ids_named = True
     if ids_named:
         ids = columns.pop(0)
         notes.append(f"the column {ids.name!r} names the rows, and is no label")
@@ -140,13 +168,17 @@ def _from_text(
 def _read(
     path: Path, role: Role, truth: Output | None, options: Options, notes: list[str]
 ) -> Output:
-    if path.suffix.lower() in (".npy", ".npz"):
-        return _from_arrays(path, role, notes)
+    if path.suffix.lower() in (".npy", ".npz", ".mat"):
+        return _from_arrays(path, role, truth, notes)
     return _from_text(path, role, truth, options, notes)
 
 
 def _column_order(truth: Output, output: Output, notes: list[str]) -> list[int] | slice:
     if truth.names and output.names:
+        # `limo splits` guards a name that a spreadsheet would run as a formula.
+        unguarded = [n[1:] if n[:1] == "'" and n not in truth.names else n for n in output.names]
+        output = replace(output, names=unguarded)
+        assert output.names
         # The names 0, 1, 2 are a data frame's default, and say nothing beside real names.
         defaults = _counts_from_zero(truth.names) or _counts_from_zero(output.names)
         numbered = all(name.isdecimal() for name in truth.names + output.names)
@@ -160,7 +192,42 @@ def _column_order(truth: Output, output: Output, notes: list[str]) -> list[int] 
     return slice(None)
 
 
+def row_numbers(output: Output) -> list[int] | None:
+    """The whole numbers that a file gives its rows, if it names them."""
+    if not output.ids:
+        return None
+    numbers = []
+    for cell in output.ids.cells:
+        number = (
+            float(cell) if re.fullmatch(r"\d+(\.\d*)?(e[-+]?\d\d?)?", cell, re.I | re.A) else -1
+        )
+        if number < 0 or number % 1:
+            raise output.ids.fault(cell, "but must be the number of a row, as `limo splits` gives")
+        numbers.append(int(number))
+    return numbers
+
+
+def _order_by_number(truth: Output, output: Output) -> list[int] | slice:
+    wanted, given = row_numbers(truth) or [], row_numbers(output)
+    if given is None or output.ids is None:
+        return slice(None)
+    # A data frame's default index only counts its lines.
+    counted = given in (list(range(len(given))), list(range(1, len(given) + 1)))
+    if counted and folded(output.ids.name) != "row":
+        return slice(None)
+    if strangers := set(given) - set(wanted):
+        cell = output.ids.cells[given.index(min(strangers))]
+        cause = f"which is not in {truth.path}. Is the file for another split?"
+        raise output.ids.fault(cell, cause)
+    if len(set(given)) < len(given):
+        raise ValueError(f"{output.path}: a row's number stands twice")
+    position = {number: at for at, number in enumerate(given)}
+    return [position[number] for number in wanted]
+
+
 def _row_order(truth: Output, output: Output, notes: list[str]) -> list[int] | slice:
+    if truth.numbered:
+        return _order_by_number(truth, output)
     if not truth.ids or not output.ids or truth.ids.cells == output.ids.cells:
         return slice(None)
     wanted, given = truth.ids.cells, output.ids.cells
@@ -186,8 +253,13 @@ def _row_order(truth: Output, output: Output, notes: list[str]) -> list[int] | s
 
 
 def read_truth(path: Path, options: Options, notes: list[str]) -> Output:
-    """The true labels in a CSV, .npy or .npz file."""
+    """The true labels in a CSV, .npy, .npz or .mat file."""
     return _read(path, "truth", None, options, notes)
+
+
+def study_truth(place: str, Y: Matrix, rows: Matrix, label_names: list[str]) -> Output:
+    """The labels of some of a study's `rows`, which messages call `place`."""
+    return Output(Path(place), Y[rows], label_names, _as_ids(Path(place), rows), True, True)
 
 
 def read_matching(
@@ -203,3 +275,9 @@ def read_matching(
         hint = "; is it transposed?" if values.shape == truth.values.shape[::-1] else ""
         raise ValueError(f"{path} has {shapes[0]}, but {truth.path} has {shapes[1]}{hint}")
     return values[_row_order(truth, output, notes)]
+
+
+def read_same_labels(truth: Output, path: Path, options: Options, notes: list[str]) -> Matrix:
+    """The labels of other rows, such as the training rows, in the columns of `truth`."""
+    other = read_truth(path, options, notes)
+    return other.values[:, _column_order(truth, other, notes)]

@@ -1,12 +1,16 @@
 """The measures taken together, and by name."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from limo._arrays import Bools, Matrix, check_labels, check_predicted
+from limo._deferred import Deferred
 from limo._scores import scores_of
-from limo.measures.ranking import Ranked
-from limo.measures.records import MEASURES, Measure, find_measure
+from limo.measures.ranking import Ranked, ranked
+from limo.measures.records import MEASURES, Measure, configured, find_measure
+
+Measures = str | Measure | Iterable[str | Measure] | None
 
 
 def measure_value(measure: str | Measure, Y: Matrix, output: Matrix) -> float:
@@ -14,48 +18,90 @@ def measure_value(measure: str | Measure, Y: Matrix, output: Matrix) -> float:
     record = find_measure(measure)
     if record.function is None:
         raise ValueError(f"the measure {record.key!r} has no function")
-    return record.function(Y, output)
+    if isinstance(record.function, Deferred):
+        return record.function(Y, output)
+    # A user's function gets plain arrays of its own, with labels that it can add and subtract.
+    if record.thresholded:
+        Y, output = (part.astype(int) for part in check_predicted(Y, output))
+    else:
+        checked = ranked(Y, output)
+        Y, output = checked.Y.astype(int), checked.scores.copy()
+    value = record.function(Y, output)
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        raise ValueError(f"the measure {record.key!r} gave {value!r:.60}, not a number") from None
 
 
-def evaluate(Y: Matrix, scores: Matrix, predictions: Matrix = None) -> dict[str, float]:
-    """All eleven measures by key, or without `predictions` the seven that need none."""
-    if predictions is not None:
-        predictions = check_predicted(Y, predictions)[1]
-    ranked, values = Ranked(Y, scores), {}
-    for key, record in MEASURES.items():
-        output = predictions if record.thresholded else ranked
-        if output is not None:
-            values[key] = measure_value(record, ranked.Y, output)
-    return values
+def _records(measures: Measures) -> list[Measure]:
+    if measures is None:
+        return list(MEASURES.values())
+    return list(map(find_measure, [measures] if isinstance(measures, str | Measure) else measures))
+
+
+def evaluate(
+    Y: Matrix,
+    scores: Matrix,
+    predictions: Matrix = None,
+    *,
+    measures: Measures = None,
+    zero_division: float = 0,
+    Y_train: Matrix = None,
+) -> dict[str, float]:
+    """The values of `measures` by key.
+
+    By default these are the eleven, or without `predictions` the seven that need none. `scores`
+    may be None if no measure needs them. `zero_division` settles 0/0 in the measures of
+    predictions, and `psp_at_K` needs the training labels `Y_train`.
+    """
+    records = _records(measures)
+    if measures is None and predictions is None:
+        records = [record for record in records if not record.thresholded]
+    outputs = {}
+    for record in records:
+        kind, given = ("predictions", predictions) if record.thresholded else ("scores", scores)
+        if given is None:
+            raise ValueError(f"{record.key} needs `{kind}`")
+        if kind not in outputs:
+            outputs[kind] = check_predicted(Y, given)[1] if record.thresholded else Ranked(Y, given)
+    Y = check_labels(Y)
+    return {
+        record.key: measure_value(
+            configured(record, zero_division, Y_train),
+            Y,
+            outputs["predictions" if record.thresholded else "scores"],
+        )
+        for record in records
+    }
 
 
 def _of_one_class(Y: Bools, axis: int) -> int:
     return int((~Y.any(axis=axis) | Y.all(axis=axis)).sum())
 
 
-def left_out(Y: Matrix) -> dict[str, int]:
-    """For each measure, how many rows (labels, for macro-AUC) it is undefined on."""
+def left_out(Y: Matrix, *, measures: Measures = None) -> dict[str, int]:
+    """For each measure, how many rows (labels, for a macro measure) it is undefined on."""
     Y = check_labels(Y)
     counts = {
         None: 0,
         "rows with no label": int((~Y.any(axis=1)).sum()),
         "rows of one class": _of_one_class(Y, axis=1),
+        "labels with no positive": int((~Y.any(axis=0)).sum()),
         "labels of one class": _of_one_class(Y, axis=0),
     }
-    return {key: counts[record.leaves_out] for key, record in MEASURES.items()}
+    return {record.key: counts[record.leaves_out] for record in _records(measures)}
 
 
 @dataclass(frozen=True)
 class _Scorer:
-    key: str
+    record: Measure
 
     def __call__(self, estimator: Any, X: Matrix, Y: Matrix) -> float:
-        record = MEASURES[self.key]
-        output = estimator.predict(X) if record.thresholded else scores_of(estimator, X)
-        value = measure_value(self.key, Y, output)
-        return value if record.higher_is_better else -value
+        output = estimator.predict(X) if self.record.thresholded else scores_of(estimator, X)
+        value = measure_value(self.record, Y, output)
+        return value if self.record.higher_is_better else -value
 
 
-def scorer(name: str) -> _Scorer:
+def scorer(name: str | Measure, *, zero_division: float = 0, Y_train: Matrix = None) -> _Scorer:
     """A `scoring=` for `GridSearchCV` and `cross_validate`. A loss is negated, as is usual."""
-    return _Scorer(find_measure(name).key)
+    return _Scorer(configured(name, zero_division, Y_train))

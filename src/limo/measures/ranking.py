@@ -1,4 +1,4 @@
-"""The seven measures of scores. Each reads one sort of the rows, the labels or the matrix."""
+"""The measures of whole rankings. Each reads one sort of the rows, the labels or the matrix."""
 
 import math
 import warnings
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from limo._arrays import Bools, Floats, Matrix, check_scored
+from limo._arrays import Bools, Floats, Indices, Matrix, check_scored
 
 
 class Ranking(NamedTuple):
@@ -59,10 +59,29 @@ def _place_positives(Y: Bools, scores: Floats, ordered: Floats) -> Floats:
     return out
 
 
-def rank_rows(Y: Bools, scores: Floats) -> Ranking:
-    """Rank the labels within each row."""
+def _rank_groups(Y: Bools, scores: Floats) -> Ranking:
     Y, scores = np.ascontiguousarray(Y), np.ascontiguousarray(scores)
     return Ranking(*_place_positives(Y, scores, np.sort(scores, axis=1)))
+
+
+class Places(NamedTuple):
+    """For each relevant cell, row by row: where it stands among its row's labels."""
+
+    row: Indices
+    label: Indices
+    #: How many labels score higher, and how many at least as high.
+    above: Indices
+    rank: Indices
+
+
+@njit(cache=True, nogil=True)
+def _count_above(rows: Indices, values: Floats, ordered: Floats) -> tuple[Indices, Indices]:
+    above, rank = np.empty_like(rows), np.empty_like(rows)
+    for cell in range(len(rows)):
+        row = ordered[rows[cell]]
+        above[cell] = len(row) - np.searchsorted(row, values[cell], side="right")
+        rank[cell] = len(row) - np.searchsorted(row, values[cell], side="left")
+    return above, rank
 
 
 class Ranked:
@@ -72,16 +91,26 @@ class Ranked:
         self.Y, self.scores = check_scored(Y, scores)
 
     @cached_property
+    def _sorted_rows(self) -> Floats:
+        return np.sort(self.scores, axis=1)
+
+    @cached_property
     def rows(self) -> Ranking:
-        return rank_rows(self.Y, self.scores)
+        return Ranking(*_place_positives(self.Y, self.scores, self._sorted_rows))
+
+    @cached_property
+    def places(self) -> Places:
+        rows, labels = np.divmod(np.flatnonzero(self.Y), self.Y.shape[1])
+        above, rank = _count_above(rows, self.scores[rows, labels], self._sorted_rows)
+        return Places(rows, labels, above, rank)
 
     @cached_property
     def labels(self) -> Ranking:
-        return rank_rows(self.Y.T, self.scores.T)
+        return _rank_groups(self.Y.T, self.scores.T)
 
     @cached_property
     def cells(self) -> Ranking:
-        return rank_rows(self.Y.reshape(1, -1), self.scores.reshape(1, -1))
+        return _rank_groups(self.Y.reshape(1, -1), self.scores.reshape(1, -1))
 
 
 def ranked(Y: Matrix, scores: Matrix) -> Ranked:
@@ -93,6 +122,8 @@ _UNDEFINED_WHEN = {
     "one_error": "no row has a relevant label",
     "coverage": "no row has a relevant label",
     "macro_auc": "no label has both a positive and a negative row",
+    "macro_average_precision": "no label has a positive row",
+    "psp_at_k": "no row has a relevant label",
     "micro_auc": "Y holds one class only",
 }
 
@@ -140,3 +171,10 @@ def macro_auc(Y: Matrix, scores: Matrix) -> float:
 def micro_auc(Y: Matrix, scores: Matrix) -> float:
     """Share of the matrix's (positive, negative) pairs in order. A tie counts ½."""
     return defined_mean(ranked(Y, scores).cells.auc, "micro_auc")
+
+
+def macro_average_precision(Y: Matrix, scores: Matrix) -> float:
+    """Mean over labels of the average precision of their rows ("mAP"). Ties take the worst rank."""
+    found = ranked(Y, scores)
+    by_label = np.where(found.Y.all(axis=0), 1.0, found.labels.precision)
+    return defined_mean(by_label, "macro_average_precision")

@@ -1,28 +1,36 @@
 """Each measure as one record. Evaluation, thresholds, tuning and reports all read it from here."""
 
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from types import MappingProxyType
 from typing import Any, Literal
 
 from limo._deferred import Deferred
-from limo._names import check_choice
+from limo._names import unknown_name
 
 LABEL_WISE = "label-wise"
 INSTANCE_WISE = "instance-wise"
 DOUBLE = "double"
 EFFECTIVENESS = (LABEL_WISE, INSTANCE_WISE, DOUBLE)
 
-LeftOut = Literal["rows with no label", "rows of one class", "labels of one class"]
+LeftOut = Literal[
+    "rows with no label", "rows of one class", "labels of one class", "labels with no positive"
+]
 
 
 @dataclass(frozen=True)
 class Cut:
-    """What the search for a measure's best threshold maximises."""
+    """What the search for a measure's best threshold maximises.
 
-    gain: Literal["f1", "correct cells"]
+    For "value" it is the measure itself, which is tried at many global cuts.
+    """
+
+    gain: Literal["f1", "jaccard", "exact", "correct cells", "value"]
     #: For one cut of the whole matrix: whether the gain is pooled, or a mean over rows or labels.
     over: Literal["cells", "rows", "labels"] = "cells"
+    #: The gain of a row or label with nothing true and nothing predicted.
+    zero_division: float = 0
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,8 @@ class Measure:
     cut: Cut | None = None
     #: Where it is undefined, and so left out of its mean.
     leaves_out: LeftOut | None = None
+    #: Which of the keywords `zero_division` and `Y_train` its function takes.
+    takes: tuple[str, ...] = ()
 
     @property
     def thresholded(self) -> bool:
@@ -76,6 +86,7 @@ def _function(name: str) -> Deferred:
 
 _BY_ROW = (LABEL_WISE, DOUBLE)
 _BY_LABEL = (INSTANCE_WISE, DOUBLE)
+_ZERO = ("zero_division",)
 # fmt: off
 _RECORDS = (
     Measure(
@@ -107,16 +118,18 @@ _RECORDS = (
     Measure(
         "macro_f1", "macro-F1", higher_is_better=True,
         function=_function("sets:macro_f1"), input="predictions", cut=Cut("f1", "labels"),
+        takes=_ZERO,
         optimised_by=_BY_LABEL, threshold_families=("per_label",), authors_threshold="per_label",
     ),
     Measure(
         "instance_f1", "instance-F1", higher_is_better=True,
         function=_function("sets:instance_f1"), input="predictions", cut=Cut("f1", "rows"),
+        takes=_ZERO,
         optimised_by=_BY_ROW, threshold_families=("per_instance",), authors_threshold="global",
     ),
     Measure(
         "micro_f1", "micro-F1", higher_is_better=True,
-        function=_function("sets:micro_f1"), input="predictions", cut=Cut("f1"),
+        function=_function("sets:micro_f1"), input="predictions", cut=Cut("f1"), takes=_ZERO,
         optimised_by=_BY_ROW, threshold_families=("per_instance",), authors_threshold="global",
     ),
     Measure(
@@ -135,24 +148,108 @@ _RECORDS = (
         optimised_by=(DOUBLE,), conditional=True,
     ),
 )
+# Precision or recall alone is best at a useless cut, so each takes the cut of its F1.
+_FURTHER = (
+    Measure(
+        "subset_accuracy", "subset accuracy", higher_is_better=True,
+        function=_function("sets:subset_accuracy"), input="predictions",
+        cut=Cut("exact", "rows", zero_division=1),
+    ),
+    Measure(
+        "jaccard", "Jaccard index", higher_is_better=True,
+        function=_function("sets:jaccard"), input="predictions", cut=Cut("jaccard", "rows"),
+        takes=_ZERO,
+    ),
+    Measure(
+        "micro_precision", "micro-precision", higher_is_better=True,
+        function=_function("sets:micro_precision"), input="predictions", cut=Cut("f1"),
+        takes=_ZERO,
+    ),
+    Measure(
+        "micro_recall", "micro-recall", higher_is_better=True,
+        function=_function("sets:micro_recall"), input="predictions", cut=Cut("f1"), takes=_ZERO,
+    ),
+    Measure(
+        "macro_precision", "macro-precision", higher_is_better=True,
+        function=_function("sets:macro_precision"), input="predictions", cut=Cut("f1", "labels"),
+        takes=_ZERO,
+    ),
+    Measure(
+        "macro_recall", "macro-recall", higher_is_better=True,
+        function=_function("sets:macro_recall"), input="predictions", cut=Cut("f1", "labels"),
+        takes=_ZERO,
+    ),
+    Measure(
+        "macro_average_precision", "macro average precision", higher_is_better=True,
+        function=_function("ranking:macro_average_precision"),
+        leaves_out="labels with no positive",
+    ),
+    Measure("precision_at_K", "precision@K", True, function=_function("top_k:precision_at_k")),
+    Measure("recall_at_K", "recall@K", True, function=_function("top_k:recall_at_k")),
+    Measure("ndcg_at_K", "nDCG@K", True, function=_function("top_k:ndcg_at_k")),
+    Measure("psp_at_K", "PSP@K", True, function=_function("top_k:psp_at_k"), takes=("Y_train",)),
+)
 # fmt: on
+#: The eleven measures that are the default everywhere.
 MEASURES: Mapping[str, Measure] = MappingProxyType({record.key: record for record in _RECORDS})
 THRESHOLDED = tuple(record.key for record in _RECORDS if record.thresholded)
+_BUILT_IN = {record.key: record for record in (*_RECORDS, *_FURTHER)}
+_declared: dict[str, Measure] = {}
+
+
+def built_in_measure(key: object) -> Measure | None:
+    """The record of `key`, in which a number may stand for the K of a measure's key."""
+    if not isinstance(key, str) or key.endswith("_at_K"):
+        return None
+    at_k = re.fullmatch(r"(\w+_at_)([1-9][0-9]{0,8})", key)
+    if at_k is None:
+        return _BUILT_IN.get(key)
+    family, k = _BUILT_IN.get(f"{at_k[1]}K"), int(at_k[2])
+    if family is None or not isinstance(family.function, Deferred):
+        return None
+    title = family.title.replace("@K", f"@{k}")
+    return replace(family, key=key, title=title, function=family.function.given(k=k))
+
+
+def declare(record: Measure) -> None:
+    """Let `find_measure` know a user's measure by its key, for the tables that name it."""
+    _declared[record.key] = record
 
 
 def find_measure(measure: str | Measure) -> Measure:
     """The record of a key, or a ValueError with the nearest valid key."""
     if isinstance(measure, Measure):
         return measure
-    check_choice("measure", measure, MEASURES)
-    return MEASURES[measure]
+    record = built_in_measure(measure) or (isinstance(measure, str) and _declared.get(measure))
+    if not record:
+        examples = [key.replace("_at_K", "_at_5") for key in _BUILT_IN]
+        raise ValueError(unknown_name("measure", measure, examples))
+    return record
 
 
 def find_cut(measure: str | Measure) -> Cut:
     """How to choose the threshold for a measure, or a ValueError if it has no way."""
-    if not isinstance(measure, Measure):
-        check_choice("thresholded measure", measure, THRESHOLDED)
-    record = find_measure(measure)
+    record = measure if isinstance(measure, Measure) else built_in_measure(measure)
+    if record is None or (record.cut is None and record is not measure):
+        valid = [key for key, known in _BUILT_IN.items() if known.cut]
+        raise ValueError(unknown_name("thresholded measure", measure, valid))
     if record.cut is None:
         raise ValueError(f"the measure {record.key!r} does not say how to choose its threshold")
     return record.cut
+
+
+def configured(measure: str | Measure, zero_division: float = 0, Y_train: Any = None) -> Measure:
+    """The record whose function and cut count 0/0 as `zero_division`, and know `Y_train`."""
+    record = find_measure(measure)
+    if zero_division not in (0, 1):
+        raise ValueError(f"zero_division must be 0 or 1, not {zero_division!r}")
+    if not record.takes or not isinstance(record.function, Deferred):
+        return record
+    if "Y_train" in record.takes and Y_train is None:
+        raise ValueError(
+            f"{record.key} needs the training labels, for its propensities: give Y_train"
+        )
+    options = {"zero_division": zero_division, "Y_train": Y_train}
+    function = record.function.given(**{name: options[name] for name in record.takes})
+    cut = record.cut and replace(record.cut, zero_division=zero_division)
+    return replace(record, function=function, cut=cut)

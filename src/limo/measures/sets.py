@@ -1,20 +1,39 @@
-"""The four measures of predicted label sets."""
+"""The measures of predicted label sets."""
 
 import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from limo._arrays import Matrix, check_predicted
 
+_LABELS, _ROWS, _CELLS = 0, 1, None
 
-def _mean_f1(Y: Matrix, predictions: Matrix, axis: int | None, zero_division: float) -> float:
+
+class _Counts(NamedTuple):
+    """For each label, each row or the whole matrix."""
+
+    hits: Any
+    true: Any
+    predicted: Any
+
+
+def _count(Y: Matrix, predictions: Matrix, axis: int | None) -> _Counts:
+    Y, predictions = check_predicted(Y, predictions)
+    return _Counts(
+        *(np.count_nonzero(part, axis=axis) for part in (Y & predictions, Y, predictions))
+    )
+
+
+def _mean_ratio(numerators: Any, denominators: Any, zero_division: float) -> float:
     if zero_division not in (0, 1):
         raise ValueError(f"zero_division must be 0 or 1, not {zero_division!r}")
-    Y, predictions = check_predicted(Y, predictions)
-    hits = np.count_nonzero(Y & predictions, axis=axis)
-    sizes = np.count_nonzero(Y, axis=axis) + np.count_nonzero(predictions, axis=axis)
-    f1 = np.where(sizes > 0, 2 * hits / np.maximum(sizes, 1), zero_division).ravel()
-    return math.fsum(f1.tolist()) / len(f1)
+    ratios = np.where(denominators > 0, numerators / np.maximum(denominators, 1), zero_division)
+    return math.fsum(ratios.ravel().tolist()) / ratios.size
+
+
+def _mean_f1(counts: _Counts, zero_division: float) -> float:
+    return _mean_ratio(2 * counts.hits, counts.true + counts.predicted, zero_division)
 
 
 def hamming_loss(Y: Matrix, predictions: Matrix) -> float:
@@ -23,16 +42,52 @@ def hamming_loss(Y: Matrix, predictions: Matrix) -> float:
     return int(np.count_nonzero(predictions != Y)) / Y.size
 
 
+def subset_accuracy(Y: Matrix, predictions: Matrix) -> float:
+    """Share of rows whose label set is predicted exactly."""
+    Y, predictions = check_predicted(Y, predictions)
+    return int(np.count_nonzero((predictions == Y).all(axis=1))) / len(Y)
+
+
+def jaccard(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
+    """Mean over rows of the intersection over the union. Two empty sets score `zero_division`."""
+    hits, true, predicted = _count(Y, predictions, _ROWS)
+    return _mean_ratio(hits, true + predicted - hits, zero_division)
+
+
 def macro_f1(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
     """Mean F1 of the labels. One that is never true nor predicted scores `zero_division`."""
-    return _mean_f1(Y, predictions, 0, zero_division)
+    return _mean_f1(_count(Y, predictions, _LABELS), zero_division)
 
 
 def instance_f1(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
     """Mean F1 of the rows. One with no true nor predicted label scores `zero_division`."""
-    return _mean_f1(Y, predictions, 1, zero_division)
+    return _mean_f1(_count(Y, predictions, _ROWS), zero_division)
 
 
 def micro_f1(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
     """F1 over all cells, or `zero_division` if none is true nor predicted."""
-    return _mean_f1(Y, predictions, None, zero_division)
+    return _mean_f1(_count(Y, predictions, _CELLS), zero_division)
+
+
+def micro_precision(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
+    """Share of the predicted cells that are true, or `zero_division` if none is predicted."""
+    counts = _count(Y, predictions, _CELLS)
+    return _mean_ratio(counts.hits, counts.predicted, zero_division)
+
+
+def micro_recall(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
+    """Share of the true cells that are predicted, or `zero_division` if none is true."""
+    counts = _count(Y, predictions, _CELLS)
+    return _mean_ratio(counts.hits, counts.true, zero_division)
+
+
+def macro_precision(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
+    """Mean precision of the labels. One that is never predicted scores `zero_division`."""
+    counts = _count(Y, predictions, _LABELS)
+    return _mean_ratio(counts.hits, counts.predicted, zero_division)
+
+
+def macro_recall(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
+    """Mean recall of the labels. One that is never true scores `zero_division`."""
+    counts = _count(Y, predictions, _LABELS)
+    return _mean_ratio(counts.hits, counts.true, zero_division)

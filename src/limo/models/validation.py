@@ -15,7 +15,7 @@ from limo._arrays import Bools, Floats, Matrix, check_labels
 from limo._scores import scores_of
 from limo.measures.evaluation import evaluate, measure_value
 from limo.measures.ranking import defined_mean
-from limo.measures.records import find_measure
+from limo.measures.records import Measure, find_measure
 from limo.models.linear import LinearScorer
 from limo.models.varying import fit_any
 
@@ -83,27 +83,29 @@ def _undefined_allowed() -> Iterator[None]:
         yield
 
 
-def quiet_value(measure: str, Y: Bools, output: Matrix) -> float:
+def quiet_value(measure: str | Measure, Y: Bools, output: Matrix) -> float:
     """A measure's value, with no warning where it is undefined."""
     with _undefined_allowed():
         return measure_value(measure, Y, output)
 
 
-def validation_values(Y: Bools, scores: Floats, folds: Bools) -> dict[str, float]:
-    """The seven measures of out-of-fold scores, each averaged over the folds where it is defined.
+def validation_values(
+    Y: Bools, scores: Floats, folds: Bools, measures: Sequence[str | Measure] | None = None
+) -> dict[str, float]:
+    """Measures of out-of-fold scores (by default the seven), averaged over the folds.
 
-    Pooling the folds would be unfair to macro-AUC: a rare label's positive would always be scored
-    by the model that saw the fewest positives.
+    A fold where a measure is undefined is left out. Pooling the folds would be unfair to macro-AUC:
+    a rare label's positive would always be scored by the model that saw the fewest positives.
     """
     with _undefined_allowed():
-        by_fold = [evaluate(Y[held], scores[held]) for held in folds]
+        by_fold = [evaluate(Y[held], scores[held], measures=measures, Y_train=Y) for held in folds]
         return {
             key: defined_mean(np.array([values[key] for values in by_fold]), key)
             for key in by_fold[0]
         }
 
 
-def merit(measure: str, value: float) -> float:
+def merit(measure: str | Measure, value: float) -> float:
     """`value` turned so that higher is better, and an undefined one is worst."""
     if math.isnan(value):
         return -math.inf

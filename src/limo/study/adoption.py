@@ -3,9 +3,8 @@
 import json
 import shutil
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import ZipFile
 
@@ -15,14 +14,14 @@ from limo._csv import read_csv
 from limo._files import atomic_path
 from limo.study import methods
 from limo.study.archive import Reader, damaged
-from limo.study.config import MethodEntry
+from limo.study.config import parse_config
 from limo.study.identity.contents import ZIP_ERRORS, archive_hashes, has_no_origin
 from limo.study.identity.origin import Origin, settings_hash, stamp_archive
 from limo.study.identity.recorder import CodeRecorder
 from limo.study.plan import plan_jobs
-from limo.study.stages import prepare, split
+from limo.study.preview import data_and_splits
 from limo.study.study import Study
-from limo.study.tasks import MakeSplits, Prepare, Task, Train, Training
+from limo.study.tasks import Task, Train, Training
 
 
 def _arrays_hash(path: Path) -> str:
@@ -49,25 +48,21 @@ def _old_trainings(provenance: dict[str, Any]) -> dict[str, Training]:
     entries = provenance["config"].get("methods") or [{"name": n} for n in provenance["methods"]]
     # An entry is noted in full there, with the built-in that it started from.
     whole = [{key: value for key, value in entry.items() if key != "base"} for entry in entries]
-    return {entry["name"]: methods.training_of(MethodEntry(**entry)) for entry in whole}
+    config = parse_config({"methods": whole})
+    return {entry.name: methods.training_of(entry, config) for entry in config.methods}
 
 
 def _as_json(training: Training | None) -> Any:
     return training and json.loads(json.dumps(asdict(training), default=str))
 
 
-def _verified_inputs(reading: Prepare, splitting: MakeSplits) -> dict[str, str | None] | None:
+def _verified_inputs(study: Study, dataset: str) -> dict[str, str | None] | None:
     """The hashes of the stored data and splits, if today's files and config give the same."""
-    with TemporaryDirectory() as scratch:
-        data, splits = Path(scratch, "data.npz"), Path(scratch, "splits.npz")
-        prepare.run(replace(reading, data=data))
-        split.run(replace(splitting, data=data, splits=splits))
-        expected: dict[str, str | None] = {
-            "data": _arrays_hash(data),
-            "splits": _arrays_hash(splits),
-        }
-    stored = {"data": _arrays_hash(reading.data), "splits": _arrays_hash(splitting.splits)}
-    return expected if stored == expected else None
+    stored = study.paths.data(dataset), study.paths.splits(dataset)
+    with data_and_splits(study, dataset) as expected:
+        hashes = list(map(_arrays_hash, expected))
+    same = hashes == list(map(_arrays_hash, stored))
+    return dict(zip(("data", "splits"), hashes, strict=True)) if same else None
 
 
 def _is_reported(task: Train, fits: pd.DataFrame) -> bool:
@@ -95,13 +90,11 @@ def adopt_scores(study: Study) -> Iterator[tuple[Path, str | None]]:
     if provenance["commit"]:
         made_by["commit"] = provenance["commit"]
     tasks: list[Task] = [task for job in plan_jobs(study).values() for task in job]
-    readings = {task.data: task for task in tasks if isinstance(task, Prepare)}
-    for splitting in (task for task in tasks if isinstance(task, MakeSplits)):
-        trained = [
-            task for task in tasks if isinstance(task, Train) and task.data == splitting.data
-        ]
+    for dataset in study.datasets:
+        data = study.paths.data(dataset)
+        trained = [task for task in tasks if isinstance(task, Train) and task.data == data]
         old = [task for task in trained if has_no_origin(task.scores)]
-        inputs = _verified_inputs(readings[splitting.data], splitting) if old else None
+        inputs = _verified_inputs(study, dataset) if old else None
         for task in old:
             if inputs is None:
                 yield task.scores, "its data or its splits have changed"

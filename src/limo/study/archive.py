@@ -73,6 +73,11 @@ class Reader:
             except ZIP_ERRORS as error:
                 raise damaged(self.path, error) from None
 
+    def get(self, name: str) -> Any:
+        """The array `name`, or None if the file has none."""
+        with zipfile.ZipFile(self.path) as archive:
+            return self[name] if f"{name}.npy" in archive.namelist() else None
+
     def __getitem__(self, name: str) -> Any:
         import numpy as np
 

@@ -1,5 +1,6 @@
-"""A trial build of a user's method, so that a mistake stops the study before it starts."""
+"""A trial build of the methods and measures, so that a mistake stops a study before it starts."""
 
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -7,8 +8,8 @@ from sklearn.base import clone, is_classifier
 from sklearn.utils import get_tags
 
 from limo._names import check_choice
-from limo.study.config import MethodEntry
-from limo.study.estimators import build
+from limo.study.config import MethodEntry, StudyConfig
+from limo.study.estimators import build, resolve
 from limo.study.methods import training_of
 
 
@@ -45,21 +46,50 @@ def _check_estimator(name: str, estimator: Any) -> None:
         )
 
 
-def check_method(method: MethodEntry, folder: Path) -> None:
+def _check_method(method: MethodEntry, config: StudyConfig, folder: Path) -> None:
     """Raise a ValueError for a wrong import path, parameter or kind of object."""
-    training = training_of(method)
+    training = training_of(method, config)
     for params in (method.params, *method.settings):
         _check_values(method.estimator, params)
     for entry in (step for steps in training.pipelines for step in steps):
         if not hasattr(build(entry, folder), "transform"):
             raise ValueError(f"the step {entry['estimator']} has no `transform` method")
     estimator = build(training.model, folder)
-    if not method.validated:
+    if not method.tuned:
         _check_estimator(method.estimator, estimator)
         return
     if not hasattr(estimator, "get_params"):
         raise ValueError(f"{method.estimator} needs `get_params`: derive it from BaseEstimator")
     for params in build(method.settings, folder):
         for name in params:
-            check_choice(f"parameter of {method.estimator}", name, estimator.get_params())
+            # The parameters of a part may exist only once the part is set.
+            check_choice(
+                f"parameter of {method.estimator}", name.partition("__")[0], estimator.get_params()
+            )
         _check_estimator(method.estimator, clone(estimator).set_params(**params))
+
+
+def _check_measure(function: str, folder: Path) -> None:
+    found = resolve(function, folder)
+    try:
+        signature(found).bind("Y", "output")
+    except TypeError:
+        raise ValueError(
+            f"{function} must be a function of two arguments: the true labels and its `input`"
+        ) from None
+
+
+def check_code(config: StudyConfig, folder: Path) -> None:
+    """Raise a ValueError that names the first method or measure that cannot be built."""
+    place = ""
+    try:
+        for method in config.methods:
+            place = f"methods: {method.name!r}"
+            if not method.scores:
+                _check_method(method, config, folder)
+        for measure in config.measures:
+            place = f"measures: {measure.name!r}"
+            if measure.function:
+                _check_measure(measure.function, folder)
+    except (ValueError, OSError) as error:
+        raise ValueError(f"{place}: {error}") from None

@@ -12,6 +12,7 @@ from limo.models.varying import fit_any
 from limo.study.estimators import build
 from limo.study.stored import Candidate, Choice, Outputs
 from limo.study.tasks import Entry
+from limo.study.threshold_scores import HELD_OUT, TRAINING, UNCHECKED
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,15 @@ class Split:
     shared_seed: int
 
 
+@dataclass(frozen=True)
+class Fitted:
+    outputs: Outputs
+    #: The kind of its training scores.
+    threshold_scores: str
+    seconds: float
+    duality_gap: float | None
+
+
 @dataclass
 class Trained:
     """A split's fitted models: one, or one for each candidate that some measure chose."""
@@ -34,37 +44,47 @@ class Trained:
     models: list[Outputs] = field(default_factory=list)
     fit_seconds: float = 0.0
     duality_gap: float | None = None
-    #: For each measure, the model that serves it. Empty without inner folds.
+    #: For each measure, the model that serves it. Empty if the method is not tuned.
     choices: dict[str, Choice] = field(default_factory=dict)
     #: For each candidate, its out-of-fold value of each measure.
     validation: list[Candidate] = field(default_factory=list)
+    threshold_scores: str = HELD_OUT
 
-    def add(
-        self,
-        model: Any,
-        X_train: Matrix,
-        Y_train: Bools,
-        X_test: Matrix,
-        train_scores: Floats | None = None,
-    ) -> None:
-        """Fit `model` and keep its outputs, with `train_scores` if they are already known."""
-        start = time.perf_counter()
-        model = fit_any(model, X_train, Y_train.astype(int))
-        self.fit_seconds += time.perf_counter() - start
-        learner = model.steps[-1][1] if hasattr(model, "named_steps") else model
-        if train_scores is None and hasattr(learner, "leave_one_out_scores"):
-            train_scores = learner.leave_one_out_scores()
-        elif train_scores is None:
-            train_scores = scores_of(model, X_train)
-        name = type(model).__name__
-        predictions = check_labels(model.predict(X_test), f"the predictions of {name}")
-        test_scores, shape = scores_of(model, X_test), (X_test.shape[0], Y_train.shape[1])
-        for kind, output in (("scores", test_scores), ("predictions", predictions)):
-            if output.shape != shape:
-                raise ValueError(f"the {kind} of {name} have shape {output.shape}, not {shape}")
-        self.models.append(Outputs(train_scores, test_scores, predictions))
-        if (gap := getattr(learner, "duality_gap_", None)) is not None:
-            self.duality_gap = max(float(gap), self.duality_gap or 0.0)
+    def add(self, fitted: Fitted) -> None:
+        self.models.append(fitted.outputs)
+        self.fit_seconds += fitted.seconds
+        if fitted.duality_gap is not None:
+            self.duality_gap = max(fitted.duality_gap, self.duality_gap or 0.0)
+
+
+def learner_of(model: Any) -> Any:
+    """`model`, or the last step if it is a pipeline."""
+    return model.steps[-1][1] if hasattr(model, "named_steps") else model
+
+
+def fit_once(
+    model: Any, X_train: Matrix, Y_train: Bools, X_test: Matrix, held_out: Floats | None = None
+) -> Fitted:
+    """Fit `model` and take its outputs. `held_out` scores stand in for its training scores."""
+    start = time.perf_counter()
+    model = fit_any(model, X_train, Y_train.astype(int))
+    seconds, learner = time.perf_counter() - start, learner_of(model)
+    if held_out is not None:
+        train_scores, kind = held_out, HELD_OUT
+    elif hasattr(learner, "leave_one_out_scores"):
+        train_scores, kind = learner.leave_one_out_scores(), HELD_OUT
+    else:
+        safe = getattr(learner, "training_scores_are_safe", False)
+        train_scores, kind = scores_of(model, X_train), TRAINING if safe else UNCHECKED
+    name = type(model).__name__
+    predictions = check_labels(model.predict(X_test), f"the predictions of {name}")
+    test_scores, shape = scores_of(model, X_test), (X_test.shape[0], Y_train.shape[1])
+    for what, output in (("scores", test_scores), ("predictions", predictions)):
+        if output.shape != shape:
+            raise ValueError(f"the {what} of {name} have shape {output.shape}, not {shape}")
+    gap = getattr(learner, "duality_gap_", None)
+    outputs = Outputs(train_scores, test_scores, predictions)
+    return Fitted(outputs, kind, seconds, None if gap is None else float(gap))
 
 
 def build_seeded(entry: Entry, folder: Path, seed: int) -> Any:

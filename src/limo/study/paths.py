@@ -26,6 +26,16 @@ def check_no_braces(path: str | Path) -> None:
         raise ValueError(f"Snakemake cannot use a path with braces; rename {path}")
 
 
+def filled(pattern: str, folder: Path, dataset: str, split: int | None = None) -> Path:
+    """The file that a config's `pattern` names for a dataset, and for a split if one is given."""
+    text = pattern.replace("{dataset}", dataset)
+    text = text if split is None else text.replace("{split}", str(split))
+    if unknown := re.search(r"\{[^{}]*\}|[{}]", text):
+        valid = "{dataset}" if split is None else "{dataset} and {split}"
+        raise ValueError(f"{pattern} has {unknown[0]}, but only {valid} can stand there")
+    return local_path(text, folder)
+
+
 class Paths:
     """The files of one study. A part that is left out becomes a wildcard, for the rules."""
 
@@ -37,7 +47,7 @@ class Paths:
         self.summary, self.ranks = self.report / "summary.csv", self.report / "ranks.csv"
         self.tables, self.figures = self.report / "tables", self.report / "figures"
         self.page, self.readme = self.report / "report.html", self.report / "README.md"
-        others = ("calibrated", "families", "margins", "fits", "tuning", "datasets")
+        others = ("calibrated", "families", "margins", "fits", "tuning", "validation", "datasets")
         #: The tables that `collect` writes, by name.
         self.collected = {"results": self.results} | {
             name: self.report / "data" / f"{name}.csv" for name in others

@@ -8,7 +8,7 @@ from limo.datasets.catalog import remote_file
 from limo.sections.registry import SECTIONS
 from limo.study import methods, tasks
 from limo.study.description import dataset_credit, describe_study
-from limo.study.paths import local_path
+from limo.study.paths import filled, local_path
 from limo.study.resources import batches
 from limo.study.study import Study
 
@@ -32,7 +32,8 @@ def _mirror(study: Study) -> str | None:
     return str(beside) if beside.is_dir() else mirror
 
 
-def _data_jobs(study: Study, dataset: str) -> Planned:
+def data_jobs(study: Study, dataset: str) -> Planned:
+    """The downloads of a dataset, its parsing and its splits."""
     entry, source, paths = study.datasets[dataset], study.sources[dataset], study.paths
     for file in [] if entry.path else source.files:
         download = tasks.Download(
@@ -57,6 +58,7 @@ def _data_jobs(study: Study, dataset: str) -> Planned:
     split = tasks.MakeSplits(
         data=paths.data(dataset),
         authors_file=source.authors_file,
+        split_files=list(source.split_files),
         splits=paths.splits(dataset),
         dataset=entry.name,
         seed=study.config.seed,
@@ -67,33 +69,60 @@ def _data_jobs(study: Study, dataset: str) -> Planned:
     yield JobKey("split", (dataset,)), [split]
 
 
+def _scores_task(
+    study: Study, dataset: str, method: str, numbers: list[int], scores: Path
+) -> tasks.Train | tasks.ImportScores:
+    entry, paths, name = study.methods[method], study.paths, study.datasets[dataset].name
+    if not entry.scores:
+        return tasks.Train(
+            data=paths.data(dataset),
+            splits=paths.splits(dataset),
+            scores=scores,
+            dataset=name,
+            seed=study.config.seed,
+            split_numbers=numbers,
+            method=study.trainings[method],
+            user_code=study.user_code[method],
+        )
+    patterns = (entry.scores, entry.predictions, entry.train_scores)
+    test_scores, predictions, train_scores = (
+        [filled(pattern, study.folder, dataset, number) for number in numbers] if pattern else []
+        for pattern in patterns
+    )
+    return tasks.ImportScores(
+        data=paths.data(dataset),
+        splits=paths.splits(dataset),
+        test_scores=test_scores,
+        predictions=predictions,
+        train_scores=train_scores,
+        scores=scores,
+        dataset=name,
+        method=entry.name,
+        split_numbers=numbers,
+        suffixes=[Path(pattern or "").suffix for pattern in patterns],
+    )
+
+
 def _method_jobs(study: Study, dataset: str) -> Planned:
-    paths, name = study.paths, study.datasets[dataset].name
     evaluations: list[tasks.Task] = []
     for method, entry in study.methods.items():
         for numbers in batches(study, dataset, method):
             run = (dataset, method, f"{numbers[0]}-{numbers[-1]}")
-            train = tasks.Train(
-                data=paths.data(dataset),
-                splits=paths.splits(dataset),
-                scores=paths.scores(*run),
-                dataset=name,
-                seed=study.config.seed,
-                split_numbers=numbers,
-                method=study.trainings[method],
-                user_code=study.user_code[method],
-            )
-            yield JobKey("train", run), [train]
+            scoring = _scores_task(study, dataset, method, numbers, study.paths.scores(*run))
+            yield JobKey(scoring.stage, run), [scoring]
             evaluations.append(
                 tasks.Evaluate(
-                    data=train.data,
-                    splits=train.splits,
-                    scores=train.scores,
-                    evaluation=paths.evaluation(*run),
-                    dataset=name,
+                    data=scoring.data,
+                    splits=scoring.splits,
+                    scores=scoring.scores,
+                    evaluation=study.paths.evaluation(*run),
+                    dataset=scoring.dataset,
                     method=entry.name,
-                    thresholds=methods.thresholds_of(entry),
+                    thresholds=methods.thresholds_of(entry, study.config),
                     all_families=methods.compares_families(entry),
+                    measures=study.measures,
+                    assumed_threshold_scores=methods.assumed_threshold_scores(entry),
+                    user_code=study.measures_code,
                 )
             )
     # One job for all methods, as they share each split's kernel matrix and the imports.
@@ -133,7 +162,11 @@ def _result_jobs(study: Study, evaluations: list[tasks.Evaluate]) -> Planned:
     )
     yield JobKey("collect"), [collect]
     rank = tasks.Rank(
-        results=paths.results, summary=paths.summary, ranks=paths.ranks, origin=paths.origin("rank")
+        results=paths.results,
+        directions={key: own.higher_is_better for key, own in study.measures.own.items()},
+        summary=paths.summary,
+        ranks=paths.ranks,
+        origin=paths.origin("rank"),
     )
     yield JobKey("rank"), [rank]
 
@@ -163,7 +196,7 @@ def plan_jobs(study: Study) -> dict[JobKey, list[tasks.Task]]:
     """The tasks of every job that the study can run. A job comes after those that it reads."""
     jobs: dict[JobKey, list[tasks.Task]] = {}
     for dataset in study.datasets:
-        jobs.update(_data_jobs(study, dataset))
+        jobs.update(data_jobs(study, dataset))
         jobs.update(_method_jobs(study, dataset))
     evaluations = [
         task for job in jobs.values() for task in job if isinstance(task, tasks.Evaluate)

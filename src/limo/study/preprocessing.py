@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 
 from limo._arrays import Floats, Matrix
+from limo._memory import require_memory
 from limo.solvers.products import squared_norms
 
 _log = logging.getLogger(__name__)
@@ -61,6 +62,19 @@ class RbfFeatures(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Matrix) -> Floats:
         return self.nystroem_.transform(X)
+
+
+class Densifier(TransformerMixin, BaseEstimator):
+    """Makes sparse features dense, for an estimator that refuses sparse input."""
+
+    def fit(self, X: Matrix, Y: Matrix = None) -> Self:
+        return self
+
+    def transform(self, X: Matrix) -> Floats:
+        if not sparse.issparse(X):
+            return X
+        require_memory(8.0 * X.shape[0] * X.shape[1], "The step `dense`")
+        return X.toarray()
 
 
 def _has_gaps(X: Matrix) -> bool:

@@ -27,9 +27,9 @@ def locate(reference: str, folder: Path) -> tuple[Path | None, str, str]:
     """Split `package.Class` or `file.py:Class` into (the file if named, module, attribute)."""
     module, _, attribute = reference.rpartition(":" if ":" in reference else ".")
     if not module or not attribute or reference.endswith(".py"):
-        raise ValueError(f"write the estimator {reference!r} as package.Class or file.py:Class")
+        raise ValueError(f"write {reference!r} as package.Name or file.py:Name")
     if not module.endswith(".py"):
         return None, module, attribute
     if not (file := folder / module).is_file():
-        raise ValueError(f"the estimator's file {file} does not exist")
+        raise ValueError(f"the file {file} does not exist")
     return file, file.stem, attribute

@@ -101,7 +101,12 @@ class Requests:
         return memory_mb(*self._job(wildcards), attempt)
 
     def runtime(self, wildcards: Mapping[str, str], attempt: int) -> int:
-        return runtime_minutes(*self._job(wildcards), self._n_splits(wildcards), attempt)
+        size, method = self._job(wildcards)
+        # A model that is not known to be safe gets inner folds too.
+        hidden_fits = (
+            method.inner_folds if method and method.out_of_fold is None and not method.tuned else 0
+        )
+        return runtime_minutes(size, method, self._n_splits(wildcards) * (1 + hidden_fits), attempt)
 
     def evaluation_runtime(self, wildcards: Mapping[str, str], attempt: int) -> int:
         n_splits = self._study.sources[wildcards["dataset"]].n_splits

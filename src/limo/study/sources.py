@@ -1,13 +1,13 @@
 """The files that a dataset is read from: the user's own, or those to download."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from limo.datasets.catalog import CATALOG, river_yeast_path
 from limo.datasets.companions import label_file
 from limo.study.builtin import RIVER_YEAST
 from limo.study.config import DatasetEntry
-from limo.study.paths import Paths, check_no_braces, local_path
+from limo.study.paths import Paths, check_no_braces, filled, local_path, slug
 
 _AUTHORS_REPEATS, _AUTHORS_TEST_SHARE = 10, 0.3
 
@@ -23,6 +23,8 @@ class Source:
     split_kind: str
     n_splits: int
     authors_file: Path | None = None
+    #: Someone else's splits.
+    split_files: tuple[Path, ...] = ()
 
     @property
     def files(self) -> list[Path]:
@@ -44,8 +46,7 @@ def _own_source(entry: DatasetEntry, folder: Path, n_splits: int) -> Source:
     return source
 
 
-def find_source(entry: DatasetEntry, folder: Path, paths: Paths) -> Source:
-    """The files of `entry`, whose config is in `folder`."""
+def _source(entry: DatasetEntry, folder: Path, paths: Paths) -> Source:
     splits, kind = entry.splits, entry.splits.kind
     count = {"holdout": splits.repeats, "given": 1}.get(kind, splits.folds)
     if entry.path:
@@ -57,3 +58,15 @@ def find_source(entry: DatasetEntry, folder: Path, paths: Paths) -> Source:
         kind, authors_file = "authors", paths.raw(entry.name, known.authors_splits)
     parts = [paths.raw(entry.name, name) for name in names]
     return Source(parts, paths.raw(entry.name, known.labels), None, kind, count, authors_file)
+
+
+def find_source(entry: DatasetEntry, folder: Path, paths: Paths) -> Source:
+    """The files of `entry`, whose config is in `folder`."""
+    source = _source(entry, folder, paths)
+    if not entry.splits.path:
+        return source
+    from limo.study.split_files import find_split_files
+
+    dataset = slug(entry.name)
+    files, count = find_split_files(filled(entry.splits.path, folder, dataset), dataset)
+    return replace(source, split_kind="file", n_splits=count, authors_file=None, split_files=files)

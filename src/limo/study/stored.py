@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,13 +43,13 @@ def read_splits(path: Path) -> Bools:
 class Outputs:
     """What one fitted model leaves behind.
 
-    `train_scores` are those to fit a threshold on: leave-one-out for a neighbour method, and
-    out-of-fold for a method with inner folds. `predictions` are its own, on the test rows.
+    `train_scores` are those to fit a threshold on: held out, unless the model is known to be
+    safe. `predictions` are its own, on the test rows. An outside method may lack either.
     """
 
-    train_scores: Floats
+    train_scores: Floats | None
     test_scores: Floats
-    predictions: Bools
+    predictions: Bools | None
 
 
 class Choice(TypedDict):
@@ -64,6 +64,8 @@ class Candidate(TypedDict):
     """A candidate's out-of-fold value of each measure."""
 
     candidate: str
+    #: Version 1 of the format lacks them.
+    parameters: NotRequired[dict[str, float | str]]
     values: dict[str, float]
 
 
@@ -73,12 +75,15 @@ class Fit:
 
     split: int
     n_models: int
-    fit_seconds: float
+    #: None for an outside method.
+    fit_seconds: float | None
     duality_gap: float | None
-    #: By measure. Empty without inner folds.
+    #: By measure. Empty for a method that is not tuned.
     choices: dict[str, Choice]
     validation: list[Candidate]
     warnings: list[str]
+    #: One of the kinds in `threshold_scores`. Version 1 of the format lacks it.
+    threshold_scores: str | None = None
 
 
 def _repeats_values(scores: Floats) -> bool:
@@ -108,11 +113,13 @@ def _in_single_precision(scores: Floats) -> NDArray[np.floating]:
 
 def add_outputs(writer: Writer, split: int, model: int, outputs: Outputs) -> None:
     """Store the outputs of one of a split's models. Test scores are always kept exactly."""
-    prefix, repeats = f"{split}/{model}", _repeats_values(outputs.train_scores)
-    train_scores = outputs.train_scores if repeats else _in_single_precision(outputs.train_scores)
-    writer.add(f"{prefix}/train_scores", train_scores, compress=repeats)
+    prefix, repeats = f"{split}/{model}", _repeats_values(outputs.test_scores)
+    if outputs.train_scores is not None:
+        stored = outputs.train_scores if repeats else _in_single_precision(outputs.train_scores)
+        writer.add(f"{prefix}/train_scores", stored, compress=repeats)
     writer.add(f"{prefix}/test_scores", outputs.test_scores, compress=repeats)
-    writer.add(f"{prefix}/predictions", outputs.predictions, compress=True)
+    if outputs.predictions is not None:
+        writer.add(f"{prefix}/predictions", outputs.predictions, compress=True)
 
 
 class StoredScores:
@@ -123,9 +130,8 @@ class StoredScores:
         self.fits = {run["split"]: Fit(**run) for run in self._stored.meta["runs"]}
 
     def outputs(self, split: int, model: int) -> Outputs:
-        prefix = f"{split}/{model}"
-        return Outputs(
-            self._stored[f"{prefix}/train_scores"].astype(np.float64, copy=False),
-            self._stored[f"{prefix}/test_scores"],
-            self._stored[f"{prefix}/predictions"],
-        )
+        train = self._stored.get(f"{split}/{model}/train_scores")
+        predictions = self._stored.get(f"{split}/{model}/predictions")
+        if train is not None:
+            train = train.astype(np.float64, copy=False)
+        return Outputs(train, self._stored[f"{split}/{model}/test_scores"], predictions)

@@ -7,6 +7,7 @@ from typing import Any
 from limo.sections.registry import sections_of
 from limo.sections.unit import Outline
 from limo.study import methods
+from limo.study.builtin import DEFAULT_METHODS
 from limo.study.config import StudyConfig, parse_config
 from limo.study.paths import Paths, slug
 from limo.study.sources import find_source
@@ -26,25 +27,27 @@ class Study:
         self.sources = {
             key: find_source(entry, folder, self.paths) for key, entry in self.datasets.items()
         }
-        self.trainings = {key: methods.training_of(entry) for key, entry in self.methods.items()}
+        self.measures = methods.measures_of(config)
+        self.measures_code = methods.measures_code(self.measures, folder)
+        self.trainings = {
+            key: methods.training_of(entry, config)
+            for key, entry in self.methods.items()
+            if not entry.scores
+        }
         self.user_code = {
-            key: methods.user_code_of(training, folder) for key, training in self.trainings.items()
+            key: methods.training_code(training, folder) for key, training in self.trainings.items()
         }
         estimators = tuple(entry.estimator for entry in config.methods)
         self.sections = sections_of(Outline(tuple(config.sections), estimators))
         self.solver_dataset = slug(str(config.solver_dataset))
 
 
-def _check_methods(config: StudyConfig, folder: Path) -> None:
-    for method in config.methods:
-        if methods.is_builtin(method):
-            continue
-        from limo.study.check import check_method
-
-        try:
-            check_method(method, folder)
-        except (ValueError, OSError) as error:
-            raise ValueError(f"methods: {method.name!r}: {error}") from None
+def _is_all_default(config: StudyConfig) -> bool:
+    """Whether there is nothing that a trial build, which takes seconds, could find wrong."""
+    if any(measure.function for measure in config.measures):
+        return False
+    trained = [method for method in config.methods if not method.scores]
+    return all(method.name in DEFAULT_METHODS and methods.is_builtin(method) for method in trained)
 
 
 def load_study(config: Mapping[str, Any], files: Sequence[Path], *, check: bool) -> Study:
@@ -54,8 +57,10 @@ def load_study(config: Mapping[str, Any], files: Sequence[Path], *, check: bool)
         read_yaml(Path(file))
     parsed, folder = parse_config(config, source), source.parent if source else Path()
     try:
-        if check:
-            _check_methods(parsed, folder)
+        if check and not _is_all_default(parsed):
+            from limo.study.check import check_code
+
+            check_code(parsed, folder)
         return Study(parsed, folder)
     except (ValueError, OSError) as error:
         raise ValueError(f"{source or 'config'}: {error}") from None

@@ -102,12 +102,32 @@ class MakeSplits(Task):
     stage = "split"
     data: Path = reads()
     authors_file: Path | None = reads()
+    #: Someone else's splits: one file, or the training and test labels of each split in turn.
+    split_files: list[Path] = reads()
     splits: Path = writes()
     dataset: str
     seed: int
     kind: str
     count: int
     test_share: float
+
+
+@dataclass(frozen=True)
+class OwnMeasure:
+    """A measure that is the user's function."""
+
+    function: str
+    input: str
+    higher_is_better: bool
+    #: The built-in measure whose cut it takes.
+    cut: str | None
+
+
+@dataclass(frozen=True)
+class Measures:
+    keys: list[str]
+    own: dict[str, OwnMeasure]
+    zero_division: int
 
 
 @dataclass(frozen=True)
@@ -120,15 +140,15 @@ class Thresholds:
 
 
 @dataclass(frozen=True)
-class Validation:
-    """The inner folds of a method, and its candidates."""
+class Tuning:
+    """A method's candidates, and how they are judged."""
 
-    folds: int
     #: Each candidate's parameters.
     settings: list[dict[str, Any]]
     #: Each pipeline's steps as the config names them.
     step_names: list[list[Entry]]
     thresholds: Thresholds
+    measures: Measures
 
 
 @dataclass(frozen=True)
@@ -137,9 +157,12 @@ class Training:
 
     name: str
     model: Entry
-    #: The choices of preprocessing; only a validated method has several.
+    #: The choices of preprocessing; only a tuned method has several.
     pipelines: list[list[Entry]]
-    validation: Validation | None
+    tuning: Tuning | None
+    inner_folds: int
+    #: Whether thresholds get out-of-fold scores. None: unless the model is known to be safe.
+    out_of_fold: bool | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -155,6 +178,24 @@ class Train(Task):
 
 
 @dataclass(frozen=True, kw_only=True)
+class ImportScores(Task):
+    """The outputs of a method that ran elsewhere. Each kind has a file for each split, or none."""
+
+    stage = "import_scores"
+    data: Path = reads()
+    splits: Path = reads(arrays_only=True)
+    test_scores: list[Path] = reads()
+    predictions: list[Path] = reads()
+    train_scores: list[Path] = reads()
+    scores: Path = writes()
+    dataset: str
+    method: str
+    split_numbers: list[int]
+    #: A file's name decides its format.
+    suffixes: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Evaluate(Task):
     stage = "evaluate"
     data: Path = reads(arrays_only=True)
@@ -166,6 +207,9 @@ class Evaluate(Task):
     thresholds: Thresholds
     #: Whether to evaluate the scores under every threshold family too.
     all_families: bool
+    measures: Measures
+    #: What the training scores are, if the stored file is too old to say it.
+    assumed_threshold_scores: str
 
 
 @dataclass(frozen=True)
@@ -179,6 +223,7 @@ class DatasetCredit:
 class MethodCredit:
     builtin: bool
     description: str
+    outside: bool
 
 
 @dataclass(frozen=True)
@@ -190,6 +235,10 @@ class StudyDescription:
     control: str
     sections: list[str]
     methods: dict[str, MethodCredit]
+    measures: list[dict[str, Any]]
+    zero_division: int
+    #: The display names of "methods" and of "datasets".
+    labels: dict[str, dict[str, str]]
     config: dict[str, Any]
 
 
@@ -212,6 +261,8 @@ class Collect(Task):
 class Rank(Task):
     stage = "rank"
     results: Path = reads()
+    #: Whether a higher value is better, for each of the user's own measures.
+    directions: dict[str, bool]
     summary: Path = writes()
     ranks: Path = writes()
 

@@ -4,19 +4,20 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from limo._arrays import Bools, Floats, Matrix
-from limo.measures.records import Cut, find_cut
+from limo.measures.records import Cut, Measure, find_cut, find_measure
 from limo.study.stored import Outputs
 from limo.study.tasks import Thresholds
-from limo.thresholds.cuts import best_global_cut, best_label_cuts, best_row_cuts
+from limo.thresholds.cuts import best_label_cuts, best_row_cuts
 from limo.thresholds.policy import GLOBAL, OWN, PER_INSTANCE, Rule, make_rule
+from limo.thresholds.search import global_cut
 
 if TYPE_CHECKING:
     from limo.thresholds.svr import SharedKernel
 
 
-def method_rule(thresholds: Thresholds, measure: str) -> Rule:
+def method_rule(thresholds: Thresholds, measure: Measure) -> Rule:
     """The rule that a method has for `measure`."""
-    return make_rule(thresholds.choices[measure], measure, thresholds.shrinkage)
+    return make_rule(thresholds.choices[measure.key], measure, thresholds.shrinkage)
 
 
 class RowCutRegressor:
@@ -44,25 +45,33 @@ class Thresholder:
 
     def __init__(self, outputs: Outputs, Y_train: Bools, regressor: RowCutRegressor) -> None:
         self._outputs, self._Y, self._regressor = outputs, Y_train, regressor
-        self._predictions: dict[tuple[str, Cut, float], Bools] = {}
+        self._predictions: dict[tuple[str, Cut | str, float], Bools] = {}
 
-    def _cuts(self, family: str, cut: Cut, shrinkage: float) -> Floats | float:
-        Y, scores = self._Y, self._outputs.train_scores
-        if family == PER_INSTANCE:
-            return self._regressor.test_cuts(best_row_cuts(Y, scores, cut))[:, None]
-        if family == GLOBAL:
-            return best_global_cut(Y, scores, cut)
-        return best_label_cuts(Y, scores, cut, shrinkage)
+    def _cuts(self, rule: Rule, measure: Measure, scores: Floats) -> Floats | float:
+        if rule.family == PER_INSTANCE:
+            cuts = best_row_cuts(self._Y, scores, find_cut(measure))
+            return self._regressor.test_cuts(cuts)[:, None]
+        if rule.family == GLOBAL:
+            return global_cut(self._Y, scores, measure)
+        return best_label_cuts(self._Y, scores, find_cut(measure), rule.shrinkage)
 
-    def predict(self, rule: Rule) -> Bools:
-        """The test rows' predictions under `rule`."""
+    def predict(self, rule: Rule, measure: Measure | None = None) -> Bools | None:
+        """The test rows' predictions, or None if the method lacks what the rule needs.
+
+        `measure` is the study's record of the measure that is being reported.
+        """
         if rule.family == OWN:
             return self._outputs.predictions
-        cut = find_cut(rule.measure)
+        if self._outputs.train_scores is None:
+            return None
+        if measure is None or measure.key != rule.measure:
+            measure = find_measure(rule.measure)
+        cut = find_cut(measure)
         if rule.family != GLOBAL and not rule.shrinkage:
             # Within one row or label, measures with the same gain have the same best cut.
             cut = Cut(cut.gain)
-        search = (rule.family, cut, rule.shrinkage)
+        search = (rule.family, measure.key if cut.gain == "value" else cut, rule.shrinkage)
         if search not in self._predictions:
-            self._predictions[search] = self._outputs.test_scores > self._cuts(*search)
+            cuts = self._cuts(rule, measure, self._outputs.train_scores)
+            self._predictions[search] = self._outputs.test_scores > cuts
         return self._predictions[search]

@@ -2,23 +2,25 @@
 
 import logging
 import time
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from sklearn.base import clone
 
-from limo._arrays import Bools, Floats
+from limo._arrays import Bools, Floats, Matrix
 from limo._seeding import seeded
 from limo.datasets.splits import stratified_kfold
-from limo.measures.records import MEASURES, THRESHOLDED
 from limo.models.validation import OutOfFold, merit, out_of_fold, quiet_value, validation_values
 from limo.study.estimators import build
-from limo.study.fitting import Split, Trained, build_seeded
+from limo.study.fitting import Fitted, Split, Trained, build_seeded, fit_once
+from limo.study.measuring import records_of
 from limo.study.preprocessing import preprocess
 from limo.study.references import is_entry
-from limo.study.stored import Choice, Outputs
-from limo.study.tasks import Thresholds, Training, Validation
+from limo.study.stored import Candidate, Choice, Outputs
+from limo.study.tasks import Training, Tuning
 from limo.study.thresholding import RowCutRegressor, Thresholder, method_rule
 from limo.thresholds.policy import OWN
 
@@ -36,69 +38,125 @@ def _show_params(params: dict[str, Any]) -> str:
     return ", ".join(f"{name}={_show(value)}" for name, value in params.items())
 
 
-def _values(
-    output: OutOfFold, folds: Bools, Y: Bools, regressor: RowCutRegressor, thresholds: Thresholds
-) -> dict[str, float]:
-    both_sides = Outputs(output.scores, output.scores, output.predictions)  # type: ignore[arg-type]
-    thresholder = Thresholder(both_sides, Y, regressor)
-    values = validation_values(Y, output.scores, folds)
-    for measure in THRESHOLDED:
-        predictions = thresholder.predict(method_rule(thresholds, measure))
-        values[measure] = quiet_value(measure, Y, predictions)
-    return values
+def _plain(value: Any) -> float | str:
+    """A parameter's value as a number if it is one, and else as text."""
+    number = build(value, Path()) if isinstance(value, str) else value
+    return number if type(number) in (int, float) else _show(value)
 
 
-def tune(method: Training, validation: Validation, folder: Path, split: Split) -> Trained:
+class _Judge:
+    """Takes each of the study's measures of a candidate's held-out outputs."""
+
+    def __init__(self, tuning: Tuning, folder: Path, split: Split, folds: Bools) -> None:
+        self.measures = records_of(tuning.measures, folder, split.Y_train)
+        self._thresholds, self._Y, self._folds = tuning.thresholds, split.Y_train, folds
+        self._regressor = RowCutRegressor(split.X_train, split.X_train)
+
+    def values(self, output: OutOfFold) -> dict[str, float]:
+        of_scores = [record for record in self.measures.values() if not record.thresholded]
+        values = validation_values(self._Y, output.scores, self._folds, of_scores)
+        both_sides = Outputs(output.scores, output.scores, output.predictions)
+        thresholder = Thresholder(both_sides, self._Y, self._regressor)
+        for key, record in self.measures.items():
+            if record.thresholded:
+                predictions = thresholder.predict(method_rule(self._thresholds, record), record)
+                values[key] = quiet_value(record, self._Y, predictions)
+        return values
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """A candidate, and what validation made of it."""
+
+    pipeline: int
+    setting: int
+    output: OutOfFold
+    #: For a model that validates itself, and so is already fitted on all training rows.
+    fitted: Fitted | None = None
+
+
+class _Search:
+    """The candidates of a method on one split."""
+
+    def __init__(self, method: Training, tuning: Tuning, folder: Path, split: Split) -> None:
+        self._split, self._needs_predictions = split, OWN in tuning.thresholds.choices.values()
+        self.folds = stratified_kfold(split.Y_train, method.inner_folds, split.shared_seed)
+        self._estimator = build_seeded(method.model, folder, split.seed)
+        self._path = build(tuning.settings, folder)
+        for params in self._path:
+            model = seeded(clone(self._estimator).set_params(**params), split.seed)
+            params.update({name: model.get_params().get(name, params[name]) for name in params})
+        self._pipelines = [
+            [build_seeded(step, folder, split.shared_seed) for step in steps]
+            for steps in method.pipelines
+        ]
+        self._prepared: tuple[int, Matrix, Matrix] | None = None
+
+    def fit(self, pipeline: int, setting: int, held_out: Floats | None = None) -> Fitted:
+        """Fit a candidate on all training rows."""
+        X, Y = self._split.X_train, self._split.Y_train
+        if self._prepared is None or self._prepared[0] != pipeline:
+            steps = self._pipelines[pipeline]
+            self._prepared = (pipeline, *preprocess(steps, X, Y.astype(int), self._split.X_test))
+        model = clone(self._estimator).set_params(**clone(self._path[setting], safe=False))
+        return fit_once(model, self._prepared[1], Y, self._prepared[2], held_out)
+
+    def trials(self) -> Iterator[_Trial]:
+        by_itself = getattr(self._estimator, "validates_itself", False)
+        for pipeline, steps in enumerate(self._pipelines):
+            _log.info("validating %d candidates on pipeline %d", len(self._path), pipeline + 1)
+            if by_itself and not self._needs_predictions:
+                for setting in range(len(self._path)):
+                    fitted = self.fit(pipeline, setting)
+                    assert fitted.outputs.train_scores is not None
+                    output = OutOfFold(fitted.outputs.train_scores, None)
+                    yield _Trial(pipeline, setting, output, fitted)
+                continue
+            outputs = out_of_fold(
+                self._estimator,
+                self._path,
+                self._split.X_train,
+                self._split.Y_train,
+                self.folds,
+                prepare=partial(preprocess, steps),
+                with_predictions=self._needs_predictions,
+            )
+            yield from (_Trial(pipeline, setting, output) for setting, output in enumerate(outputs))
+
+
+def _describe(tuning: Tuning, trial: _Trial, values: dict[str, float]) -> Candidate:
+    steps = " + ".join(map(_show, tuning.step_names[trial.pipeline])) or "none"
+    setting = tuning.settings[trial.setting]
+    parameters = {name: _plain(value) for name, value in setting.items()}
+    if len(tuning.step_names) > 1:
+        parameters["preprocessing"] = steps
+    name = "; ".join(filter(None, [steps, _show_params(setting)]))
+    return Candidate(candidate=name, parameters=parameters, values=values)
+
+
+def tune(method: Training, tuning: Tuning, folder: Path, split: Split) -> Trained:
     """Choose a candidate for each measure on the training rows, then refit the chosen ones."""
     start, trained = time.perf_counter(), Trained()
-    X, Y = split.X_train, split.Y_train
-    folds, regressor = (
-        stratified_kfold(Y, validation.folds, split.shared_seed),
-        RowCutRegressor(X, X),
-    )
-    estimator = build_seeded(method.model, folder, split.seed)
-    settings = validation.settings
-    path = build(settings, folder)
-    for params in path:
-        seeded_params = seeded(clone(estimator).set_params(**params), split.seed).get_params()
-        params.update({name: seeded_params[name] for name in params})
-    pipelines = [
-        [build_seeded(step, folder, split.shared_seed) for step in steps]
-        for steps in method.pipelines
-    ]
-
-    # For each measure: its best value so far, the candidate, and that candidate's scores.
-    best: dict[str, tuple[float, tuple[int, int], Floats]] = {}
-    names: dict[tuple[int, int], str] = {}
-    for pipeline, steps in enumerate(pipelines):
-        steps_name = " + ".join(map(_show, validation.step_names[pipeline])) or "none"
-        _log.info("validating %d candidates on %s", len(path), steps_name)
-        own = OWN in validation.thresholds.choices.values()
-        outputs = out_of_fold(
-            estimator, path, X, Y, folds, prepare=partial(preprocess, steps), with_predictions=own
-        )
-        for setting, output in enumerate(outputs):
-            name = "; ".join(filter(None, [steps_name, _show_params(settings[setting])]))
-            names[pipeline, setting] = name
-            values = _values(output, folds, Y, regressor, validation.thresholds)
-            trained.validation.append({"candidate": name, "values": values})
-            for measure, value in values.items():
-                if measure not in best or merit(measure, value) > merit(measure, best[measure][0]):
-                    best[measure] = (value, (pipeline, setting), output.scores)
-
-    chosen = dict(sorted({candidate: scores for _, candidate, scores in best.values()}.items()))
-    for pipeline, steps in enumerate(pipelines):
-        if wanted := [setting for owner, setting in chosen if owner == pipeline]:
-            X_train, X_test = preprocess(steps, X, Y.astype(int), split.X_test)
-        for setting in wanted:
-            _log.info("refitting %s", names[pipeline, setting])
-            model = clone(estimator).set_params(**clone(path[setting], safe=False))
-            trained.add(model, X_train, Y, X_test, chosen[pipeline, setting])
-    for measure in MEASURES:
-        value, candidate, _ = best[measure]
-        model_number = list(chosen).index(candidate)
-        trained.choices[measure] = Choice(
-            model=model_number, candidate=names[candidate], validation_value=value
+    search = _Search(method, tuning, folder, split)
+    judge = _Judge(tuning, folder, split, search.folds)
+    best: dict[str, tuple[Candidate, _Trial]] = {}
+    for trial in search.trials():
+        candidate = _describe(tuning, trial, judge.values(trial.output))
+        trained.validation.append(candidate)
+        for key, record in judge.measures.items():
+            value = merit(record, candidate["values"][key])
+            if key not in best or value > merit(record, best[key][0]["values"][key]):
+                best[key] = (candidate, trial)
+    chosen = {(trial.pipeline, trial.setting): trial for _, trial in best.values()}
+    order = sorted(chosen)
+    for place in order:
+        trial = chosen[place]
+        trained.add(trial.fitted or search.fit(*place, trial.output.scores))
+    for key, (candidate, trial) in best.items():
+        trained.choices[key] = Choice(
+            model=order.index((trial.pipeline, trial.setting)),
+            candidate=candidate["candidate"],
+            validation_value=candidate["values"][key],
         )
     trained.fit_seconds = time.perf_counter() - start
     return trained

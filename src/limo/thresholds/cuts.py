@@ -1,7 +1,8 @@
 """The best cut of a row, a label or a whole matrix.
 
 A cut lies midway between distinct scores, and the lowest of equally good cuts wins. Within one
-row or label, each of the three F1 measures means that group's own F1.
+row or label, F1 and the Jaccard index have the same best cut, and so have the fewest wrong cells
+and an exact match.
 """
 
 import numpy as np
@@ -14,6 +15,9 @@ from limo.measures.records import Cut
 EDGE = 1e-5
 _BLOCK_CELLS = 2**23
 _SORTED_SHARES = (0.08, 0.3)
+_BY_ERRORS = ("correct cells", "exact")
+_F1, _JACCARD, _EXACT = range(3)
+_GAINS = {"f1": _F1, "jaccard": _JACCARD, "exact": _EXACT}
 
 
 @njit(cache=True, nogil=True)
@@ -65,43 +69,63 @@ def _row_blocks(scores: Floats) -> list[slice]:
 
 def best_row_cuts(Y: Bools, scores: Floats, cut: Cut) -> Floats:
     """Each row's best cut. Pass transposes for each label's."""
+    if cut.gain == "value":
+        raise ValueError("a measure that names no cut of a built-in one can only have a global cut")
     cuts = np.empty(len(scores))
     for rows in _row_blocks(scores):
         labels = np.ascontiguousarray(Y[rows], dtype=bool)
         block = np.ascontiguousarray(scores[rows], dtype=np.float64)
-        cuts[rows] = _row_cuts(labels, block, np.sort(block, axis=1), cut.gain != "f1")
+        cuts[rows] = _row_cuts(labels, block, np.sort(block, axis=1), cut.gain in _BY_ERRORS)
     return cuts
 
 
 @njit(cache=True, nogil=True)
+def _gain(kind: int, hits: int, true: int, predicted: int, zero_division: float) -> float:
+    if true + predicted == 0:
+        return zero_division
+    if kind == _EXACT:
+        return 1.0 if hits == true == predicted else 0.0
+    return 2 * hits / (true + predicted) if kind == _F1 else hits / (true + predicted - hits)
+
+
+@njit(cache=True, nogil=True)
 def _walk_down(
-    relevant: Bools, values: Floats, groups: Indices, positives: Indices, floor: float
+    relevant: Bools,
+    values: Floats,
+    groups: Indices,
+    positives: Indices,
+    floor: float,
+    kind: int,
+    zero_division: float,
 ) -> tuple[float, bool]:
-    """Lower the cut cell by cell, keeping the sum of the groups' F1.
+    """Lower the cut cell by cell, keeping the sum of the groups' gains.
 
     The cells are the highest of the matrix, in descending order, and `floor` is the next score.
     Gives the best cut, and whether no lower one can be as good.
     """
-    sizes, hits = positives.copy(), np.zeros(len(positives))
-    total, best = 0.0, 0.0
+    kept, hits = np.zeros_like(positives), np.zeros_like(positives)
+    total = best = zero_division * np.count_nonzero(positives == 0)
     cut = _between(values[0], np.inf)
     for cell in range(len(values)):
         group = groups[cell]
-        before = hits[group] / max(sizes[group], 1)
+        before = _gain(kind, hits[group], positives[group], kept[group], zero_division)
         hits[group] += relevant[cell]
-        sizes[group] += 1
-        total += hits[group] / sizes[group] - before
+        kept[group] += 1
+        total += _gain(kind, hits[group], positives[group], kept[group], zero_division) - before
         below = values[cell + 1] if cell + 1 < len(values) else floor
         # The slack keeps rounding in the running sum from separating equally good cuts.
         if below < values[cell] and total > 0 and total >= best * (1 - 1e-12):
             best, cut = max(best, total), _between(below, values[cell])
     # At best, a lower cut adds every missing positive and nothing else.
-    ceiling = (positives / np.maximum(sizes + positives - hits, 1)).sum()
-    return cut, ceiling < best * (1 - 1e-9)
+    ceiling = 0.0
+    for group, true in enumerate(positives):
+        ceiling += _gain(kind, true, true, kept[group] + true - hits[group], zero_division)
+    return cut, bool(ceiling < best * (1 - 1e-9))
 
 
-def _best_mean_f1_cut(Y: Bools, scores: Floats, by_row: bool) -> float:
+def _best_mean_cut(Y: Bools, scores: Floats, search: Cut) -> float:
     """Sorts only as many of the highest scores as it takes."""
+    by_row, gain = search.over == "rows", (_GAINS[search.gain], float(search.zero_division))
     values, positives = scores.ravel(), Y.sum(axis=1 if by_row else 0)
     sample = np.sort(values[:: max(1, len(values) // 5003)])
     for share in (*_SORTED_SHARES, 1):
@@ -111,7 +135,7 @@ def _best_mean_f1_cut(Y: Bools, scores: Floats, by_row: bool) -> float:
         cells = cells[np.argsort(-values[cells])]
         groups = cells // Y.shape[1] if by_row else cells % Y.shape[1]
         floor = np.where(kept, -np.inf, values).max()
-        cut, is_best = _walk_down(Y.ravel()[cells], values[cells], groups, positives, floor)
+        cut, is_best = _walk_down(Y.ravel()[cells], values[cells], groups, positives, floor, *gain)
         if is_best:
             break
     return cut
@@ -120,13 +144,13 @@ def _best_mean_f1_cut(Y: Bools, scores: Floats, by_row: bool) -> float:
 def best_global_cut(Y: Bools, scores: Floats, cut: Cut) -> float:
     """The best single cut of the matrix."""
     if cut.over != "cells":
-        return _best_mean_f1_cut(Y, scores, cut.over == "rows")
+        return _best_mean_cut(Y, scores, cut)
     positives = np.sort(scores[Y])
     blocks = [scores[rows] for rows in _row_blocks(scores)]
     kept = np.full(len(positives), scores.size)
     for block in blocks:
         kept -= np.searchsorted(np.sort(block, axis=None), positives)
-    upper = _lowest_kept(positives, kept, cut.gain != "f1")
+    upper = _lowest_kept(positives, kept, cut.gain in _BY_ERRORS)
     lower = max(np.where(block < upper, block, -np.inf).max() for block in blocks)
     return _between(lower, upper)
 

@@ -11,9 +11,10 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from limo._arrays import Bools, Floats, Matrix, check_scored, check_scores
 from limo._names import check_choice
-from limo.measures.records import find_cut
-from limo.thresholds.cuts import best_global_cut, best_label_cuts, best_row_cuts
+from limo.measures.records import find_cut, find_measure
+from limo.thresholds.cuts import best_label_cuts, best_row_cuts
 from limo.thresholds.policy import GLOBAL, PER_INSTANCE, PER_LABEL
+from limo.thresholds.search import global_cut
 
 
 class Threshold(BaseEstimator, ABC):
@@ -57,7 +58,7 @@ class GlobalThreshold(Threshold):
         self.measure = measure
 
     def _fit(self, Y: Bools, scores: Floats, X: Matrix) -> None:
-        self.cut_ = best_global_cut(Y, scores, find_cut(self.measure))
+        self.cut_ = global_cut(Y, scores, find_measure(self.measure))
 
 
 class PerLabelThreshold(Threshold):

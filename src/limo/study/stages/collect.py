@@ -9,7 +9,6 @@ import pandas as pd
 
 from limo._csv import write_csv
 from limo._files import write_text
-from limo.measures.records import MEASURES
 from limo.study.archive import Reader
 from limo.study.identity.contents import stamp_of
 from limo.study.provenance import environment
@@ -22,14 +21,14 @@ _COLUMNS = {
     "calibrated": _VALUES,
     "families": _VALUES,
     "margins": [*_RUN, "part", "label_share", "instance_share"],
-    "fits": [*_RUN, "fit_seconds", "duality_gap", "warnings"],
+    "fits": [*_RUN, "fit_seconds", "duality_gap", "warnings", "threshold_scores"],
+    "validation": [*_RUN, "candidate", "parameters", "measure", "value"],
     "tuning": [*_RUN, "measure", "candidate", "validation_value"],
 }
 
 
-def _table(name: str, evaluations: list[dict[str, Any]]) -> pd.DataFrame:
+def _table(name: str, evaluations: list[dict[str, Any]], order: list[str]) -> pd.DataFrame:
     rows: list[dict[str, Any]] = []
-    order = list(MEASURES)
     for tables in evaluations:
         rows += sorted(
             tables.get(name, []),
@@ -53,6 +52,7 @@ def _describe(credit: DatasetCredit, data: Reader, splits: Reader) -> dict[str, 
         "in_catalog": credit.in_catalog,
         "citation": credit.citation,
         "notes": "; ".join(data.meta["notes"]),
+        "unlabelled_share": float((~data["Y"].any(axis=1)).mean()),
     }
 
 
@@ -60,16 +60,18 @@ def _scores_made_by(paths: list[Path]) -> dict[str, list[dict[str, str]]]:
     """For each method, the versions that trained it. Its jobs may have run at different times."""
     versions: dict[str, list[dict[str, str]]] = {}
     for path in paths:
-        stamp, method = stamp_of(path), Reader(path, "scores").meta["method"]
-        if stamp and stamp["made_by"] not in versions.setdefault(method, []):
+        stamp, meta = stamp_of(path), Reader(path, "scores").meta
+        method, outside = meta["method"], meta.get("outside")
+        if stamp and not outside and stamp["made_by"] not in versions.setdefault(method, []):
             versions[method].append(stamp["made_by"])
     return versions
 
 
 def run(task: Collect) -> None:
     evaluations = [Reader(path, "evaluation").meta["tables"] for path in task.evaluations]
+    order = [measure["key"] for measure in task.description.measures]
     for name in _COLUMNS:
-        write_csv(task.tables[name], _table(name, evaluations))
+        write_csv(task.tables[name], _table(name, evaluations, order))
     described, checksums = [], {}
     for credit in task.datasets:
         data = Reader(task.data[credit.name], "data")

@@ -1,24 +1,31 @@
 """Threshold and measure stored scores. Nothing is retrained."""
 
+import json
 import logging
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from limo._arrays import Bools
-from limo.measures.evaluation import evaluate, left_out, measure_value
+from limo.measures.evaluation import left_out, measure_value
 from limo.measures.margins import effectiveness
-from limo.measures.records import MEASURES
+from limo.measures.ranking import Ranked, micro_auc
+from limo.measures.records import Measure
 from limo.study.archive import writing
+from limo.study.measuring import records_of
 from limo.study.stored import Fit, Outputs, StoredScores, read_data, read_splits
 from limo.study.tasks import Evaluate
+from limo.study.threshold_scores import GIVEN, MEMORISED, UNCHECKED
 from limo.study.thresholding import RowCutRegressor, Thresholder, method_rule
 from limo.thresholds.policy import FAMILIES, Rule, like_for_like_rule, make_rule
 
 Row = dict[str, Any]
 #: Rows, each with the name of its table.
 Rows = Iterator[tuple[str, Row]]
+#: The share of pairs that may be in the wrong order.
+_NEARLY_PERFECT = 0.02
 _log = logging.getLogger(__name__)
 
 
@@ -29,27 +36,32 @@ class _Split:
     Y_train: Bools
     Y_test: Bools
     regressor: RowCutRegressor
+    measures: dict[str, Measure]
 
 
-def _rules(task: Evaluate, measure: str) -> Iterator[tuple[str, Rule]]:
+def _rules(task: Evaluate, measure: Measure) -> Iterator[tuple[str, Rule]]:
     """Each table that has a row for the thresholded `measure`, with that row's rule."""
     yield "results", method_rule(task.thresholds, measure)
     yield "calibrated", like_for_like_rule(measure)
-    for family in FAMILIES if task.all_families else ():
+    for family in FAMILIES if task.all_families and measure.threshold_families else ():
         yield "families", make_rule(family, measure)
 
 
-def _measure_rows(task: Evaluate, measures: list[str], outputs: Outputs, split: _Split) -> Rows:
+def _measure_rows(task: Evaluate, measures: list[Measure], outputs: Outputs, split: _Split) -> Rows:
     thresholder = Thresholder(outputs, split.Y_train, split.regressor)
-    of_scores, undefined = evaluate(split.Y_test, outputs.test_scores), left_out(split.Y_test)
+    ranked = Ranked(split.Y_test, outputs.test_scores)
+    undefined = left_out(split.Y_test, measures=measures)
     for measure in measures:
-        row = {"measure": measure, "left_out": undefined[measure]}
-        if not MEASURES[measure].thresholded:
-            yield "results", row | {"value": of_scores[measure], "threshold": "none"}
+        row = {"measure": measure.key, "left_out": undefined[measure.key]}
+        if not measure.thresholded:
+            value = measure_value(measure, split.Y_test, ranked)
+            yield "results", row | {"value": value, "threshold": "none"}
             continue
         for table, rule in _rules(task, measure):
-            value = measure_value(measure, split.Y_test, thresholder.predict(rule))
-            yield table, row | {"value": value, "threshold": rule.family}
+            predictions = thresholder.predict(rule, measure)
+            if predictions is not None:
+                value = measure_value(measure, split.Y_test, predictions)
+                yield table, row | {"value": value, "threshold": rule.family}
 
 
 def _margin_rows(outputs: Outputs, split: _Split) -> Rows:
@@ -57,28 +69,59 @@ def _margin_rows(outputs: Outputs, split: _Split) -> Rows:
         ("train", split.Y_train, outputs.train_scores),
         ("test", split.Y_test, outputs.test_scores),
     ):
-        found = effectiveness(labels, scores)
-        shares = {"label_share": found.label_share, "instance_share": found.instance_share}
-        yield "margins", {"part": part} | shares
+        if scores is not None:
+            found = effectiveness(labels, scores)
+            shares = {"label_share": found.label_share, "instance_share": found.instance_share}
+            yield "margins", {"part": part} | shares
 
 
-def _fit_rows(fit: Fit) -> Rows:
-    times = {"fit_seconds": round(fit.fit_seconds, 4), "duality_gap": fit.duality_gap}
-    yield "fits", times | {"warnings": " ".join(fit.warnings)}
+def _is_memorised(outputs: Outputs, split: _Split) -> bool:
+    """Whether the training rows are ranked almost perfectly, and the test rows are not."""
+    with warnings.catch_warnings(action="ignore"):
+        training = 1 - micro_auc(split.Y_train, outputs.train_scores)
+        test = 1 - micro_auc(split.Y_test, outputs.test_scores)
+    return training < _NEARLY_PERFECT and test > max(4 * training, _NEARLY_PERFECT / 2)
+
+
+def _fit_rows(task: Evaluate, fit: Fit, outputs: Outputs, split: _Split) -> Rows:
+    kind = fit.threshold_scores or task.assumed_threshold_scores
+    if kind in (UNCHECKED, GIVEN) and _is_memorised(outputs, split):
+        kind = MEMORISED
+    row = {
+        "fit_seconds": fit.fit_seconds and round(fit.fit_seconds, 4),
+        "duality_gap": fit.duality_gap,
+        "warnings": " ".join(fit.warnings),
+        "threshold_scores": kind,
+    }
+    yield "fits", row
+
+
+def _tuning_rows(fit: Fit) -> Rows:
     for measure, choice in fit.choices.items():
         chosen = {"candidate": choice["candidate"], "validation_value": choice["validation_value"]}
         yield "tuning", {"measure": measure} | chosen
+    for candidate in fit.validation:
+        parameters = json.dumps(candidate.get("parameters", {}), ensure_ascii=False)
+        row = {"candidate": candidate["candidate"], "parameters": parameters}
+        for measure, value in candidate["values"].items():
+            yield "validation", row | {"measure": measure, "value": value}
 
 
 def _split_rows(task: Evaluate, scores: StoredScores, fit: Fit, split: _Split) -> Rows:
-    yield from _fit_rows(fit)
-    for model in range(fit.n_models):
+    # One model serves every measure, unless tuning chose several.
+    served_by = {
+        key: fit.choices[key]["model"] if fit.n_models > 1 else 0 for key in split.measures
+    }
+    # The margins are those of the model for the measure that needs both.
+    main_model = served_by.get("micro_auc", next(iter(served_by.values())))
+    yield from _tuning_rows(fit)
+    for model in sorted(set(served_by.values())):
         outputs = scores.outputs(fit.split, model)
-        measures = [m for m in MEASURES if not fit.choices or fit.choices[m]["model"] == model]
+        measures = [record for key, record in split.measures.items() if served_by[key] == model]
         yield from _measure_rows(task, measures, outputs, split)
-        # Of a tuned method's models, the one for the measure that needs both margins.
-        if "micro_auc" in measures:
+        if model == main_model:
             yield from _margin_rows(outputs, split)
+            yield from _fit_rows(task, fit, outputs, split)
 
 
 def run_together(tasks: list[Evaluate]) -> None:
@@ -89,7 +132,8 @@ def run_together(tasks: list[Evaluate]) -> None:
     ]
     for number, test in enumerate(tests):
         _log.info("split %d of %d", number + 1, len(tests))
-        split = _Split(Y[~test], Y[test], RowCutRegressor(X[~test], X[test]))
+        measures = records_of(tasks[0].measures, tasks[0].folder, Y[~test])
+        split = _Split(Y[~test], Y[test], RowCutRegressor(X[~test], X[test]), measures)
         for task, scores, tables in runs:
             if number not in scores.fits:
                 continue

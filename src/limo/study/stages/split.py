@@ -12,7 +12,11 @@ from limo.study.tasks import MakeSplits
 def run(task: MakeSplits) -> None:
     data, checksums = Reader(task.data, "data"), {}
     n_rows, seed = data.meta["shape"][0], derive_seed(task.seed, task.dataset, "splits")
-    if task.authors_file:
+    if task.split_files:
+        from limo.study.split_files import read_split_files
+
+        test = read_split_files(task.split_files, data["Y"], data.meta["label_names"])
+    elif task.authors_file:
         test = splits.authors_splits(task.authors_file, n_rows, task.count, task.test_share)
         checksums = {task.authors_file.name: sha256(task.authors_file)}
     elif task.kind == "holdout":

@@ -1,0 +1,39 @@
+"""`limo splits`: a study's splits as files, for a method that runs elsewhere."""
+
+import argparse
+import contextlib
+from pathlib import Path
+from typing import Any
+
+from limo.cli.run import add_study_arguments, settle_mirror, working_folder
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "splits",
+        help="write a study's training and test rows, for a method that runs elsewhere",
+        description="Write DIR/<dataset>/<split>/{train,test}_{features,labels}. Splits and rows "
+        "are numbered from 0, and each file has its rows' numbers as `row`. The features are as "
+        "they were read, with no preprocessing.",
+        epilog="Example: limo splits study.yaml --output splits",
+    )
+    add_study_arguments(parser)
+    parser.add_argument("--output", metavar="DIR", type=Path, required=True)
+    parser.add_argument("--format", choices=("csv", "mat", "npz"), default="csv")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from limo.study.export import export_splits
+    from limo.study.study import load_study
+    from limo.study.yaml_file import read_yaml
+
+    keys, config = read_yaml(arguments.study), arguments.study.absolute()
+    output = arguments.output.absolute()
+    settle_mirror()
+    with contextlib.chdir(working_folder(arguments)):
+        study = load_study(keys, [config], check=False)
+        for dataset in study.datasets:
+            count = export_splits(study, dataset, output, arguments.format)
+            print(f"{arguments.output / dataset}: splits 0 to {count - 1}")
+    return 0

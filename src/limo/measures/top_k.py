@@ -1,0 +1,85 @@
+"""The measures of each row's `k` best labels.
+
+Labels that tie across the k-th place count by the mean over all their orders. A row with no
+relevant label counts as 0.
+"""
+
+import math
+from numbers import Integral
+
+import numpy as np
+
+from limo._arrays import Floats, Indices, Matrix, check_labels
+from limo.measures.ranking import Ranked, defined_mean, ranked
+
+
+def _checked(Y: Matrix, scores: Matrix, k: int) -> Ranked:
+    if isinstance(k, bool) or not isinstance(k, Integral) or k < 1:
+        raise ValueError(f"k must be a whole number of at least 1, not {k!r}")
+    return ranked(Y, scores)
+
+
+def _running_sums(found: Ranked, k: int, *, discounted: bool) -> Floats:
+    """The summed weights of the first 0, 1, 2, ... places. Places past `k` weigh nothing."""
+    places = np.arange(1, found.Y.shape[1] + 1)
+    weights = 1 / np.log2(places + 1) if discounted else np.ones(len(places))
+    return np.append(0, np.cumsum(np.where(places <= k, weights, 0)))
+
+
+def _gains(found: Ranked, sums: Floats) -> Floats:
+    """Each relevant cell's mean weight over the places that it could take."""
+    places = found.places
+    return (sums[places.rank] - sums[places.above]) / (places.rank - places.above)
+
+
+def _sum(values: Floats) -> float:
+    return math.fsum(values.tolist())
+
+
+def _relevant_in_row(found: Ranked) -> Indices:
+    return np.bincount(found.places.row)[found.places.row]
+
+
+def precision_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
+    """Mean over rows of the relevant labels among the `k` best, divided by `k`."""
+    found = _checked(Y, scores, k)
+    return _sum(_gains(found, _running_sums(found, k, discounted=False))) / (k * len(found.Y))
+
+
+def recall_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
+    """Mean share of a row's relevant labels that are among its `k` best."""
+    found = _checked(Y, scores, k)
+    gains = _gains(found, _running_sums(found, k, discounted=False))
+    return _sum(gains / _relevant_in_row(found)) / len(found.Y)
+
+
+def ndcg_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
+    """Mean over rows of the discounted cumulative gain of the `k` best, over the best possible."""
+    found = _checked(Y, scores, k)
+    sums = _running_sums(found, k, discounted=True)
+    return _sum(_gains(found, sums) / sums[_relevant_in_row(found)]) / len(found.Y)
+
+
+def _inverse_propensities(Y_train: Matrix, A: float, B: float) -> Floats:
+    Y_train = check_labels(Y_train, "Y_train")
+    C = max(math.log(len(Y_train)) - 1, 0) * (B + 1) ** A
+    return 1 + C * (Y_train.sum(axis=0) + B) ** -A
+
+
+def psp_at_k(
+    Y: Matrix, scores: Matrix, k: int, Y_train: Matrix, *, A: float = 0.55, B: float = 1.5
+) -> float:
+    """Propensity-scored precision (Jain, Prabhu and Varma 2016), over the best possible.
+
+    A label weighs more the rarer it is in `Y_train`. `A` and `B` are the model's constants.
+    """
+    found, inverse = _checked(Y, scores, k), _inverse_propensities(Y_train, A, B)
+    if len(inverse) != found.Y.shape[1]:
+        raise ValueError(f"Y has {found.Y.shape[1]} labels but Y_train has {len(inverse)}")
+    rows, weights = found.places.row, inverse[found.places.label]
+    if not len(rows):
+        return defined_mean(np.empty(0), "psp_at_k")
+    heaviest_first = weights[np.lexsort((-weights, rows))]
+    place_in_row = np.arange(len(rows)) - np.searchsorted(rows, rows)
+    gains = _gains(found, _running_sums(found, k, discounted=False))
+    return _sum(weights * gains) / _sum(heaviest_first[place_in_row < k])

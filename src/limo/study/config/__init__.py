@@ -1,0 +1,17 @@
+"""A study's config: the one source of its keys and defaults. config/README.md describes them."""
+
+from limo.study.config.datasets import DatasetEntry, Splits
+from limo.study.config.measures import MeasureEntry
+from limo.study.config.methods import MethodEntry, Step
+from limo.study.config.study import StudyConfig, parse_config, read_config
+
+__all__ = [
+    "DatasetEntry",
+    "MeasureEntry",
+    "MethodEntry",
+    "Splits",
+    "Step",
+    "StudyConfig",
+    "parse_config",
+    "read_config",
+]

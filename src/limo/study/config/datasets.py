@@ -1,0 +1,58 @@
+"""A config's datasets, and how they are split."""
+
+from collections.abc import Iterable
+from dataclasses import fields
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from limo._names import check_choice
+from limo.datasets.catalog import CATALOG
+from limo.datasets.options import Options
+from limo.study.config.keys import Count, Folds, Keys, Name, one_of
+
+
+class Splits(Keys):
+    kind: Annotated[str, one_of("kind of split", ("holdout", "kfold", "stratified", "given"))] = (
+        "holdout"
+    )
+    repeats: Count = 10
+    test_share: float = Field(default=0.3, gt=0, lt=1)
+    folds: Folds = 10
+    authors: bool = True
+    per_job: Count | None = None
+    path: str | None = None
+
+    def check_keys_apply(self, given: Iterable[str]) -> None:
+        """Refuse any of the keys `given` that this kind of split would pass over."""
+        if self.path:
+            for key in set(given) - {"path", "per_job"}:
+                raise ValueError(f"splits: `{key}` does not go with `path`")
+            return
+        used = {"holdout": ("repeats", "test_share", "authors"), "given": ()}
+        for key in set(given) - {"kind", "per_job", "path", *used.get(self.kind, ("folds",))}:
+            hint = "kfold or stratified" if key == "folds" else "holdout"
+            raise ValueError(f"splits: `{key}` goes with `kind: {hint}`, not with {self.kind}")
+
+
+class DatasetEntry(Keys):
+    name: Name
+    label: Name | None = None
+    path: str | None = None
+    test_path: str | None = None
+    labels: str | list[str] | None = None
+    options: dict[Annotated[str, one_of("option", [f.name for f in fields(Options)])], Any] = Field(
+        {}
+    )
+    citation: str | None = None
+    splits: Splits = Splits()
+
+    @model_validator(mode="after")
+    def _in_catalog_or_on_disk(self) -> Self:
+        self.name = self.name.lower()
+        Options(**self.options)
+        if self.path is None:
+            check_choice("dataset", self.name, CATALOG)
+            if self.test_path or self.labels or self.options:
+                raise ValueError("`test_path`, `labels` and `options` go with a `path`")
+        return self

@@ -1,0 +1,137 @@
+"""The top level of a config, and its errors in one line."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from limo._names import check_choice
+from limo.datasets.catalog import CATALOG
+from limo.measures.records import MEASURES, find_cut
+from limo.sections.registry import OPTIONAL
+from limo.study import builtin
+from limo.study.config.datasets import DatasetEntry, Splits
+from limo.study.config.inheritance import inherit_within_study
+from limo.study.config.keys import Keys, as_list, one_of
+from limo.study.config.measures import MeasureEntry
+from limo.study.config.methods import MethodEntry
+from limo.study.yaml_file import read_yaml
+
+
+def _entries(given: Any) -> Any:
+    if isinstance(given, Mapping):
+        raise ValueError("must be a list: start each entry with `- `")
+    if not isinstance(given := as_list(given), list | tuple):
+        return given
+    return [entry if isinstance(entry, Mapping) else {"name": entry} for entry in given]
+
+
+def _method_entries(given: Any) -> Any:
+    entries = _entries(given)
+    return inherit_within_study(entries) if isinstance(entries, list) else entries
+
+
+def _check_distinct(key: str, names: list[str]) -> None:
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise ValueError(f"{key}: {twice[0]!r} is listed twice")
+
+
+class StudyConfig(Keys):
+    study: str = Field(default="paper", coerce_numbers_to_str=True)
+    seed: int = Field(0, ge=0)
+    datasets: Annotated[list[DatasetEntry], BeforeValidator(_entries)] = Field(
+        list(builtin.DEFAULT_DATASETS), min_length=1, validate_default=True
+    )
+    methods: Annotated[list[MethodEntry], BeforeValidator(_method_entries)] = Field(
+        list(builtin.DEFAULT_METHODS), min_length=1, validate_default=True
+    )
+    measures: Annotated[list[MeasureEntry], BeforeValidator(_entries)] = Field(
+        list(MEASURES), min_length=1, validate_default=True
+    )
+    zero_division: Literal[0, 1] = 0
+    splits: Splits = Splits()
+    control: str | None = None
+    sections: Annotated[
+        list[Annotated[str, one_of("section", OPTIONAL)]], BeforeValidator(as_list)
+    ] = Field([])
+    solver_dataset: str | None = None
+    mirror: str | None = None
+    cache: str = "downloads"
+
+    @field_validator("study")
+    @classmethod
+    def _folder_name(cls, name: str) -> str:
+        if not re.fullmatch(r"\w([\w .+-]{0,98}\w)?", name) or name.lower() == "published":
+            raise ValueError(
+                f"{name!r} cannot name a report's folder: use letters, digits, spaces and . _ + -, "
+                "and not 'published'"
+            )
+        return name
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        datasets, methods = [d.name for d in self.datasets], [m.name for m in self.methods]
+        for key in ("datasets", "methods", "measures"):
+            _check_distinct(key, [entry.name for entry in getattr(self, key)])
+            _check_distinct(key, [entry.label or entry.name for entry in getattr(self, key)])
+        own_thresholded = {m.name for m in self.measures if m.function and m.thresholded}
+        for method in self.methods:
+            named = method.threshold if isinstance(method.threshold, dict) else {}
+            for measure in named.keys() - own_thresholded:
+                try:
+                    find_cut(measure)
+                except ValueError as error:
+                    raise ValueError(f"methods: {method.name!r}: {error}") from None
+        self.control = self.control or methods[0]
+        self.solver_dataset = (self.solver_dataset or datasets[0]).lower()
+        check_choice("control method", self.control, methods)
+        check_choice("solver_dataset", self.solver_dataset, datasets)
+        self.splits.check_keys_apply(self.splits.model_fields_set)
+        for dataset in self.datasets:
+            own = dataset.splits.model_dump(exclude_unset=True)
+            if dataset.test_path:
+                own.setdefault("kind", "given")
+            if set(own) - {"per_job"}:
+                own.setdefault("path", None)
+            dataset.splits = self.splits.model_copy(update=own)
+            dataset.splits.check_keys_apply(own)
+            has_pair = dataset.test_path if dataset.path else CATALOG[dataset.name].train_test
+            if dataset.splits.kind == "given" and not dataset.splits.path and not has_pair:
+                raise ValueError(f"datasets: {dataset.name!r} has no test file for `kind: given`")
+        return self
+
+
+def _describe(problem: Mapping[str, Any]) -> str:
+    place = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in problem["loc"])
+    cause = problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "model_type":
+        cause = "must be a mapping of keys to values"
+    if problem["type"] == "string_type" and not isinstance(problem["input"], dict | list):
+        cause = "must be text; put it in quotes"
+    if problem["type"] not in ("value_error", "missing"):
+        cause += f" (got {problem['input']!r:.60})"
+    return f"{place.removeprefix('.').removesuffix('.[key]')}: {cause}" if place else cause
+
+
+def parse_config(given: Mapping[str, Any], source: Path | None = None) -> StudyConfig:
+    """Validate a config, or raise a ValueError that names `source`, the key and the cause."""
+    # A file that names no study must not overwrite the paper's.
+    defaults = {"study": source.stem} if source else {}
+    try:
+        return StudyConfig.model_validate(defaults | dict(given))
+    except ValidationError as error:
+        problems = "; ".join(map(_describe, error.errors()))
+        raise ValueError(f"{source or 'config'}: {problems}") from None
+
+
+def read_config(path: Path) -> StudyConfig:
+    """Read and validate a config file."""
+    return parse_config(read_yaml(path), path)

@@ -1,0 +1,59 @@
+"""Store the scores of a method that ran outside limo, as training would have."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from limo._arrays import Matrix
+from limo.datasets.options import Options
+from limo.datasets.outputs import Output, Role, read_matching, study_truth
+from limo.study.archive import Reader, writing
+from limo.study.stored import Fit, Outputs, add_outputs, read_splits
+from limo.study.tasks import ImportScores
+from limo.study.threshold_scores import GIVEN, NONE
+
+_log = logging.getLogger(__name__)
+
+
+def _read(files: list[Path], position: int, truth: Output, role: Role) -> Matrix:
+    if not files:
+        return None
+    notes: list[str] = []
+    matrix = read_matching(truth, files[position], role, Options(), notes)
+    for note in notes:
+        _log.info("%s", note)
+    return np.ascontiguousarray(matrix)
+
+
+def read_outputs(task: ImportScores) -> Iterator[tuple[int, Outputs]]:
+    """Each split's number and outputs, with rows and labels in the dataset's order."""
+    data, tests = Reader(task.data, "data"), read_splits(task.splits)
+    Y, names = data["Y"], data.meta["label_names"]
+    for position, number in enumerate(task.split_numbers):
+        train, test = (
+            study_truth(f"the {part} part of split {number}", Y, np.flatnonzero(rows), names)
+            for part, rows in (("training", ~tests[number]), ("test", tests[number]))
+        )
+        outputs = Outputs(
+            _read(task.train_scores, position, train, "scores"),
+            _read(task.test_scores, position, test, "scores"),
+            _read(task.predictions, position, test, "predictions"),
+        )
+        yield number, outputs
+
+
+def run(task: ImportScores) -> None:
+    kind, runs = GIVEN if task.train_scores else NONE, []
+    with writing(task.scores, "scores") as writer:
+        for number, outputs in read_outputs(task):
+            add_outputs(writer, number, 0, outputs)
+            runs.append(asdict(Fit(number, 1, None, None, {}, [], [], kind)))
+        writer.meta |= {
+            "dataset": task.dataset,
+            "method": task.method,
+            "outside": True,
+            "runs": runs,
+        }
