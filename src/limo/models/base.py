@@ -34,8 +34,21 @@ def check_flag(name: str, value: Any) -> None:
         raise ValueError(f"{name} must be True or False, not {value!r}")
 
 
+def with_short_indices(X: Matrix) -> Matrix:
+    """`X` with 32-bit indices if it is CSR: liblinear, libsvm and trees take no others."""
+    if sparse.issparse(X) and max(X.nnz, *X.shape) < 2**31:
+        parts = (X.data, X.indices.astype(np.int32), X.indptr.astype(np.int32))
+        return sparse.csr_array(parts, shape=X.shape)
+    return X
+
+
 class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
-    """A classifier of rows × labels matrices in {0, 1} or {-1, 1}. It predicts 0/1."""
+    """A classifier of rows × labels matrices in {0, 1} or {-1, 1}. It predicts 0/1.
+
+    A study reads two optional attributes. With `validates_itself` it tunes the model on its
+    `leave_one_out_scores()`, with no inner folds. With `training_scores_are_safe` it may fit
+    thresholds on the scores of the training rows.
+    """
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

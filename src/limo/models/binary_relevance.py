@@ -11,19 +11,11 @@ from sklearn.svm import LinearSVC
 from limo._arrays import Bools, Floats, Matrix
 from limo._scores import positive_probability
 from limo._seeding import draw_seed, seeded
-from limo.models.base import MultiLabelClassifier
+from limo.models.base import MultiLabelClassifier, check_number, with_short_indices
 
 # Non-zeros × labels.
 _SLOW_WORK = 2**21
 _log = logging.getLogger(__name__)
-
-
-def _for_liblinear(X: Matrix) -> Matrix:
-    """liblinear and libsvm take 32-bit sparse indices only."""
-    if sparse.issparse(X) and max(X.nnz, *X.shape) < 2**31:
-        parts = (X.data, X.indices.astype(np.int32), X.indptr.astype(np.int32))
-        return sparse.csr_array(parts, shape=X.shape)
-    return X
 
 
 def _fit_label(template: Any, X: Matrix, label: Bools, solver: Any) -> Any:
@@ -38,22 +30,49 @@ def _fit_label(template: Any, X: Matrix, label: Bools, solver: Any) -> Any:
 class BinaryRelevance(MultiLabelClassifier):
     """A copy of the binary classifier `estimator` for each label.
 
-    The default is a linear SVM (squared hinge, C = 1), as `LinearSVC`. Scores come from the
+    The default is a linear SVM with the squared hinge, as `LinearSVC(C=C)`. Scores come from the
     classifier's `decision_function`, or else its `predict_proba`, and predictions from its
     `predict`. A label that is constant in training gets the lowest or highest training score.
     `random_state` seeds a classifier that has no seed of its own.
     """
 
-    def __init__(self, estimator: Any = None, *, random_state: Any = 0) -> None:
+    def __init__(self, estimator: Any = None, *, C: float = 1.0, random_state: Any = 0) -> None:
         self.estimator = estimator
+        self.C = C
         self.random_state = random_state
+
+    @property
+    def training_scores_are_safe(self) -> bool:
+        """Whether thresholds may be fitted on training scores: known only of the default SVM."""
+        return self.estimator is None
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The parameters. For the default SVM, `estimator__C` is another name for `C`."""
+        params = super().get_params(deep)
+        if deep and self.estimator is None:
+            params["estimator__C"] = self.C
+        return params
+
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters. For the default SVM, `estimator__C` is another name for `C`."""
+        if params.get("estimator", self.estimator) is None and "estimator__C" in params:
+            value = params.pop("estimator__C")
+            # Given both names, as after `get_params`, the one that changes counts.
+            if value != self.C:
+                params["C"] = value
+        return super().set_params(**params)
+
+    def _check_parameters(self) -> None:
+        check_number("C", self.C)
+        if self.estimator is not None and self.C != 1:
+            raise ValueError("C is for the default SVM: set it on your `estimator`")
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         return n_labels * (n_rows + 8.0 * n_features)
 
     def _template(self) -> Any:
         # The usual limit of 1,000 passes can stop well short of the optimum.
-        default = LinearSVC(max_iter=100_000)
+        default = LinearSVC(C=self.C, max_iter=100_000)
         template = default if self.estimator is None else clone(self.estimator)
         if not (hasattr(template, "decision_function") or hasattr(template, "predict_proba")):
             raise ValueError(
@@ -68,13 +87,15 @@ class BinaryRelevance(MultiLabelClassifier):
             return None
         from limo.solvers import svm
 
-        return svm.SquaredHingeSolver(X, C=1) if X.shape[1] <= X.shape[0] <= svm.MAX_ROWS else None
+        suits = X.shape[1] <= X.shape[0] <= svm.MAX_ROWS
+        return svm.SquaredHingeSolver(X, C=self.C) if suits else None
 
     def fit(self, X: Matrix, Y: Matrix) -> Self:
         """Fit a classifier for each label that has both classes; `estimators_` has None else."""
+        self._check_parameters()
         template = self._template()
         X, Y = self._check_training(X, Y)
-        X = _for_liblinear(X)
+        X = with_short_indices(X)
         self._always, self._has_margins = Y.all(axis=0), hasattr(template, "decision_function")
         self.estimators_, solver = [], self._shared_solver(X, Y.shape[1])
         for done, label in enumerate(Y.T, start=1):
@@ -91,7 +112,7 @@ class BinaryRelevance(MultiLabelClassifier):
 
     def decision_function(self, X: Matrix) -> Floats:
         """Rows × labels scores."""
-        return self._scores(_for_liblinear(self._check_queries(X)))
+        return self._scores(with_short_indices(self._check_queries(X)))
 
     def _linear_scores(self, X: Matrix) -> Floats:
         """The default SVMs' scores in one product, which spares a check of `X` for each label."""
@@ -114,7 +135,7 @@ class BinaryRelevance(MultiLabelClassifier):
 
     def predict(self, X: Matrix) -> Matrix:
         """The 0/1 matrix of the classifiers' own decisions."""
-        X = _for_liblinear(self._check_queries(X))
+        X = with_short_indices(self._check_queries(X))
         if self.estimator is None:
             fitted = [model is not None for model in self.estimators_]
             return self._as_labels(np.where(fitted, self._scores(X) > 0, self._always))

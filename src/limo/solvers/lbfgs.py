@@ -17,6 +17,8 @@ from limo._arrays import Floats
 from limo.solvers.design import Design
 
 Singles = NDArray[np.float32]
+#: An orthogonal projection of weights, which keeps their precision.
+Projection = Callable[[NDArray], NDArray]
 _HISTORY = 10
 MAX_BACKTRACKS = 30
 
@@ -59,7 +61,8 @@ class _InverseHessian:
     It only proposes directions, so single precision is enough, and halves the memory traffic.
     """
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, project: Projection | None) -> None:
+        self._project = project
         directions, self._values, self._rest = design.spectrum
         self._directions, self._n_rows = directions.astype(np.float32), design.n_rows
         self._pairs: deque[tuple[Singles, Singles, float]] = deque(maxlen=_HISTORY)
@@ -70,7 +73,7 @@ class _InverseHessian:
         matrix = vector.reshape(len(self._directions), -1)
         out = self._directions @ (self._leading * (self._directions.T @ matrix))
         out += self._others * matrix
-        return out.ravel()
+        return (self._project(out) if self._project else out).ravel()
 
     def set_curvatures(self, traces: Floats) -> None:
         mean = traces / self._n_rows
@@ -98,14 +101,22 @@ class _InverseHessian:
         return vector.astype(np.float64).reshape(gradient.shape)
 
 
-def _complete(design: Design, W: Floats, scores: Floats, point: Point) -> Iterate[Point]:
+def _complete(
+    design: Design, W: Floats, scores: Floats, point: Point, project: Projection | None
+) -> Iterate[Point]:
     gradient = design.pull_back(point.slopes)
     gradient += 2 * W
+    if project:
+        gradient = project(gradient)
     return Iterate(W, scores, point, float(np.vdot(W, W)), gradient)
 
 
 def _line_search(
-    design: Design, loss: Callable[[Floats], Point], start: Iterate[Point], direction: Floats
+    design: Design,
+    loss: Callable[[Floats], Point],
+    start: Iterate[Point],
+    direction: Floats,
+    project: Projection | None,
 ) -> Iterate[Point] | None:
     slope, length = float(np.vdot(start.gradient, direction)), 1.0
     if not slope < 0:
@@ -117,26 +128,32 @@ def _line_search(
         point = loss(scores)
         rise = float(np.vdot(W, W)) + point.value - start.value
         if rise < 1e-4 * length * slope:
-            return _complete(design, W, scores, point)
+            return _complete(design, W, scores, point, project)
         # The minimum of the parabola through what is known, kept away from both ends.
         shorter = -slope * length / (2 * (rise - slope * length))
         length *= min(shorter, 0.5) if shorter > 0.05 else 0.05
     return None
 
 
-def descend(design: Design, loss: Callable[[Floats], Point], W: Floats) -> Iterator[Iterate[Point]]:
-    """Yield ever better iterates, from `W` itself until rounding allows no more progress."""
+def descend(
+    design: Design, loss: Callable[[Floats], Point], W: Floats, project: Projection | None = None
+) -> Iterator[Iterate[Point]]:
+    """Yield ever better iterates, from `W` itself until rounding allows no more progress.
+
+    With `project`, the search stays in that subspace, where `W` must lie.
+    """
     scores = design.scores(W)
-    current = _complete(design, W, scores, loss(scores))
+    current = _complete(design, W, scores, loss(scores), project)
     del scores
-    inverse = _InverseHessian(design)
+    inverse = _InverseHessian(design, project)
     inverse.set_curvatures(current.loss.curvatures)
     while True:
         yield current
-        following = _line_search(design, loss, current, inverse.descent(current.gradient))
+        direction = inverse.descent(current.gradient)
+        following = _line_search(design, loss, current, direction, project)
         if following is None:
-            inverse = _InverseHessian(design)
-            following = _line_search(design, loss, current, -current.gradient / 2)
+            inverse = _InverseHessian(design, project)
+            following = _line_search(design, loss, current, -current.gradient / 2, project)
         if following is None:
             return
         inverse.set_curvatures(following.loss.curvatures)

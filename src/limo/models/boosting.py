@@ -1,0 +1,95 @@
+"""Gradient-boosted trees for each label, by LightGBM."""
+
+from importlib.util import find_spec
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from limo._arrays import Floats, Matrix
+from limo._seeding import draw_seed
+from limo.models.base import check_count, check_number, with_short_indices
+from limo.models.probabilities import ProbabilityClassifier
+
+
+def _for_lightgbm(X: Matrix) -> Matrix:
+    return sparse.csr_matrix(with_short_indices(X)) if sparse.issparse(X) else X
+
+
+class Boosting(ProbabilityClassifier):
+    """A LightGBM model for each label. The parameters are those of `LGBMClassifier`.
+
+    The defaults suit rare labels better than LightGBM's own: its 20 rows per leaf hide rare
+    features, and its steps overshoot without `reg_lambda`.
+    """
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        learning_rate: float = 0.1,
+        num_leaves: int = 8,
+        min_child_samples: int = 5,
+        reg_lambda: float = 1.0,
+        colsample_bytree: float = 0.5,
+        max_bin: int = 63,
+        n_jobs: int = 1,
+        random_state: Any = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
+        self.num_leaves = num_leaves
+        self.min_child_samples = min_child_samples
+        self.reg_lambda = reg_lambda
+        self.colsample_bytree = colsample_bytree
+        self.max_bin = max_bin
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        if find_spec("lightgbm") is None:
+            raise ValueError("boosting needs LightGBM: pip install lightgbm")
+        for name in ("n_estimators", "min_child_samples", "n_jobs"):
+            check_count(name, getattr(self, name))
+        for name in ("num_leaves", "max_bin"):
+            check_count(name, getattr(self, name), least=2)
+        check_number("learning_rate", self.learning_rate)
+        check_number("reg_lambda", self.reg_lambda, zero_allowed=True)
+        check_number("colsample_bytree", self.colsample_bytree)
+        if self.colsample_bytree > 1:
+            raise ValueError(f"colsample_bytree must be at most 1, not {self.colsample_bytree!r}")
+
+    def fit(self, X: Matrix, Y: Matrix) -> Self:
+        """Fit a model for each label that has both classes; `boosters_` has None for the others."""
+        self._check_parameters()
+        import lightgbm
+
+        X, Y = self._check_training(X, Y)
+        settings = self.get_params() | {
+            "objective": "binary",
+            "random_state": draw_seed(self.random_state),
+            "verbosity": -1,
+            # Else LightGBM chooses its layout by a timing, and results could vary.
+            "force_row_wise": True,
+            "deterministic": True,
+            "feature_pre_filter": False,
+        }
+        n_rounds = settings.pop("n_estimators")
+        # The features are binned once, for all labels.
+        data = lightgbm.Dataset(_for_lightgbm(X), np.zeros(len(Y)), params=settings).construct()
+        self._frequencies = Y.mean(axis=0)
+        self.boosters_: list[Any] = []
+        for label in Y.T:
+            booster = None
+            if label.any() and not label.all():
+                data.set_label(label.astype(np.float32))
+                booster = lightgbm.train(settings, data, n_rounds)
+            self.boosters_.append(booster)
+        return self
+
+    def _probabilities(self, X: Matrix) -> Floats:
+        X, probabilities = _for_lightgbm(X), np.tile(self._frequencies, (X.shape[0], 1))
+        for label, booster in enumerate(self.boosters_):
+            if booster is not None:
+                probabilities[:, label] = booster.predict(X, num_threads=self.n_jobs)
+        return probabilities

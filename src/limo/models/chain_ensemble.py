@@ -1,0 +1,72 @@
+"""The ensemble of classifier chains (Read et al. 2011)."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from limo._arrays import Matrix
+from limo._seeding import draw_seed
+from limo.models.base import check_count, check_flag
+from limo.models.links import Chains, check_order
+
+
+class ChainEnsemble(Chains):
+    """The mean probabilities of several `ClassifierChain`s. It predicts those above ½.
+
+    Parameters
+    ----------
+    estimator, C, tol, max_iter : as in `ClassifierChain`.
+    n_chains : the number of chains, each in a random order.
+    orders : a list of label orders to use instead, one for each chain.
+    bootstrap : fit each chain on its own bootstrap sample, rather than on all rows.
+    random_state : seeds the orders, the samples, and an `estimator` that has no seed of its own.
+
+    Attributes
+    ----------
+    orders_, samples_ (each chain's row numbers) and n_iter_ (the most steps of a chain).
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        C: float = 1.0,
+        n_chains: int = 10,
+        orders: Sequence[Sequence[int]] | None = None,
+        bootstrap: bool = True,
+        tol: float = 1e-4,
+        max_iter: int = 5000,
+        random_state: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.C = C
+        self.n_chains = n_chains
+        self.orders = orders
+        self.bootstrap = bootstrap
+        self.tol = tol
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_count("n_chains", self.n_chains)
+        check_flag("bootstrap", self.bootstrap)
+        if self.orders is not None and not (np.iterable(self.orders) and len(self.orders)):
+            raise ValueError(f"orders must be a list of label orders, not {self.orders!r}")
+
+    def fit(self, X: Matrix, Y: Matrix) -> Self:
+        """Draw the orders and samples, and fit the chains."""
+        self._check_parameters()
+        X, Y = self._check_training(X, Y)
+        (n_rows, n_labels), rng = Y.shape, np.random.default_rng(draw_seed(self.random_state))
+        if self.orders is None:
+            self.orders_ = [rng.permutation(n_labels) for _ in range(self.n_chains)]
+        else:
+            self.orders_ = [check_order("each of orders", order, n_labels) for order in self.orders]
+        self.samples_ = [
+            rng.integers(n_rows, size=n_rows) if self.bootstrap else np.arange(n_rows)
+            for _ in self.orders_
+        ]
+        self._fit_chains(X, Y, self.orders_, self.samples_)
+        return self

@@ -1,0 +1,92 @@
+"""RBF kernel ridge regression on the centred labels."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from limo._arrays import Floats, Matrix
+from limo._seeding import draw_seed
+from limo.models.base import MultiLabelClassifier, check_count, check_number
+from limo.solvers import kernel_ridge
+
+
+class KernelRidgeClassifier(MultiLabelClassifier):
+    """Regresses the centred 0/1 labels with an RBF kernel, and adds their means back.
+
+    Parameters
+    ----------
+    alpha : the weight of the ridge penalty.
+    sharpness : the kernel is exp(−sharpness · ‖a − b‖² / the mean of ‖a − b‖²).
+    max_exact_rows : the most rows for the exact solution, which takes 8 × rows² bytes.
+    n_components : past that size, the number of random rows in a Nyström approximation.
+    random_state : seeds the choice of those rows.
+
+    Attributes
+    ----------
+    dual_coef_ (kept rows × labels), intercept_ (the labels' means) and gamma_.
+    """
+
+    validates_itself = True
+
+    def __init__(
+        self,
+        alpha: float = 1.0,
+        sharpness: float = 1.0,
+        *,
+        max_exact_rows: int = 12_000,
+        n_components: int = 4000,
+        random_state: Any = None,
+    ) -> None:
+        self.alpha = alpha
+        self.sharpness = sharpness
+        self.max_exact_rows = max_exact_rows
+        self.n_components = n_components
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        check_number("alpha", self.alpha)
+        check_number("sharpness", self.sharpness)
+        check_count("max_exact_rows", self.max_exact_rows, least=0)
+        check_count("n_components", self.n_components)
+
+    def _is_exact(self, n_rows: int) -> bool:
+        return n_rows <= max(self.max_exact_rows, self.n_components)
+
+    def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
+        kernel_cells = n_rows**2 if self._is_exact(n_rows) else 4 * self.n_components**2
+        return 8.0 * (kernel_cells + 6 * n_rows * n_labels)
+
+    def fit(self, X: Matrix, Y: Matrix) -> Self:
+        """Solve for the dual weights and the leave-one-out scores."""
+        self._check_parameters()
+        X, Y = self._check_training(X, Y)
+        self.gamma_ = gamma = kernel_ridge.rbf_gamma(X, self.sharpness)
+        targets = kernel_ridge.centred_targets(Y)
+        if self._is_exact(len(Y)):
+            self._rows = X
+            kernel = kernel_ridge.rbf_kernel(X, gamma)
+            solution = kernel_ridge.solve_exact(kernel, targets, self.alpha)
+        else:
+            rng = np.random.default_rng(draw_seed(self.random_state))
+            self._rows = X[np.sort(rng.choice(len(Y), self.n_components, replace=False))]
+            solution = kernel_ridge.solve_nystroem(X, self._rows, gamma, targets, self.alpha)
+        self.dual_coef_ = np.ascontiguousarray(solution.weights[:, :-1])
+        self.intercept_ = Y.mean(axis=0)
+        self._held_out = kernel_ridge.leave_one_out(Y, solution.residuals)
+        return self
+
+    def decision_function(self, X: Matrix) -> Floats:
+        """Rows × labels estimates of the 0/1 labels. They can lie outside that range."""
+        X = self._check_queries(X)
+        scores = kernel_ridge.rbf_scores(X, self._rows, self.gamma_, self.dual_coef_)
+        return scores + self.intercept_
+
+    def leave_one_out_scores(self) -> Floats:
+        """Each training row's scores from a fit without it, but with the same kernel."""
+        check_is_fitted(self)
+        return self._held_out.copy()
+
+    def predict(self, X: Matrix) -> Matrix:
+        """The 0/1 matrix of labels whose score is above ½."""
+        return self._as_labels(self.decision_function(X) > 0.5)

@@ -1,0 +1,117 @@
+"""A neural network with one hidden layer and an output for each label."""
+
+from copy import deepcopy
+from typing import Any, Self
+
+import numpy as np
+from sklearn.neural_network import MLPClassifier
+
+from limo._arrays import Bools, Floats, Matrix
+from limo._seeding import draw_seed
+from limo.models.base import check_count, check_number
+from limo.models.probabilities import ProbabilityClassifier
+from limo.solvers.logistic import prior_log_odds
+
+# Small datasets get smaller batches, so that an epoch still makes progress.
+MIN_BATCHES = 10
+
+
+def _log_loss(Y: Bools, probabilities: Floats) -> float:
+    chances = np.where(Y, probabilities, 1 - probabilities)
+    return float(-np.log(np.maximum(chances, 1e-12)).mean())
+
+
+class MLP(ProbabilityClassifier):
+    """scikit-learn's `MLPClassifier`, stopped early on the log loss of held-out rows.
+
+    Its own early stopping watches subset accuracy, which stays at 0 on many datasets.
+
+    Parameters
+    ----------
+    n_hidden : the number of hidden ReLU units.
+    alpha, learning_rate, batch_size : the L2 penalty, Adam's step, and the most rows in a step.
+    validation_fraction : the share of rows that is held out.
+    patience, max_epochs : it stops after `patience` epochs with no gain, and keeps the best one.
+    random_state : seeds the held-out rows, the first weights and the batches.
+
+    Attributes
+    ----------
+    network_, and validation_losses_ with a value for each epoch.
+    """
+
+    def __init__(
+        self,
+        n_hidden: int = 256,
+        *,
+        alpha: float = 0.01,
+        learning_rate: float = 0.003,
+        batch_size: int = 128,
+        validation_fraction: float = 0.1,
+        patience: int = 10,
+        max_epochs: int = 200,
+        random_state: Any = None,
+    ) -> None:
+        self.n_hidden = n_hidden
+        self.alpha = alpha
+        self.learning_rate = learning_rate
+        self.batch_size = batch_size
+        self.validation_fraction = validation_fraction
+        self.patience = patience
+        self.max_epochs = max_epochs
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        for name in ("n_hidden", "batch_size", "patience", "max_epochs"):
+            check_count(name, getattr(self, name))
+        check_number("alpha", self.alpha, zero_allowed=True)
+        check_number("learning_rate", self.learning_rate)
+        check_number("validation_fraction", self.validation_fraction)
+        if self.validation_fraction >= 1:
+            raise ValueError(f"validation_fraction must be below 1, not {self.validation_fraction}")
+
+    def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
+        return 30.0 * n_rows * n_labels + 64.0 * self.n_hidden * (n_features + n_labels)
+
+    def _start(self, X: Matrix, Y: Bools, rng: np.random.RandomState) -> MLPClassifier:
+        size = int(np.clip(len(Y) // MIN_BATCHES, 1, self.batch_size))
+        network = MLPClassifier(
+            (self.n_hidden,),
+            alpha=self.alpha,
+            batch_size=size,
+            learning_rate_init=self.learning_rate,
+            random_state=rng,
+        )
+        # One step makes the weights. Outputs that start at ½ would waste epochs on rare labels.
+        network.partial_fit(X[:size], Y[:size], classes=np.arange(Y.shape[1]))
+        network.intercepts_[-1][:] = prior_log_odds(Y)
+        return network
+
+    def fit(self, X: Matrix, Y: Matrix) -> Self:
+        """Train until the held-out loss stops falling."""
+        self._check_parameters()
+        X, Y = self._check_training(X, Y)
+        if len(Y) < 2:
+            raise ValueError("MLP holds rows out, but X has only 1 sample")
+        if Y.shape[1] == 1:
+            # scikit-learn would read one column as a vector of classes.
+            Y = np.tile(Y, 2)
+        rng = np.random.RandomState(draw_seed(self.random_state))
+        n_held = max(int(self.validation_fraction * len(Y)), 1)
+        held, kept = np.split(rng.permutation(len(Y)), [n_held])
+        X_fit, Y_fit, X_held, Y_held = X[kept], Y[kept], X[held], Y[held]
+        network = self._start(X_fit, Y_fit, rng)
+        self.validation_losses_: list[float] = []
+        for epoch in range(self.max_epochs):
+            network.partial_fit(X_fit, Y_fit)
+            self.validation_losses_.append(_log_loss(Y_held, network.predict_proba(X_held)))
+            best_epoch = np.argmin(self.validation_losses_)
+            if best_epoch == epoch:
+                best = deepcopy((network.coefs_, network.intercepts_))
+            elif epoch - best_epoch >= self.patience:
+                break
+        network.coefs_, network.intercepts_ = best
+        self.network_ = network
+        return self
+
+    def _probabilities(self, X: Matrix) -> Floats:
+        return self.network_.predict_proba(X)[:, : len(self.classes_)]

@@ -1,0 +1,23 @@
+"""The floor that every method should beat."""
+
+from typing import Self
+
+import numpy as np
+
+from limo._arrays import Floats, Matrix
+from limo.models.probabilities import ProbabilityClassifier
+
+
+class LabelPrior(ProbabilityClassifier):
+    """Scores each label by its training frequency, `frequencies_`, whatever the row."""
+
+    training_scores_are_safe = True
+
+    def fit(self, X: Matrix, Y: Matrix) -> Self:
+        """Count the labels."""
+        _, Y = self._check_training(X, Y)
+        self.frequencies_ = Y.mean(axis=0)
+        return self
+
+    def _probabilities(self, X: Matrix) -> Floats:
+        return np.tile(self.frequencies_, (X.shape[0], 1))

@@ -1,0 +1,92 @@
+"""RAkEL: random k-labelsets (Tsoumakas, Katakis and Vlahavas 2011)."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from limo._arrays import Indices, Matrix
+from limo._seeding import draw_seed
+from limo.models.base import check_count
+from limo.models.powersets import Powersets
+from limo.models.reductions import check_label_numbers
+
+
+class RAkEL(Powersets):
+    """A `LabelPowerset` on each of many small, overlapping subsets of the labels.
+
+    A label is predicted if more than half of its models vote for it. Its score is their mean
+    probability, which has far fewer ties than the share of votes.
+
+    Parameters
+    ----------
+    estimator, C, tol, max_iter : as in `LabelPowerset`.
+    subset_size : the number of labels in a subset, if there are as many.
+    n_subsets : by default twice the number of labels. All are different, so there may be fewer.
+    subsets : lists of label numbers to use instead of random ones. They must cover all labels.
+    random_state : seeds the subsets, and an `estimator` that has no seed of its own.
+
+    Attributes
+    ----------
+    subsets_ and n_iter_ (the most steps of a solve).
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        C: float = 1.0,
+        subset_size: int = 3,
+        n_subsets: int | None = None,
+        subsets: Sequence[Sequence[int]] | None = None,
+        tol: float = 1e-4,
+        max_iter: int = 5000,
+        random_state: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.C = C
+        self.subset_size = subset_size
+        self.n_subsets = n_subsets
+        self.subsets = subsets
+        self.tol = tol
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        check_count("subset_size", self.subset_size)
+        if self.n_subsets is not None:
+            check_count("n_subsets", self.n_subsets)
+        if self.subsets is not None and not (np.iterable(self.subsets) and len(self.subsets)):
+            raise ValueError(f"subsets must be lists of label numbers, not {self.subsets!r}")
+
+    def _draw_subsets(self, n_labels: int) -> list[Indices]:
+        size = min(self.subset_size, n_labels)
+        count = min(self.n_subsets or 2 * n_labels, math.comb(n_labels, size))
+        if count * size < n_labels:
+            raise ValueError(f"{count} subsets of {size} labels cannot cover {n_labels} labels")
+        rng = np.random.default_rng(draw_seed(self.random_state))
+        # The first ones go once through all the labels, so that none is left without a model.
+        covering = np.resize(rng.permutation(n_labels), (math.ceil(n_labels / size), size))
+        drawn = {tuple(sorted(subset)) for subset in covering}
+        while len(drawn) < count:
+            drawn.add(tuple(sorted(rng.choice(n_labels, size, replace=False))))
+        return [np.array(subset) for subset in sorted(drawn)]
+
+    def _choose_subsets(self, n_labels: int) -> list[Indices]:
+        if self.subsets is None:
+            return self._draw_subsets(n_labels)
+        subsets = [check_label_numbers("each of subsets", one, n_labels) for one in self.subsets]
+        missing = np.setdiff1d(np.arange(n_labels), np.concatenate(subsets))
+        if missing.size:
+            raise ValueError(f"subsets must cover all labels, but none has label {missing[0]}")
+        return subsets
+
+    def fit(self, X: Matrix, Y: Matrix) -> Self:
+        """Choose the subsets, and fit a label powerset on each."""
+        self._check_parameters()
+        X, Y = self._check_training(X, Y)
+        self.subsets_ = self._choose_subsets(Y.shape[1])
+        self._fit_powersets(X, Y, self.subsets_)
+        return self
