@@ -1,5 +1,7 @@
 """Means over splits, and average ranks over datasets."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -23,7 +25,8 @@ def summarise(results: pd.DataFrame) -> pd.DataFrame:
     """The mean and sample standard deviation over splits, for every dataset, method and measure.
 
     A split on which no method has a value is left out. A method that lacks a split which another
-    has gets NaN, as means over different splits cannot be compared.
+    has gets NaN, as means over different splits cannot be compared. A method that has no rows
+    at all for a measure gets none here, and so is left out of that measure.
     """
     cell = ["dataset", "method", "measure"]
     repeated = results[results.duplicated([*cell, "split"])]
@@ -37,14 +40,23 @@ def summarise(results: pd.DataFrame) -> pd.DataFrame:
     grid = pd.MultiIndex.from_product(
         [results["dataset"].unique(), results["method"].unique(), measures_in(results)], names=cell
     )
+    entered = pd.MultiIndex.from_frame(results[["method", "measure"]].drop_duplicates())
+    grid = grid[grid.droplevel("dataset").isin(entered)]
     return complete.groupby(cell)["value"].agg(["mean", "std"]).reindex(grid).reset_index()
+
+
+def absent_methods(table: pd.DataFrame, methods: Iterable[str]) -> dict[str, list[str]]:
+    """Those of `methods` that have no row for some of the table's measures, and these measures."""
+    entered, keys = set(zip(table["method"], table["measure"], strict=True)), measures_in(table)
+    lacking = {method: [key for key in keys if (method, key) not in entered] for method in methods}
+    return {method: lacked for method, lacked in lacking.items() if lacked}
 
 
 def mean_matrix(summary: pd.DataFrame, measure: str) -> pd.DataFrame:
     """Datasets × methods means of `measure`, in the summary's order; NaN where missing."""
     cells = summary[summary["measure"] == measure]
     return cells.pivot(index="dataset", columns="method", values="mean").reindex(
-        index=summary["dataset"].unique(), columns=summary["method"].unique()
+        index=summary["dataset"].unique(), columns=cells["method"].unique()
     )
 
 
@@ -71,24 +83,37 @@ def average_ranks(summary: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["measure", "method", "average_rank"])
 
 
+def measures_of_all(ranks: pd.DataFrame) -> list[str]:
+    """The measures that no method is left out of."""
+    n_methods = ranks.groupby("measure", sort=False)["method"].size()
+    return list(n_methods.index[n_methods == ranks["method"].nunique()])
+
+
+def mean_ranks(ranks: pd.DataFrame) -> pd.Series:
+    """Each method's mean over `measures_of_all`: a rank among fewer methods is lower by itself."""
+    comparable = ranks["average_rank"].where(ranks["measure"].isin(measures_of_all(ranks)))
+    return comparable.groupby(ranks["method"], sort=False).mean()
+
+
 def best_rank_counts(ranks: pd.DataFrame) -> pd.DataFrame:
-    """On how many measures each method has the best average rank, alone and shared."""
+    """On how many measures each method has the best average rank, alone and shared.
+
+    A measure that only one method has counts for none.
+    """
     rank = ranks["average_rank"].round(TIE_DECIMALS)
-    best = rank == rank.groupby(ranks["measure"]).transform("min")
+    by_measure = rank.groupby(ranks["measure"])
+    best = (rank == by_measure.transform("min")) & (by_measure.transform("size") > 1)
     alone = best & (best.groupby(ranks["measure"]).transform("sum") == 1)
     marked = ranks.assign(alone=alone, shared=best & ~alone)
-    return (
-        marked.groupby("method", sort=False)
-        .agg(alone=("alone", "sum"), shared=("shared", "sum"), mean_rank=("average_rank", "mean"))
-        .reset_index()
-    )
+    counts = marked.groupby("method", sort=False)[["alone", "shared"]].sum()
+    return counts.assign(mean_rank=mean_ranks(ranks)).reset_index()
 
 
 def cells_won(summary: pd.DataFrame, control: str) -> pd.DataFrame:
     """In how many dataset × measure cells the control's mean is better than each rival's."""
     merits = pd.concat([merit_matrix(summary, measure) for measure in measures_in(summary)])
     rows = []
-    for rival in merits.columns.drop(control):
+    for rival in pd.Index(summary["method"].unique()).drop(control):
         lead = (merits[control] - merits[rival]).to_numpy()
         counts = [int(hit.sum()) for hit in (lead > 0, lead == 0, lead < 0, np.isnan(lead))]
         compared = sum(counts[:3])

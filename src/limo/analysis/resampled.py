@@ -63,13 +63,26 @@ def compare(
     return pd.DataFrame(rows, columns=columns)
 
 
+def against_control(
+    results: pd.DataFrame, control: str, test_shares: Mapping[str, float]
+) -> pd.DataFrame:
+    """Test the control against each rival, on the measures that neither is left out of."""
+    entered = set(zip(results["method"], results["measure"], strict=True))
+    rivals = [method for method in results["method"].unique() if method != control]
+    contests = [
+        (measure, control, rival)
+        for measure in measures_in(results)
+        for rival in rivals
+        if {(control, measure), (rival, measure)} <= entered
+    ]
+    return compare(results, contests, test_shares).rename(columns={"method": "control"})
+
+
 def win_tie_loss(
     results: pd.DataFrame, control: str, test_shares: Mapping[str, float]
 ) -> pd.DataFrame:
     """On how many datasets the control is significantly better or worse than each rival."""
-    rivals = [method for method in results["method"].unique() if method != control]
-    contests = [(measure, control, rival) for measure in measures_in(results) for rival in rivals]
-    tests = compare(results, contests, test_shares).rename(columns={"method": "control"})
+    tests = against_control(results, control, test_shares)
     outcomes = {
         "wins": tests["low"] > 0,
         "ties": (tests["low"] <= 0) & (tests["high"] >= 0),

@@ -14,11 +14,16 @@ ALPHA = 0.05
 _FRIEDMAN_COLUMNS = ["chi_square", "f_statistic", "p_value", "critical_difference"]
 
 
+def _rank_error(n_methods: int, n_datasets: int) -> float:
+    """The standard error of the gap between two average ranks, if all methods are equal."""
+    return math.sqrt(n_methods * (n_methods + 1) / (6 * n_datasets))
+
+
 @cache
 def critical_difference(n_methods: int, n_datasets: int) -> float:
     """The gap between two average ranks past which they differ significantly (Nemenyi)."""
     quantile = stats.studentized_range.ppf(1 - ALPHA, n_methods, np.inf) / math.sqrt(2)
-    return float(quantile * math.sqrt(n_methods * (n_methods + 1) / (6 * n_datasets)))
+    return float(quantile * _rank_error(n_methods, n_datasets))
 
 
 def can_test_ranks(ranks: pd.DataFrame) -> bool:
@@ -57,6 +62,27 @@ def friedman_tests(summary: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["measure", "datasets", *_FRIEDMAN_COLUMNS])
 
 
+def bonferroni_dunn(summary: pd.DataFrame, control: str) -> pd.DataFrame:
+    """The control's average rank against each rival's, on the measures where that can be tested.
+
+    `rank_lead` is positive where the control is ahead. It is significant past the
+    `critical_difference`, which is where `p_adjusted` falls below `ALPHA`.
+    """
+    rows = []
+    for measure in measures_in(summary):
+        ranks = dataset_ranks(summary, measure)
+        if control not in ranks or not can_test_ranks(ranks):
+            continue
+        n_datasets, n_methods = ranks.shape
+        error, n_rivals, average = _rank_error(n_methods, n_datasets), n_methods - 1, ranks.mean()
+        gap = error * float(stats.norm.isf(ALPHA / (2 * n_rivals)))
+        for rival, lead in (average.drop(control) - average[control]).items():
+            p_adjusted = min(1.0, 2 * n_rivals * float(stats.norm.sf(abs(lead) / error)))
+            rows.append((measure, control, rival, n_datasets, lead, gap, p_adjusted))
+    numbers = ["datasets", "rank_lead", "critical_difference", "p_adjusted"]
+    return pd.DataFrame(rows, columns=["measure", "control", "rival", *numbers])
+
+
 def holm(p_values: Floats) -> Floats:
     """Holm's step-down adjustment. NaN stays NaN and is not counted as a test."""
     adjusted = np.full(len(p_values), np.nan)
@@ -90,6 +116,8 @@ def wilcoxon_holm(summary: pd.DataFrame, control: str) -> pd.DataFrame:
     rows = []
     for measure in measures_in(summary):
         merits = merit_matrix(summary, measure)
+        if control not in merits:
+            continue
         for rival in merits.columns.drop(control):
             leads = (merits[control] - merits[rival]).dropna().round(TIE_DECIMALS).to_numpy()
             rows.append((measure, control, rival, len(leads), *_signed_rank_test(leads)))
