@@ -6,7 +6,7 @@ BIN := .venv/bin
 ARGS ?=
 IN_CLONE = $(ARGS) --directory . --cores $(CORES)
 
-.PHONY: demo reproduce extended install test lint bench test-slurm lock
+.PHONY: demo reproduce extended tables install test lint bench test-slurm lock
 
 demo: install
 	$(BIN)/limo run config/demo.yaml $(IN_CLONE)
@@ -16,6 +16,10 @@ reproduce: install
 
 extended: install
 	$(BIN)/limo run config/extended.yaml $(IN_CLONE)
+
+# The paper's tables from its stored results: no download and no training.
+tables: install
+	$(BIN)/limo report reports/published/paper --tables-only --output reports/paper-tables $(ARGS)
 
 test: install
 	$(BIN)/pytest --numprocesses auto --dist loadgroup
@@ -30,6 +34,7 @@ lint: install
 bench: .venv/bench-installed
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/scale.py
+	$(BIN)/python benchmarks/chains.py
 	$(BIN)/python benchmarks/workflow.py
 
 test-slurm: install

@@ -8,7 +8,10 @@ import pandas as pd
 from limo._files import write_text
 
 # Columns that hold names, so "001" and "NA" must not be read as a number or as missing.
-_TEXT_COLUMNS = ("dataset", "method", "measure", "threshold", "candidate", "control", "rival")
+_TEXT_COLUMNS = (
+    *("dataset", "method", "measure", "threshold", "candidate", "control", "rival"),
+    *("parameters", "threshold_scores"),
+)
 # A leading apostrophe stops a spreadsheet from running a cell as a formula.
 _NEEDS_GUARD = re.compile(r"'*[=+\-@\t\r]")
 
@@ -28,11 +31,11 @@ def write_csv(target: str | Path, table: pd.DataFrame) -> None:
     write_text(target, guarded.to_csv(index=False, lineterminator="\n"))
 
 
-def read_csv(path: str | Path) -> pd.DataFrame:
+def read_csv(path: str | Path, *, as_text: bool = False) -> pd.DataFrame:
     """Read what `write_csv` wrote, with every name and float as it was."""
     table = pd.read_csv(
         path,
-        dtype=dict.fromkeys(_TEXT_COLUMNS, str),
+        dtype=str if as_text else dict.fromkeys(_TEXT_COLUMNS, str),
         keep_default_na=False,
         na_values=[""],
     )

@@ -7,9 +7,9 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from limo._csv import write_csv
+from limo._csv import read_csv, write_csv
 from limo.analysis.ranks import average_ranks, direction, summarise
-from limo.measures.records import MEASURES, THRESHOLDED
+from limo.measures.records import MEASURES, THRESHOLDED, Measure, declare, find_measure
 from limo.paper.synthetic.experiment import synthetic_tables
 from limo.paper.theory.checks import theory_tables
 from limo.paper.variants import VARIANTS
@@ -138,4 +138,97 @@ def write_study(folder, datasets, methods, splits=3, sections=(), edit=None, bui
         "hardware": "no machine",
     }
     (folder / "provenance.json").write_text(json.dumps(provenance))
+    return folder
+
+
+OWN_MEASURE = {
+    "key": "my_cost",
+    "title": "cost & <b>",
+    "higher_is_better": False,
+    "input": "scores",
+}
+MIXED_MEASURES = ("macro_f1", "my_cost", "ranking_loss", "instance_f1")
+#: Each method's `threshold_scores`. The first two were trained elsewhere.
+MIXED_METHODS = {
+    "ext": "none",
+    "given": "memorised",
+    "br": "training",
+    "forest": "unchecked",
+    "mine-tuned": "held out",
+}
+LABELS = {"methods": {"br": "B_R 100%", "mine-tuned": "Mine"}, "datasets": {"enron": "Enron mail"}}
+
+
+def edit_provenance(folder, **changes):
+    path = folder / "provenance.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def made_up_validation(rng, datasets, method, splits, measures):
+    """Values that are best at C = 1, for a grid of C and a pipeline."""
+    grid = product(C=[0.01, 0.1, 1, 10, 100], preprocessing=["scale", "scale + unit_rows"])
+    candidates = grid.assign(
+        candidate=[f"{row.preprocessing}; C={row.C:g}" for row in grid.itertuples()],
+        parameters=[json.dumps(row) for row in grid.to_dict("records")],
+    )
+    runs = product(dataset=datasets, method=[method], split=range(splits))
+    runs = runs.merge(candidates, how="cross").merge(product(measure=measures), how="cross")
+    merit = -0.02 * np.log10(runs["C"]) ** 2 + rng.normal(0, 0.01, len(runs))
+    values = 0.5 + runs["measure"].map(direction) * merit
+    return runs.drop(columns=list(grid)).assign(value=values)
+
+
+def _described(key):
+    if key == OWN_MEASURE["key"]:
+        return OWN_MEASURE
+    return {field: getattr(find_measure(key), field) for field in OWN_MEASURE}
+
+
+def write_mixed_study(folder, datasets=("birds", "enron", "scene"), measures=MIXED_MEASURES):
+    """A study with chosen measures, display names, outside methods and validation values.
+
+    `ext` has test scores only. The control is `mine-tuned`, which tends to be the worst.
+    """
+    declare(Measure(**OWN_MEASURE))
+    rng, datasets, methods = np.random.default_rng(1), list(datasets), list(MIXED_METHODS)
+    write_study(folder, datasets, methods)
+    thresholded = [key for key in measures if find_measure(key).thresholded]
+    results = made_up_results(rng, datasets, methods, 3, measures)
+    results = results[(results["method"] != "ext") | ~results["measure"].isin(thresholded)]
+    summary, data = summarise(results), folder / "data"
+    calibrated = results[results["measure"].isin(thresholded)]
+    fits, tuning = read_csv(data / "fits.csv"), read_csv(data / "tuning.csv")
+    outside = methods[:2]
+    tables = {
+        folder / "results.csv": results,
+        folder / "summary.csv": summary,
+        folder / "ranks.csv": average_ranks(summary),
+        data / "calibrated.csv": calibrated.assign(
+            value=1 - calibrated["value"],
+            threshold=np.where(calibrated["measure"] == "macro_f1", "per_label", "global"),
+        ),
+        data / "fits.csv": fits.assign(
+            fit_seconds=fits["fit_seconds"].mask(fits["method"].isin(outside)),
+            duality_gap=np.nan,
+            threshold_scores=fits["method"].map(MIXED_METHODS),
+        ),
+        data / "tuning.csv": tuning[tuning["measure"].isin(measures)],
+        data / "validation.csv": made_up_validation(rng, datasets, "mine-tuned", 3, measures),
+        data / "datasets.csv": read_csv(data / "datasets.csv").assign(
+            unlabelled_share=[0.456 if name == "birds" else 0 for name in datasets]
+        ),
+    }
+    for path, table in tables.items():
+        write_csv(path, table)
+    edit_provenance(
+        folder,
+        control="mine-tuned",
+        measures=[_described(key) for key in measures],
+        zero_division=0,
+        labels=LABELS,
+        methods={
+            name: {"builtin": name == "br", "description": "", "outside": name in outside}
+            for name in methods
+        },
+    )
     return folder

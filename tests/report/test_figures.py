@@ -1,5 +1,6 @@
 import matplotlib.style
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.text import Text
 from PIL import Image
@@ -63,6 +64,20 @@ def test_the_diagram_joins_methods_closer_than_the_critical_difference(full_repo
         for second in average:
             joined = any(first in bar and second in bar for bar in bars)
             assert joined == (abs(first - second) < gap)
+
+
+def test_the_diagram_has_a_ruler_and_shows_every_tied_method(style):
+    tied = pd.DataFrame(2.5, index=["d", "e"], columns=list("abcd"))
+    figure = ranks.critical_difference_diagram(tied, "coverage", method_looks(list("abcd")))
+    diagram, ruler = figure.axes
+    points = {tuple(line.get_xydata()[0]) for line in diagram.lines if len(line.get_xdata()) == 1}
+    assert len(points) == 4
+    assert {rank for rank, _ in points} == {2.5}
+    # Demšar's table gives q = 2.569 for four methods.
+    start, end = ruler.lines[0].get_xdata()
+    assert end - start == pytest.approx(2.569 * np.sqrt(4 * 5 / (6 * 2)), abs=1e-3)
+    assert ruler.get_xlim() == diagram.get_xlim()
+    assert end < ruler.get_xlim()[1]
 
 
 def test_the_smallest_study_gives_the_same_bytes_twice(tmp_path):

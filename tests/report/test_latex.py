@@ -3,9 +3,10 @@ import shutil
 import subprocess
 
 import pytest
-from report.made_up_study import write_study
+from report.made_up_study import write_mixed_study, write_study
 
 from limo.report.formats.latex_text import escape
+from limo.report.rebuild import rebuild
 from limo.report.tables import write_tables
 
 needs_pdflatex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
@@ -34,6 +35,16 @@ def test_every_table_fits_the_page(full_report, tmp_path, options):
 @needs_pdflatex
 def test_names_made_of_markup_compile(awkward_report, tmp_path):
     compile_tables(awkward_report, tmp_path)
+
+
+@needs_pdflatex
+def test_marked_and_transposed_tables_compile(tmp_path):
+    layout = {"mark": True, "transpose": True, "digits": 5}
+    rebuild(write_mixed_study(tmp_path / "study"), tmp_path / "out", None, layout, tables_only=True)
+    compile_tables(tmp_path / "out", tmp_path)
+    rows = (tmp_path / "inputs" / "measure_macro_f1.tex").read_text().split(r"\bottomrule")[0]
+    assert r"\,$\circ$" in rows
+    assert r"B\_R 100\%" in rows
 
 
 @needs_pdflatex

@@ -9,7 +9,10 @@ _LIMO = ("limo.LIMO", "limo.LIMOCV", "limo.LIMO.for_measure")
 _ABOUT_THE_THEORY = ("theory", "synthetic", "solver")
 
 
+def trains_limo(outline: Outline) -> bool:
+    return any(name.replace(":", ".") in _LIMO for name in outline.estimators)
+
+
 def is_about_limo(outline: Outline) -> bool:
     """Whether a study trains LIMO, or asks for a section on its theory."""
-    trains_limo = any(name.replace(":", ".") in _LIMO for name in outline.estimators)
-    return trains_limo or any(name in _ABOUT_THE_THEORY for name in outline.asked)
+    return trains_limo(outline) or any(name in _ABOUT_THE_THEORY for name in outline.asked)

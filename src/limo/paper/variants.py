@@ -11,8 +11,6 @@ VARIANTS = {LABEL_WISE: "limo-label", INSTANCE_WISE: "limo-inst", DOUBLE: "limo"
 
 
 def unmodified_variants(study: "StudyFolder") -> list[str]:
-    """The study's built-in LIMO variants. A user's method of the same name is not one."""
-    described = study.provenance["methods"]
-    return [
-        name for name in study.methods if name in VARIANTS.values() and described[name]["builtin"]
-    ]
+    """The names of the study's built-in LIMO variants. A user's method of that name is not one."""
+    names = [study.stored.method(m) for m in study.methods if study.described(m)["builtin"]]
+    return [name for name in names if name in VARIANTS.values()]

@@ -19,6 +19,8 @@ class Cell:
     tone: str = ""
     #: From 0 to 1, how strongly the HTML page tints the cell.
     shade: float = 0.0
+    #: A sign after the number. An empty one keeps its room, so that the digits stay in line.
+    mark: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Numbers as table cells, and the kinds of table that several sections share."""
+"""Numbers as table cells."""
 
 import math
 from collections.abc import Iterable
@@ -6,14 +6,15 @@ from dataclasses import replace
 
 import pandas as pd
 
-from limo.analysis.ranks import TIE_DECIMALS, direction, measures_in
+from limo.analysis.ranks import TIE_DECIMALS, direction
 from limo.analysis.significance import ALPHA
-from limo.measures.records import find_measure
-from limo.report.blocks import Cell, Table
-from limo.report.grouping import Grouping
-from limo.report.wording import DIRECTIONS, directed, title
+from limo.report.blocks import Cell
 
 MISSING = Cell("n/a", math.nan)
+ABSENT = Cell("–", math.nan)
+ABSENT_NOTE = (
+    "A dash means that the method is left out of that measure, as it has no values for it."
+)
 MEANS_NOTE = (
     "Mean ± standard deviation over splits (the mean alone for one split). Bold marks the best "
     "mean before rounding, not a significant lead."
@@ -61,73 +62,26 @@ def _best_of(merits: pd.Series) -> list[bool]:
     return list((merits == merits.max()) & (merits.count() > 1))
 
 
-def mean_cells(contenders: pd.DataFrame, measure: str) -> list[Cell]:
-    """A cell for each row's `mean` and `std`, with the best in bold."""
-    decimals = decimals_for(contenders["mean"])
+def mean_cells(contenders: pd.DataFrame, measure: str, digits: int | None = None) -> list[Cell]:
+    """A cell for each row's `mean` and `std`, and its `mark` if any, with the best in bold."""
+    decimals = decimals_for(contenders["mean"]) if digits is None else digits
     best = _best_of(direction(measure) * contenders["mean"])
+    marks = contenders.get("mark", [None] * len(contenders))
+    columns = zip(contenders["mean"], contenders["std"], best, marks, strict=True)
     return [
-        mean_cell(mean, std, decimals, bold=bold)
-        for mean, std, bold in zip(contenders["mean"], contenders["std"], best, strict=True)
+        replace(mean_cell(mean, std, decimals, bold=bold), mark=mark)
+        for mean, std, bold, mark in columns
     ]
 
 
-def rank_cells(ranks: pd.DataFrame, measure: str) -> list[Cell]:
+def rank_cells(ranks: pd.DataFrame, measure: str, methods: Iterable[str]) -> list[Cell]:
     """Each method's average rank on `measure`, tinted more the better it is."""
-    values = ranks.loc[ranks["measure"] == measure, "average_rank"]
+    values = ranks[ranks["measure"] == measure].set_index("method")["average_rank"]
     shades = ((len(values) - values) / max(len(values) - 1, 1)).fillna(0) ** 2
-    return [
-        replace(number(value, ".2f", bold=bold), shade=shade)
-        for value, bold, shade in zip(values, _best_of(-values), shades, strict=True)
-    ]
-
-
-def rank_table(name: str, heading: str, ranks: pd.DataFrame, grouping: Grouping) -> Table:
-    """Measures × methods average ranks."""
-    note = (
-        "Methods are ranked by their mean on each dataset, and the ranks averaged. 1 is best, and "
-        "ties share the mean rank."
-    )
-    header, keys = ["Measure"], grouping.ordered(measures_in(ranks))
-    labels = {key: [Cell(title(key))] for key in keys}
-    if grouping.column:
-        note += f" {grouping.column} is {grouping.explanation}."
-        header.append(grouping.column)
-        for key in keys:
-            labels[key].append(Cell(grouping.group_of(key)))
-    rows = [[*labels[key], *rank_cells(ranks, key)] for key in keys]
-    return Table(name, heading, note, [*header, *ranks["method"].unique()], rows, ranks)
-
-
-def measure_table(
-    name: str, heading: str, summary: pd.DataFrame, ranks: pd.DataFrame, measure: str
-) -> Table:
-    """Datasets × methods means of one measure, above the average ranks."""
-    cells = summary[summary["measure"] == measure]
-    better = "Higher" if find_measure(measure).higher_is_better else "Lower"
-    return Table(
-        name,
-        heading,
-        f"{better} is better. {MEANS_NOTE}",
-        ["Dataset", *cells["method"].unique()],
-        [
-            [Cell(dataset), *mean_cells(contenders, measure)]
-            for dataset, contenders in cells.groupby("dataset", sort=False)
-        ],
-        cells,
-        footer=[[Cell("average rank"), *rank_cells(ranks, measure)]],
-    )
-
-
-def dataset_table(name: str, heading: str, cells: pd.DataFrame, grouping: Grouping) -> Table:
-    """Measures × methods means, from one dataset's part of a summary."""
-    return Table(
-        name,
-        heading,
-        f"{DIRECTIONS} {MEANS_NOTE}",
-        ["Measure", *cells["method"].unique()],
-        [
-            [Cell(directed(key)), *mean_cells(cells[cells["measure"] == key], key)]
-            for key in grouping.ordered(measures_in(cells))
-        ],
-        cells,
-    )
+    cells = {
+        method: replace(number(value, ".2f", bold=bold), shade=shade)
+        for (method, value), bold, shade in zip(
+            values.items(), _best_of(-values), shades, strict=True
+        )
+    }
+    return [cells.get(method, ABSENT) for method in methods]

@@ -1,54 +1,114 @@
 """The files that a study leaves in its report folder."""
 
-import json
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from limo._csv import read_csv
 from limo.analysis.ranks import average_ranks, measures_in, summarise
+from limo.report.figures.style import Look, method_looks
 from limo.report.grouping import UNGROUPED, Grouping
+from limo.report.layout import Layout
+from limo.report.names import Renaming
+from limo.report.stored import RESULTS, read_provenance, read_table
+from limo.report.wording import file_stems
 from limo.sections.registry import sections_of
 from limo.sections.unit import Outline, Section
 
-FORMAT_VERSION = 1
+# The config leaves out a key that has its default, and the default methods include these.
+_DEFAULT_ESTIMATORS = dict.fromkeys(("limo", "limo-label", "limo-inst"), "limo.LIMO")
+
+
+def outline_of(provenance: dict[str, Any]) -> Outline:
+    if "methods" in provenance["config"]:
+        estimators = [method.get("estimator") for method in provenance["config"]["methods"]]
+    else:
+        estimators = [_DEFAULT_ESTIMATORS.get(name) for name in provenance["methods"]]
+    return Outline(tuple(provenance["sections"]), tuple(name or "" for name in estimators))
+
+
+def layout_of(folder: Path, provenance: dict[str, Any]) -> Layout:
+    try:
+        return Layout(**provenance.get("layout", {}))
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{folder / 'provenance.json'} has no valid 'layout': {error}") from None
+
+
+def display_names(folder: Path, provenance: dict[str, Any], results: pd.DataFrame) -> Renaming:
+    labels = provenance.get("labels", {})
+    shown = Renaming(labels.get("methods", {}), labels.get("datasets", {}))
+    for kind, rename in (("method", shown.method), ("dataset", shown.dataset)):
+        names = [rename(name) for name in results[kind].unique()]
+        for name in names:
+            if names.count(name) > 1:
+                raise ValueError(f"{folder / 'provenance.json'}: two {kind}s are shown as {name!r}")
+    return shown
 
 
 class StudyFolder:
-    """A study's stored tables, each read when it is first needed."""
+    """A study's stored tables, each read when it is first needed.
+
+    Methods and datasets go by their display names here. `stored` gives the names in the files.
+    """
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
-        source = self.path / "provenance.json"
-        self.provenance: dict[str, Any] = json.loads(source.read_text(encoding="utf-8"))
-        if (version := self.provenance.get("format_version")) != FORMAT_VERSION:
-            raise ValueError(
-                f"{source} has format version {version}, but this release reads version "
-                f"{FORMAT_VERSION}: run the study again"
-            )
-        self.control: str = self.provenance["control"]
-        self.results = read_csv(self.path / "results.csv")
-        self.summary = read_csv(self.path / "summary.csv")
-        self.ranks = read_csv(self.path / "ranks.csv")
+        self.provenance = read_provenance(self.path)
+        self.layout = layout_of(self.path, self.provenance)
+        results = read_table(self.path, RESULTS)
+        self.shown = display_names(self.path, self.provenance, results)
+        self.stored = self.shown.inverse()
+        self.control = self.shown.method(self.provenance["control"])
+        self.results = self.shown.table(results)
+        self.summary = self.shown.table(read_table(self.path, "summary.csv"))
+        self.ranks = self.shown.table(read_table(self.path, "ranks.csv"))
         self.datasets: list[str] = list(self.summary["dataset"].unique())
         self.methods: list[str] = list(self.summary["method"].unique())
-        self.measures = measures_in(self.summary)
+        present = measures_in(self.summary)
+        listed = [entry["key"] for entry in self.provenance.get("measures", [])]
+        self.measures = [key for key in dict.fromkeys(listed + present) if key in present]
         if self.control not in self.methods:
             raise ValueError(f"the control method {self.control!r} has no results in {self.path}")
         self.rivals = [method for method in self.methods if method != self.control]
+        #: What 0/0 counts as.
+        self.zero_division = int(self.provenance.get("zero_division", 0))
+        #: Whether it holds only some of a study's methods, measures or datasets.
+        self.is_excerpt = "excerpt" in self.provenance
 
     def data(self, name: str) -> pd.DataFrame:
         """The table `data/<name>.csv`."""
-        return read_csv(self.path / "data" / f"{name}.csv")
+        return self.shown.table(self.stored_data(name))
+
+    def stored_data(self, name: str) -> pd.DataFrame:
+        """The same table with no display names."""
+        return read_table(self.path, f"data/{name}.csv")
+
+    def described(self, method: str) -> dict[str, Any]:
+        return self.provenance["methods"][self.stored.method(method)]
+
+    def is_outside(self, method: str) -> bool:
+        """Whether the study was given the method's scores, and did not train it."""
+        return bool(self.described(method).get("outside"))
+
+    @cached_property
+    def looks(self) -> dict[str, Look]:
+        by_name = method_looks([self.stored.method(method) for method in self.methods])
+        return {self.shown.method(name): look for name, look in by_name.items()}
+
+    @cached_property
+    def dataset_stems(self) -> dict[str, str]:
+        stems = file_stems(map(self.stored.dataset, self.datasets))
+        return {self.shown.dataset(name): stem for name, stem in stems.items()}
+
+    @cached_property
+    def measure_stems(self) -> dict[str, str]:
+        return file_stems(self.measures)
 
     @cached_property
     def outline(self) -> Outline:
-        # The config leaves out a key that has its default, and the default methods include LIMO.
-        methods = self.provenance["config"].get("methods", [{"estimator": "limo.LIMO"}])
-        estimators = tuple(method.get("estimator", "") for method in methods)
-        return Outline(tuple(self.provenance["sections"]), estimators)
+        return outline_of(self.provenance)
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -58,7 +118,7 @@ class StudyFolder:
     @cached_property
     def grouping(self) -> Grouping:
         offered = [section.grouping() for section in self.sections if section.grouping]
-        return offered[0] if offered else UNGROUPED
+        return replace(offered[0] if offered else UNGROUPED, order=tuple(self.measures))
 
     @cached_property
     def ordered_measures(self) -> list[str]:
@@ -74,12 +134,19 @@ class StudyFolder:
         return self.facts["test_share"].to_dict()
 
     @cached_property
+    def calibrated(self) -> pd.DataFrame:
+        """Like-for-like values."""
+        return self.data("calibrated")
+
+    @cached_property
     def calibrated_summary(self) -> pd.DataFrame:
-        """Like-for-like means. A method with none keeps its place, as missing."""
-        summary = summarise(self.data("calibrated"))
+        """Like-for-like means. A dataset with none keeps its place, as missing."""
+        summary = summarise(self.calibrated)
+        if summary.empty:
+            return summary
         cell = ["dataset", "method", "measure"]
-        grid = self.summary.loc[self.summary["measure"].isin(summary["measure"]), cell]
-        return grid.merge(summary, how="left", on=cell) if len(summary) else summary
+        grid = self.summary[cell].merge(summary[["method", "measure"]].drop_duplicates())
+        return grid.merge(summary, how="left", on=cell)
 
     @cached_property
     def calibrated_ranks(self) -> pd.DataFrame:

@@ -15,11 +15,14 @@ class Grouping:
     #: Each group's title in a figure, in the order of the groups.
     titles: Mapping[str, str]
     group_of: Callable[[str], str]
+    #: The order within a group. Other measures follow, in the order in which they are given.
+    order: tuple[str, ...] = ()
 
     def groups(self, measures: Iterable[str]) -> dict[str, list[str]]:
         """Those groups that have some of `measures`."""
         found: dict[str, list[str]] = {group: [] for group in self.titles}
-        for key in measures:
+        places = {key: place for place, key in enumerate(self.order)}
+        for key in sorted(measures, key=lambda key: places.get(key, len(places))):
             found[self.group_of(key)].append(key)
         return {group: keys for group, keys in found.items() if keys}
 

@@ -41,6 +41,9 @@ class Section:
     optional: bool = False
     #: For a section that is not optional: whether a study has it. By default, every study does.
     applies: Callable[[Outline], bool] | None = None
+    #: For an optional section: whether a study has the methods that it is about. A report that is
+    #: rebuilt without them loses the section.
+    subject: Callable[[Outline], bool] | None = None
     computation: Computation | None = None
     #: CSV files made from the results, each by a function of the `StudyFolder`.
     exports: Mapping[str, Deferred] = field(default_factory=dict)

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import pandas as pd
 
+from limo.analysis.ranks import measures_in
 from limo.paper.fidelity.comparison import AUTHORS_CODE_ORIGIN, Z_LIMIT, authors_code, fidelity
 from limo.paper.variants import unmodified_variants
 from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Paragraph, Table
 from limo.report.cells import decimals_for, number
 from limo.report.folder import StudyFolder
+from limo.report.sections.zero_division import other_convention
 from limo.report.wording import counted, title
 
 
@@ -43,22 +45,29 @@ def _fidelity_table(name: str, heading: str, cells: pd.DataFrame) -> Table:
     )
 
 
-def chapter(study: StudyFolder) -> Chapter:
-    runs = study.from_catalog(
-        study.results[study.results["method"].isin(unmodified_variants(study))]
-    )
-    authors_splits = set(study.facts.index[study.facts["split_kind"] == "authors"])
-    cells = fidelity(runs, authors_code(), authors_splits)
+def chapter(study: StudyFolder) -> Chapter | None:
+    runs = study.stored.table(study.from_catalog(study.results))
+    runs = runs[runs["method"].isin(unmodified_variants(study))]
+    on_authors_splits = study.facts.index[study.facts["split_kind"] == "authors"]
+    authors_splits = set(map(study.stored.dataset, on_authors_splits))
+    cells = study.shown.table(fidelity(runs, authors_code(), authors_splits))
     if cells.empty:
-        reason = "No unmodified LIMO variant ran on a dataset that the authors' code was run on."
-        return Chapter("Fidelity", [Caution(reason)])
+        reason = "No unmodified LIMO variant shares a dataset and a measure with the authors' runs."
+        return None if study.is_excerpt else Chapter("Fidelity", [Caution(reason)])
     options: dict[str, list[Block]] = {
         dataset: [
-            _fidelity_table(f"fidelity_{dataset}", f"Ours and the authors' code on {dataset}", part)
+            _fidelity_table(
+                f"fidelity_{study.stored.dataset(dataset)}",
+                f"Ours and the authors' code on {dataset}",
+                part,
+            )
         ]
         for dataset, part in cells.groupby("dataset", sort=False)
     }
-    blocks: list[Block] = [Paragraph(AUTHORS_CODE_ORIGIN)]
+    blocks: list[Block] = [
+        Paragraph(AUTHORS_CODE_ORIGIN),
+        *other_convention(study, measures_in(cells)),
+    ]
     tested, flagged = cells.dropna(subset="z"), cells[cells["flagged"]]
     if len(flagged):
         where = "; ".join(

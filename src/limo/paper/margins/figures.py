@@ -1,12 +1,13 @@
 """The share of positive margins against the measures."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from limo.measures.records import INSTANCE_WISE, LABEL_WISE, MEASURES
+from limo.measures.records import INSTANCE_WISE, LABEL_WISE
 from limo.paper.grouping import BY_MARGIN
 from limo.report.figures.style import Look, add_legend, new_figure
 from limo.report.wording import directed
@@ -14,16 +15,26 @@ from limo.report.wording import directed
 _SHARES = {LABEL_WISE: "label_share", INSTANCE_WISE: "instance_share"}
 
 
+def explained_by_one_margin(measures: Iterable[str]) -> list[str]:
+    groups = BY_MARGIN.groups(measures)
+    return groups.get(LABEL_WISE, []) + groups.get(INSTANCE_WISE, [])
+
+
 def margin_shares(
-    margins: pd.DataFrame, summary: pd.DataFrame, label_counts: pd.Series, looks: Mapping[str, Look]
+    margins: pd.DataFrame,
+    summary: pd.DataFrame,
+    keys: list[str],
+    label_counts: pd.Series,
+    looks: Mapping[str, Look],
 ) -> Figure:
     """Each measure against the share of positive margins of its kind, on one part of the rows."""
     shares = margins.groupby(["dataset", "method"])[list(_SHARES.values())].mean()
     points = summary.join(shares, on=["dataset", "method"], how="inner")
-    groups = BY_MARGIN.groups(MEASURES)
-    keys = groups[LABEL_WISE] + groups[INSTANCE_WISE]
-    figure = new_figure(3.5)
-    for axes, key in zip(figure.subplots(3, 3).flat, keys, strict=True):
+    n_columns = min(len(keys), 3)
+    n_rows = math.ceil(len(keys) / n_columns)
+    figure = new_figure(0.5 + n_rows)
+    for index, key in enumerate(keys):
+        axes = figure.add_subplot(n_rows, n_columns, index + 1)
         margin = BY_MARGIN.group_of(key)
         for method, runs in points[points["measure"] == key].groupby("method", sort=False):
             scale = runs["dataset"].map(label_counts) if key == "coverage" else 1

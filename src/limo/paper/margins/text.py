@@ -5,28 +5,31 @@ from functools import partial
 import pandas as pd
 
 from limo.analysis.ranks import measures_in, summarise
-from limo.measures.records import MEASURES
-from limo.paper.margins.figures import margin_shares
+from limo.measures.records import find_measure
+from limo.paper.margins.figures import explained_by_one_margin, margin_shares
 from limo.report.blocks import Block, Cell, Chapter, Choice, Figures, Heading, Plot, Table
 from limo.report.cells import MEANS_NOTE, mean_cells, number
-from limo.report.figures.style import method_looks
 from limo.report.folder import StudyFolder
-from limo.report.wording import capitalised, directed, family_title, title
+from limo.report.wording import capitalised, directed, family_title, listed, title
 from limo.thresholds.policy import AUTHORS, make_rule
 
 
-def _share_table(margins: pd.DataFrame) -> Table:
+def _share_table(study: StudyFolder, margins: pd.DataFrame) -> Table:
     columns = [
         (kind, part) for kind in ("label_share", "instance_share") for part in ("train", "test")
     ]
     runs = margins.groupby(["dataset", "method", "part"], sort=False)
     means = runs[["label_share", "instance_share"]].mean()
-    shares = means.unstack("part", sort=False).reindex(columns=columns)
+    order = means.index.droplevel("part").unique()
+    shares = means.unstack("part").reindex(index=order, columns=columns)
+    measures = study.provenance.get("excerpt", {}).get("measures", study.measures)
+    chosen_for = "micro-AUC" if "micro_auc" in measures else "one of the study's measures"
     return Table(
         "margin_shares",
         "Share of positive margins",
         "Mean over splits, among the rows or labels that have both classes. A tuned method's are "
-        "those of the model that it chose for micro-AUC, with out-of-fold scores on training rows.",
+        f"those of the model that it chose for {chosen_for}, with out-of-fold scores on training "
+        "rows.",
         [
             *("Dataset", "Method", "Label-wise, train", "Label-wise, test"),
             *("Instance-wise, train", "Instance-wise, test"),
@@ -41,10 +44,11 @@ def _share_table(margins: pd.DataFrame) -> Table:
     )
 
 
-def _family_table(summary: pd.DataFrame, measure: str) -> Table:
-    record = MEASURES[measure]
-    cells = summary[summary["measure"] == measure]
-    families = list(cells["threshold"].unique())
+def _what_the_paper_uses(measure: str) -> list[str]:
+    """A sentence on the measure's threshold family, unless the paper has none for it."""
+    record = find_measure(measure)
+    if not record.threshold_families:
+        return []
     rule = make_rule(AUTHORS, measure)
     authors = family_title(rule.family)
     if rule.measure != measure:
@@ -52,45 +56,58 @@ def _family_table(summary: pd.DataFrame, measure: str) -> Table:
             f", with the cut that is best for {title(rule.measure)}, "
             "so its values differ from these"
         )
+    named = " or ".join(map(family_title, record.threshold_families))
+    return [f"The theory names {named}; the authors' code uses {authors}."]
+
+
+def _family_table(study: StudyFolder, summary: pd.DataFrame, measure: str) -> Table:
+    cells = summary[summary["measure"] == measure]
+    families, rows = list(cells["threshold"].unique()), []
+    for run, found in cells.groupby(["dataset", "method"], sort=False):
+        contenders = found.set_index("threshold").reindex(families)
+        rows.append([*map(Cell, run), *mean_cells(contenders, measure, study.layout.digits)])
     return Table(
-        f"families_{measure}",
+        f"families_{study.measure_stems[measure]}",
         f"{capitalised(directed(measure))} under each threshold family",
-        f"The theory names {' or '.join(map(family_title, record.threshold_families))}; the "
-        f"authors' code uses {authors}. {MEANS_NOTE}",
+        " ".join([*_what_the_paper_uses(measure), MEANS_NOTE]),
         ["Dataset", "Method", *(family_title(family).capitalize() for family in families)],
-        [
-            [*map(Cell, run), *mean_cells(found.set_index("threshold").reindex(families), measure)]
-            for run, found in cells.groupby(["dataset", "method"], sort=False)
-        ],
+        rows,
         cells,
         label_columns=2,
     )
 
 
-def _share_figures(study: StudyFolder, margins: pd.DataFrame) -> Figures:
-    plots, looks = [], method_looks(study.methods)
+def _share_figures(study: StudyFolder, margins: pd.DataFrame) -> list[Block]:
+    plots, keys = [], explained_by_one_margin(study.measures)
+    if not keys:
+        return []
     for part, shares in margins.groupby("part"):
         caption = (
             f"The share of positive margins on {'test' if part == 'test' else 'training'} rows, "
             "against the test measures that each margin should explain. A point is one method's "
-            "mean on one dataset. Coverage is divided by the number of labels."
+            "mean on one dataset."
         )
-        draw = partial(margin_shares, shares, study.summary, study.facts["labels"], looks)
+        if "coverage" in keys:
+            caption += " Coverage is divided by the number of labels."
+        if lacking := [name for name in study.methods if name not in set(shares["method"])]:
+            caption += f" Left out, as there are no scores of these rows: {listed(lacking)}."
+        n_labels = study.facts["labels"]
+        draw = partial(margin_shares, shares, study.summary, keys, n_labels, study.looks)
         plots.append(Plot(f"margin_shares_{part}", caption, draw))
-    return Figures(plots)
+    return [Figures(plots)]
 
 
 def chapter(study: StudyFolder) -> Chapter | None:
     blocks: list[Block] = []
     if len(margins := study.data("margins")):
-        blocks += [_share_figures(study, margins), _share_table(margins)]
+        blocks += [*_share_figures(study, margins), _share_table(study, margins)]
     if len(families := study.data("families")):
         summary = pd.concat(
             summarise(runs).assign(threshold=family)
             for family, runs in families.groupby("threshold", sort=False)
         )
         options: dict[str, list[Block]] = {
-            title(key): [_family_table(summary, key)]
+            title(key): [_family_table(study, summary, key)]
             for key in study.grouping.ordered(measures_in(summary))
         }
         blocks += [Heading("The same scores under each family"), Choice("Measure", options)]

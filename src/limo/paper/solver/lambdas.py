@@ -3,7 +3,7 @@
 import pandas as pd
 
 from limo.analysis.ranks import TIE_DECIMALS, direction
-from limo.measures.records import MEASURES
+from limo.paper.grouping import BY_MARGIN
 
 
 def lambda_ranks(lambda_map: pd.DataFrame) -> pd.DataFrame:
@@ -11,7 +11,7 @@ def lambda_ranks(lambda_map: pd.DataFrame) -> pd.DataFrame:
     merit = (lambda_map["value"] * lambda_map["measure"].map(direction)).round(TIE_DECIMALS)
     ranked = lambda_map.assign(
         rank=merit.groupby([lambda_map["dataset"], lambda_map["measure"]]).rank(ascending=False),
-        margin=[MEASURES[key].margin for key in lambda_map["measure"]],
+        margin=[BY_MARGIN.group_of(key) for key in lambda_map["measure"]],
     )
     cell = ["dataset", "margin", "lambda_label", "lambda_instance"]
     return ranked.groupby(cell, sort=False)["rank"].mean().reset_index()

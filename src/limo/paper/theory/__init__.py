@@ -1,12 +1,14 @@
 """The paper's table of which margin optimises which measure, checked by running it."""
 
 from limo._deferred import Deferred
+from limo.paper import trains_limo
 from limo.sections.unit import Computation, Section
 
 SECTION = Section(
     "theory",
     Deferred(f"{__name__}.text:chapter"),
     optional=True,
+    subject=trains_limo,
     computation=Computation(
         Deferred(f"{__name__}.checks:compute"),
         tables=(

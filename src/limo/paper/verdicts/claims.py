@@ -29,8 +29,14 @@ def predictions() -> list[tuple[str, str, str]]:
 
 
 def judge_claims(results: pd.DataFrame, test_shares: Mapping[str, float]) -> pd.DataFrame:
-    """Each prediction on each dataset: it holds if its interval is above 0, and fails if below."""
-    tests = compare(results, predictions(), test_shares)
+    """Each prediction on each dataset: it holds if its interval is above 0, and fails if below.
+
+    There is none on a measure that `results` lacks.
+    """
+    measures = set(results["measure"])
+    tests = compare(
+        results, [claim for claim in predictions() if claim[0] in measures], test_shares
+    )
     holds, fails, undecided = VERDICTS
     decided = [(tests["low"] > 0).to_numpy(bool), (tests["high"] < 0).to_numpy(bool)]
     return tests.assign(verdict=np.select(decided, [holds, fails], undecided))

@@ -7,7 +7,7 @@ from limo.paper.verdicts.claims import VERDICTS, judge_claims
 from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Paragraph, Table
 from limo.report.cells import count, decimals_for, number
 from limo.report.folder import StudyFolder
-from limo.report.wording import file_stems, listed, title
+from limo.report.wording import counted, listed, title
 
 _TONES = {"holds": "good", "fails": "bad"}
 
@@ -19,7 +19,8 @@ def _has_all_variants(study: StudyFolder) -> bool:
 def study_claims(study: StudyFolder) -> pd.DataFrame:
     """The verdicts; none unless the study has all three LIMO variants, unmodified."""
     runs = study.results if _has_all_variants(study) else study.results.iloc[:0]
-    return judge_claims(runs, study.test_shares)
+    shares = {study.stored.dataset(name): share for name, share in study.test_shares.items()}
+    return judge_claims(study.stored.table(runs), shares)
 
 
 def _tally_table(claims: pd.DataFrame) -> Table:
@@ -72,12 +73,18 @@ def _effect_table(name: str, dataset: str, claims: pd.DataFrame) -> Table:
     )
 
 
+def _left_out(study: StudyFolder, reason: str) -> Chapter | None:
+    expected = "theory" in study.outline.asked and not study.is_excerpt
+    return Chapter("Verdicts", [Caution(reason)]) if expected else None
+
+
 def chapter(study: StudyFolder) -> Chapter | None:
     if not _has_all_variants(study):
         reason = "Verdicts are left out: they need limo, limo-label and limo-inst, all unmodified."
-        return Chapter("Verdicts", [Caution(reason)]) if "theory" in study.outline.asked else None
-    claims = study_claims(study)
-    stems = file_stems(study.datasets)
+        return _left_out(study, reason)
+    claims, stems = study.shown.table(study_claims(study)), study.dataset_stems
+    if claims.empty:
+        return _left_out(study, "The theory predicts no order of the variants on these measures.")
     effects: dict[str, list[Block]] = {
         dataset: [_effect_table(f"verdicts_on_{stems[dataset]}", dataset, tests)]
         for dataset, tests in claims.groupby("dataset", sort=False)
@@ -96,8 +103,8 @@ def chapter(study: StudyFolder) -> Chapter | None:
         blocks.append(Caution(f"Some verdicts on {listed(untested)} are undecided, as {reason}."))
     holds, fails, undecided = (int((claims["verdict"] == verdict).sum()) for verdict in VERDICTS)
     finding = (
-        f"Of {len(claims)} comparisons between LIMO variants, the theory's prediction holds in "
-        f"{holds}, fails in {fails} and is undecided in {undecided}."
+        f"Of {counted(len(claims), 'comparison')} between LIMO variants, the theory's "
+        f"prediction holds in {holds}, fails in {fails} and is undecided in {undecided}."
     )
     if fails:
         failures = claims.loc[claims["verdict"] == "fails", "dataset"].value_counts(sort=False)

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from limo.analysis.ranks import mean_ranks
 from limo.report.figures.style import Look, add_legend, label_log_axis, new_figure
 
 # A fit faster than the clock's resolution still needs a place on a log axis.
@@ -17,7 +18,7 @@ def fit_time(fits: pd.DataFrame, ranks: pd.DataFrame, looks: Mapping[str, Look])
     medians = fits.groupby(["dataset", "method"])["fit_seconds"].median().unstack()
     complete = medians.reindex(columns=list(looks)).dropna().clip(lower=_SHORTEST_SECONDS)
     seconds = np.exp(np.log(complete).mean()).dropna()
-    quality = ranks.groupby("method")["average_rank"].mean()
+    quality = mean_ranks(ranks)
     figure = new_figure(1.9)
     axes = figure.subplots()
     for method, taken in seconds.items():
@@ -25,7 +26,7 @@ def fit_time(fits: pd.DataFrame, ranks: pd.DataFrame, looks: Mapping[str, Look])
     axes.set(xscale="log", xlabel="seconds to fit one split", ylabel="mean rank (1 is best)")
     if len(seconds):
         axes.set_xlim(seconds.min() / 2, seconds.max() * 2)
-    axes.set_ylim(len(looks) + 0.3, 0.7)
+    axes.set_ylim(len(quality) + 0.3, 0.7)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     label_log_axis(axes.xaxis, axes.get_xlim())
     axes.grid()

@@ -8,18 +8,29 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from limo.analysis.ranks import TIE_DECIMALS, measures_in
+from limo.analysis.ranks import measures_in
 from limo.analysis.significance import ALPHA, critical_difference
 from limo.report.figures.style import INK, Look, add_legend, new_figure, wrapped
 from limo.report.grouping import Grouping
 from limo.report.wording import capitalised, title
 
 _ROW_INCHES = 0.215
+# The height that each further tied method needs in its row.
+_TIE_INCHES = 0.07
+# Half a marker's width, as a share of the rank axis.
+_MARKER_SHARE = 0.015
 
 
-def _tie_offsets(ranks: pd.DataFrame) -> pd.Series:
+def _near_ties(ranks: pd.DataFrame, n_methods: int) -> pd.Series:
+    """A number for each run of ranks on one measure whose markers would cover each other."""
+    ordered = ranks.sort_values(["measure", "average_rank"], kind="stable")
+    near = ordered.groupby("measure")["average_rank"].diff() < _MARKER_SHARE * n_methods
+    return (~near).cumsum().reindex(ranks.index)
+
+
+def _tie_offsets(ranks: pd.DataFrame, n_methods: int) -> pd.Series:
     """Separate tied methods vertically, so that no marker hides another."""
-    tied = ranks.groupby(["measure", ranks["average_rank"].round(TIE_DECIMALS)])["method"]
+    tied = ranks.groupby(_near_ties(ranks, n_methods))["method"]
     size = tied.transform("size")
     return (tied.cumcount() - (size - 1) / 2) * np.minimum(0.36, 0.7 / np.maximum(size - 1, 1))
 
@@ -32,7 +43,7 @@ def _draw_group(
     ranked = ranks[ranks["measure"].isin(keys)].dropna()
     if len(ranked):
         sns.scatterplot(
-            ranked.assign(row=ranked["measure"].map(keys.index) + _tie_offsets(ranked)),
+            ranked.assign(row=ranked["measure"].map(keys.index) + _tie_offsets(ranked, len(looks))),
             x="average_rank",
             y="row",
             hue="method",
@@ -58,7 +69,9 @@ def _draw_group(
 def average_ranks(ranks: pd.DataFrame, grouping: Grouping, looks: Mapping[str, Look]) -> Figure:
     groups = grouping.groups(measures_in(ranks))
     sizes = [len(keys) for keys in groups.values()]
-    figure = new_figure(0.35 + _ROW_INCHES * sum(sizes) + 0.19 * len(groups))
+    most_tied = _near_ties(ranks, len(looks)).value_counts().max()
+    row_inches = max(_ROW_INCHES, _TIE_INCHES * (most_tied - 1))
+    figure = new_figure(0.35 + row_inches * sum(sizes) + 0.19 * len(groups))
     panels = figure.subplots(len(groups), sharex=True, height_ratios=sizes, squeeze=False)[:, 0]
     for axes, (group, keys) in zip(panels, groups.items(), strict=True):
         _draw_group(axes, ranks, keys, looks)
@@ -67,6 +80,14 @@ def average_ranks(ranks: pd.DataFrame, grouping: Grouping, looks: Mapping[str, L
     panels[-1].xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     add_legend(figure, looks)
     return figure
+
+
+def _draw_ruler(axes: Axes, gap: float) -> None:
+    """A line as long as the critical difference, from rank 1."""
+    axes.plot([1, 1 + gap], [0, 0], color=INK, linewidth=0.9, marker="|", clip_on=False)
+    axes.text(1 + gap / 2, 0.2, f"CD = {gap:.2f}", ha="center", va="bottom", size=6.5)
+    axes.set_ylim(-0.2, 1.2)
+    axes.set_axis_off()
 
 
 def critical_difference_diagram(
@@ -78,31 +99,42 @@ def critical_difference_diagram(
     n_datasets, n_methods = ranks.shape
     labels = {method: wrapped(method, 14) for method in ranks.columns}
     label_lines = 1 + max(label.count("\n") for label in labels.values())
-    figure = new_figure(0.65 + n_methods * (0.07 + 0.09 * label_lines))
-    axes = figure.subplots()
+    height = 0.45 + n_methods * (0.07 + 0.09 * label_lines)
+    figure = new_figure(0.4 + height)
+    grid = figure.add_gridspec(2, height_ratios=[0.17, height - 0.2])
+    axes, ruler = figure.add_subplot(grid[1]), figure.add_subplot(grid[0])
     average = ranks.mean()
     artists = scikit_posthocs.critical_difference_diagram(
         average,
         scikit_posthocs.posthoc_nemenyi_friedman(ranks),
         alpha=ALPHA,
         ax=axes,
-        color_palette={method: look.color for method, look in looks.items()},
+        color_palette={method: looks[method].color for method in ranks.columns},
         label_fmt_left="{label}",
         label_fmt_right="{label}",
-        marker_props={"s": 14, "clip_on": False},
+        marker_props={"visible": False},
         elbow_props={"linewidth": 0.9},
         crossbar_props={"color": INK, "linewidth": 1.8, "marker": "|", "markersize": 3},
     )
-    # Elbows run to the ends of the rank axis, so that labels stand outside it at any spread.
-    ends = {"right": 0.8, "left": n_methods + 0.2}
-    for label, elbow in zip(artists["labels"], artists["elbows"], strict=True):
-        method, end = label.get_text(), ends[label.get_horizontalalignment()]
-        elbow.set_xdata([end, *elbow.get_xdata()[1:]])
-        label.set(text=f" {labels[method]} ({average[method]:.2f}) ", color=INK, x=end)
-    axes.set_xlim(*ends.values())
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.spines["top"].set_visible(True)
-    axes.set_ylim(top=0)
     gap = critical_difference(n_methods, n_datasets)
-    figure.suptitle(f"{capitalised(title(measure))}: {n_datasets} datasets, CD = {gap:.2f}", size=7)
+    # Elbows run to the ends of the rank axis, so that labels stand outside it at any spread.
+    ends = {"right": 0.8, "left": max(n_methods, 1 + gap) + 0.2}
+    depths = []
+    for label, elbow in zip(artists["labels"], artists["elbows"], strict=True):
+        method, side = label.get_text(), label.get_horizontalalignment()
+        # Each method has its marker at a depth of its own, so tied ones cannot hide each other.
+        rank, depth = average[method], label.get_position()[1] - (0.5 if side == "left" else 0)
+        elbow.set_data([ends[side], rank, rank], [depth, depth, 0])
+        # Where stems coincide, the shorter lies on top, and a part of each shows.
+        elbow.set_zorder(1 - 1 / depth)
+        axes.plot(rank, depth, markersize=4, zorder=4, clip_on=False, **looks[method]._asdict())
+        label.set(text=f" {labels[method]} ({rank:.2f}) ", color=INK, position=(ends[side], depth))
+        depths.append(depth)
+    ticks = MaxNLocator(integer=True).tick_values(1, n_methods)
+    axes.set_xticks([tick for tick in ticks if 1 <= tick <= n_methods])
+    axes.set(xlim=tuple(ends.values()), ylim=(min(depths) - 0.5, 0))
+    axes.spines["top"].set_visible(True)
+    _draw_ruler(ruler, gap)
+    ruler.set_xlim(axes.get_xlim())
+    figure.suptitle(wrapped(f"{capitalised(title(measure))}: {n_datasets} datasets", 55), size=7)
     return figure

@@ -86,6 +86,12 @@ def method_looks(methods: list[str]) -> dict[str, Look]:
     return {method: _BUILT_IN.get(method) or next(spare) for method in methods}
 
 
+def dataset_looks(datasets: list[str]) -> dict[str, Look]:
+    """A line for each of a few datasets."""
+    looks = map(Look, itertools.cycle(_COLORS), itertools.cycle("os^Dvp"), itertools.repeat("-"))
+    return dict(zip(datasets, looks, strict=False))
+
+
 def wrapped(name: str, width: int = 26) -> str:
     return textwrap.fill(name, width)
 

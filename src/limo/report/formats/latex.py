@@ -32,9 +32,16 @@ def _cell(cell: Cell, style: Style, room: float, *, right: bool, anchor: str) ->
     return text
 
 
+def _mark(cell: Cell) -> str:
+    if cell.mark is None:
+        return ""
+    return rf"\,{escape(cell.mark)}" if cell.mark else r"\,\phantom{$\bullet$}"
+
+
 def _row(row: list[Cell], numeric: list[bool], panel: Panel, anchor: str = "t") -> str:
     cells = [
         _cell(row[column], panel.style, room, right=numeric[column], anchor=anchor)
+        + _mark(row[column])
         for column, room in panel.widths.items()
     ]
     return " & ".join(cells) + r" \\"

@@ -45,7 +45,8 @@ _STYLES = (Style(9), Style(8), Style(7), Style(8, stacked=True), Style(7, stacke
 def cell_width(cell: Cell, style: Style) -> float:
     mean = width(cell.text, style.size, bold=cell.bold)
     spread = width(f"±{cell.spread}", style.size) if cell.spread else 0
-    return max(mean, spread) if style.stacked else mean + spread
+    mark = 0 if cell.mark is None else width(" •", style.size)
+    return (max(mean, spread) if style.stacked else mean + spread) + mark
 
 
 def _limits(table: Table, column: int, style: Style) -> tuple[float, float]:

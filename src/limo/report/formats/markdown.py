@@ -33,7 +33,8 @@ def escape(text: str) -> str:
 def _cell(cell: Cell) -> str:
     text = escape(cell.text)
     text = f"**{text}**" if cell.bold else text
-    return f"{text} ± {cell.spread}" if cell.spread else text
+    text = f"{text} ± {cell.spread}" if cell.spread else text
+    return f"{text} {cell.mark}" if cell.mark else text
 
 
 def markdown_table(table: Table) -> str:

@@ -4,13 +4,19 @@ from functools import partial
 
 import pandas as pd
 
-from limo.analysis.ranks import best_rank_counts, cells_won
+from limo.analysis.ranks import best_rank_counts, cells_won, measures_of_all
 from limo.report.blocks import Block, Bullets, Cell, Chapter, Figures, Plot, Table
-from limo.report.cells import count, number, rank_table
+from limo.report.cells import count, number
 from limo.report.figures.ranks import average_ranks
-from limo.report.figures.style import method_looks
 from limo.report.folder import StudyFolder
+from limo.report.method_tables import rank_table
+from limo.report.sections.absent import NO_PREDICTIONS, absences
 from limo.report.wording import counted, listed
+
+
+def contested(ranks: pd.DataFrame) -> pd.DataFrame:
+    """The ranks of the measures on which at least two methods are ranked."""
+    return ranks[ranks.groupby("measure")["average_rank"].transform("count") > 1]
 
 
 def leaders(ranks: pd.DataFrame) -> str:
@@ -26,12 +32,13 @@ def leaders(ranks: pd.DataFrame) -> str:
 
 
 def rank_figure(study: StudyFolder, name: str, caption: str, ranks: pd.DataFrame) -> Figures:
-    draw = partial(average_ranks, ranks, study.grouping, method_looks(study.methods))
+    looks = {name: look for name, look in study.looks.items() if name in set(ranks["method"])}
+    draw = partial(average_ranks, ranks, study.grouping, looks)
     return Figures([Plot(name, caption, draw)])
 
 
 def _rank_findings(study: StudyFolder) -> list[str]:
-    n_ranked = study.ranks.dropna()["measure"].nunique()
+    n_ranked = contested(study.ranks)["measure"].nunique()
     if not n_ranked:
         return ["No method can be ranked, as no dataset has a value from every method."]
     counts = best_rank_counts(study.ranks)
@@ -58,7 +65,14 @@ def _control_findings(study: StudyFolder, won: pd.DataFrame) -> list[str]:
 
 def _standings(study: StudyFolder, won: pd.DataFrame) -> Table:
     against = won.drop(columns="control").set_index("rival").add_prefix("control_")
-    standings = best_rank_counts(study.ranks).join(against, on="method")
+    counts = best_rank_counts(study.ranks).set_index("method").loc[study.methods].reset_index()
+    standings = counts.join(against, on="method")
+    n_shared, caveat = len(measures_of_all(study.ranks)), ""
+    if n_shared < len(study.measures):
+        caveat = (
+            f" The mean rank is over the {counted(n_shared, 'measure')} that every method has. A "
+            "method that is left out of a measure cannot be best on it, and has no cells there."
+        )
     rows = []
     for row in standings.itertuples():
         versus = [Cell("control"), Cell("")]
@@ -72,7 +86,8 @@ def _standings(study: StudyFolder, won: pd.DataFrame) -> Table:
         "Standings over all measures",
         "Best counts the measures on which a method has the best average rank. The last two "
         f"columns count the dataset × measure cells where the mean of {study.control}, the "
-        "control, is better, equal or worse. Measures overlap, so these counts are not a test.",
+        "control, is better, equal or worse. Measures overlap, so these counts are not a test."
+        + caveat,
         [
             *("Method", "Mean rank", "Best alone", "Best shared"),
             *("Control better / equal / worse", "Control better in"),
@@ -84,16 +99,15 @@ def _standings(study: StudyFolder, won: pd.DataFrame) -> Table:
 
 def findings(study: StudyFolder, body: list[Chapter]) -> Chapter:
     sentences = [f"{study.control} is the only method, so there is nothing to compare."]
-    tables: list[Block] = [
-        rank_table("average_ranks", "Average ranks", study.ranks, study.grouping)
-    ]
+    tables: list[Block] = [rank_table(study, "average_ranks", "Average ranks", study.ranks)]
+    absent = absences(study, study.summary, NO_PREDICTIONS)
     if study.rivals:
         won = cells_won(study.summary, study.control)
-        sentences = _rank_findings(study) + _control_findings(study, won)
+        sentences = _rank_findings(study) + absent + _control_findings(study, won)
         tables.append(_standings(study, won))
     sentences += [sentence for section in body for sentence in section.findings]
     caption = "Average rank of each method over the datasets (1 is best)."
     if study.grouping.column:
         caption += f" The groups are by {study.grouping.explanation}."
-    figure = rank_figure(study, "average_ranks", caption, study.ranks)
+    figure = rank_figure(study, "average_ranks", " ".join([caption, *absent]), study.ranks)
     return Chapter("Findings", [Bullets(sentences), figure, *tables])

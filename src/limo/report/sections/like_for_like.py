@@ -1,45 +1,111 @@
 """The thresholded measures when every method gets the same threshold rule."""
 
-from limo.analysis.ranks import measures_in
-from limo.report.blocks import Chapter, Paragraph
-from limo.report.cells import rank_table
+import pandas as pd
+
+from limo.analysis.ranks import average_ranks, measures_in
+from limo.measures.records import find_measure
+from limo.report.blocks import Block, Bullets, Caution, Chapter, Paragraph
 from limo.report.folder import StudyFolder
-from limo.report.sections.findings import leaders, rank_figure
-from limo.report.sections.results import by_measure, missing_cells
+from limo.report.method_tables import rank_table
+from limo.report.sections.absent import NO_TRAINING_SCORES, absences
+from limo.report.sections.findings import contested, leaders, rank_figure
+from limo.report.sections.results import by_measure, marked, missing_cells
 from limo.report.wording import counted, family_title, listed, title
+
+#: For each `threshold_scores` of data/fits.csv, the scores that the thresholds are fitted on.
+_SOURCES = {
+    "held out": "Held-out scores (out-of-fold, leave-one-out or out-of-bag)",
+    "training": "Training scores of a model that is known to be safe for this",
+    "given": "Given training scores that show no sign of memorising",
+    "unchecked": "Training scores of a model that is not known to be safe for this",
+    "memorised": "Training scores that look memorised",
+}
+_WARNINGS = {
+    "unchecked": "The thresholds of {} are fitted on training scores, as out_of_fold is false. If "
+    "the model memorises its training rows, these thresholds are likely to be poor.",
+    "memorised": "The training scores of {} look memorised: they fit the training rows almost "
+    "perfectly, and the test scores do not fit the test rows as well. Thresholds fitted on them "
+    "are likely to be poor. Fit them on out-of-fold scores instead.",
+}
+
+
+def _methods_by_source(study: StudyFolder) -> dict[str, str]:
+    """For each kind of scores, its methods as a phrase. Older folders do not record the kind."""
+    fits, phrases = study.data("fits"), {}
+    if "threshold_scores" not in fits:
+        return {}
+    for source in _SOURCES:
+        names = []
+        for method, runs in fits[fits["threshold_scores"] == source].groupby("method", sort=False):
+            if len(runs) == (fits["method"] == method).sum():
+                names.append(method)
+            else:
+                where = listed(runs["dataset"].unique())
+                names.append(f"{method} ({counted(len(runs), 'split')} of {where})")
+        if names:
+            phrases[source] = listed(names)
+    return phrases
+
+
+def _introduction(study: StudyFolder, keys: list[str], sources: dict[str, str]) -> list[Block]:
+    used = study.calibrated.groupby("measure")["threshold"].first()
+    families = "; ".join(
+        f"{family_title(family)} for {listed(title(key) for key in keys if used[key] == family)}"
+        for family in used[keys].unique()
+    )
+    lead = (
+        "Under the study's protocol, each method has the threshold rule that its config entry "
+        f"names. Here every method's stored scores get the same family of threshold: {families}."
+    )
+    if not all(find_measure(key).thresholded for key in study.measures):
+        lead += " The other measures need no threshold, and do not change."
+    if not sources:
+        fitted = (
+            "The thresholds are fitted on training rows: on training scores, leave-one-out scores "
+            "for neighbour methods and out-of-fold scores for tuned methods."
+        )
+        return [Paragraph(f"{lead} {fitted}")]
+    return [
+        Paragraph(f"{lead} Each cut is chosen for its measure, on these scores of training rows:"),
+        Bullets([f"{_SOURCES[source]}: {methods}." for source, methods in sources.items()]),
+    ]
+
+
+def _protocol_ranks(study: StudyFolder) -> pd.DataFrame:
+    """Ranks among the same methods as like for like, so that the two can be compared."""
+    pairs = study.calibrated_summary[["method", "measure"]].drop_duplicates()
+    return average_ranks(study.summary.merge(pairs))
 
 
 def like_for_like(study: StudyFolder) -> Chapter | None:
-    summary, ranks = study.calibrated_summary, study.calibrated_ranks
+    summary = study.calibrated_summary
     if summary.empty:
         return None
-    keys = measures_in(summary)
-    protocol_ranks = study.ranks[study.ranks["measure"].isin(keys)]
-    used = study.data("calibrated").groupby("measure")["threshold"].first()
-    families = listed(f"{family_title(used[key])} for {title(key)}" for key in keys)
+    ranks, protocol_ranks = study.calibrated_ranks, _protocol_ranks(study)
+    sources = _methods_by_source(study)
+    warnings = [text.format(sources[kind]) for kind, text in _WARNINGS.items() if kind in sources]
+    absent = absences(study, summary, NO_TRAINING_SCORES)
     caption = "Average ranks on the thresholded measures when all methods get the same rule."
+    among = ", among the same methods" if absent else ""
     blocks = [
-        Paragraph(
-            "Under the study's protocol, each method has the threshold rule that its config "
-            "entry names. Here every method's stored scores get the same "
-            f"family of threshold: {families}. It is fitted on training rows: on training scores, "
-            "leave-one-out scores for neighbour methods and out-of-fold scores for tuned methods. "
-            "The other measures need no threshold, and do not change."
-        ),
+        *_introduction(study, measures_in(summary), sources),
+        *map(Caution, warnings + absent),
         *missing_cells(summary),
-        rank_figure(study, "like_for_like_ranks", caption, ranks),
-        rank_table("like_for_like_ranks", "Average ranks, like for like", ranks, study.grouping),
+        rank_figure(study, "like_for_like_ranks", " ".join([caption, *absent]), ranks),
+        rank_table(study, "like_for_like_ranks", "Average ranks, like for like", ranks),
         rank_table(
+            study,
             "protocol_ranks",
-            "Average ranks under the study's protocol",
+            f"Average ranks under the study's protocol{among}",
             protocol_ranks,
-            study.grouping,
         ),
-        by_measure(study, "like_for_like", ", like for like", summary, ranks),
+        by_measure(study, marked(study, summary, study.calibrated), ranks, like_for_like=True),
     ]
+    n_contested = len(measures_in(contested(ranks)))
     finding = (
         f"With the same threshold rule for every method, the best average rank on the "
-        f"{counted(len(keys), 'thresholded measure')} goes to {leaders(ranks)}; under the "
-        f"study's protocol, to {leaders(protocol_ranks)}."
+        f"{counted(n_contested, 'thresholded measure')} goes to {leaders(ranks)}; under the "
+        f"study's protocol{among}, to {leaders(protocol_ranks)}."
     )
-    return Chapter("Like for like", blocks, [finding] if study.rivals else [])
+    findings = [" ".join([finding, *absent])] if n_contested else []
+    return Chapter("Like for like", blocks, findings + warnings)

@@ -15,7 +15,7 @@ def _other_versions(study: StudyFolder) -> list[str]:
     for method, makers in study.provenance.get("scores_made_by", {}).items():
         for versions in makers:
             if not versions.items() <= current.items():
-                methods[_versions(versions)].append(method)
+                methods[_versions(versions)].append(study.shown.method(method))
     return [
         f"The scores of {listed(names)} were made by: {made}" for made, names in methods.items()
     ]
@@ -40,5 +40,10 @@ def provenance(study: StudyFolder) -> Chapter:
         f"Versions: {_versions(record['versions'])}",
     ]
     facts += _other_versions(study)
+    facts += [
+        f"This report shows {len(getattr(study, kind))} of the study's {len(names)} {kind}. Its "
+        "ranks and tests count only those."
+        for kind, names in record.get("excerpt", {}).items()
+    ]
     listings = [Listing("Config", config.rstrip()), Listing("SHA-256 of the data", checksums)]
     return Chapter("Provenance", [Bullets(facts), *listings])

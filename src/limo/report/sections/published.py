@@ -3,26 +3,31 @@
 import pandas as pd
 
 from limo.analysis.published import beside_published, best_known
+from limo.analysis.ranks import measures_in
 from limo.report.blocks import Block, Bullets, Caution, Cell, Chapter, Choice, Table
-from limo.report.cells import mean_cell
+from limo.report.cells import ABSENT, mean_cell
 from limo.report.folder import StudyFolder
+from limo.report.sections.zero_division import other_convention
 from limo.report.wording import DIRECTIONS, counted, directed, file_stems, listed
 
 
 def _published_table(study: StudyFolder, dataset: str, rival: str, cells: pd.DataFrame) -> Table:
-    rows = []
+    rows, digits = [], 3 if study.layout.digits is None else study.layout.digits
     for measure, ours in cells.groupby("measure", sort=False):
         theirs = ours.iloc[0]
+        means = {
+            r.method: mean_cell(r.mean, r.std, digits, bold=r.lead > 0) for r in ours.itertuples()
+        }
         rows.append(
             [
                 Cell(directed(measure) + (" (per label)" if theirs["per_label"] else "")),
-                mean_cell(theirs["published_mean"], theirs["published_std"], 3),
-                *(mean_cell(r.mean, r.std, 3, bold=r.lead > 0) for r in ours.itertuples()),
+                mean_cell(theirs["published_mean"], theirs["published_std"], digits),
+                *(means.get(method, ABSENT) for method in study.methods),
             ]
         )
     facts = study.facts.loc[dataset]
     return Table(
-        f"published_{dataset}_{file_stems([rival])[rival]}",
+        f"published_{study.stored.dataset(dataset)}_{file_stems([rival])[rival]}",
         f"Ours and published results on {dataset}",
         f"{DIRECTIONS} Bold marks our means that are better than the published one. The protocols "
         f"differ. Ours: {counted(facts['splits'], 'split')}, testing on "
@@ -34,18 +39,22 @@ def _published_table(study: StudyFolder, dataset: str, rival: str, cells: pd.Dat
     )
 
 
-def published_results(study: StudyFolder) -> Chapter:
+def published_results(study: StudyFolder) -> Chapter | None:
     cells = beside_published(
-        study.from_catalog(study.summary),
+        study.stored.table(study.from_catalog(study.summary)),
         best_known(),
-        study.facts["labels"].to_dict(),
+        study.facts["labels"].rename(study.stored.dataset).to_dict(),
     )
+    # The rival is another paper's method, whatever its name.
+    cells = study.shown.table(cells, method_columns=["method"])
     if cells.empty:
-        reason = "No published figure is on record for this study's datasets."
-        return Chapter("Published results", [Caution(reason)])
+        reason = "No published figure is on record for this study's datasets and measures."
+        return None if study.is_excerpt else Chapter("Published results", [Caution(reason)])
     sources = cells[["rival", "source", "protocol"]].drop_duplicates()
     options: dict[str, list[Block]] = {
-        f"{dataset} ({rival})": [_published_table(study, dataset, rival, part)]
+        f"{dataset} ({rival})": [
+            study.layout.arranged(_published_table(study, dataset, rival, part))
+        ]
         for (dataset, rival), part in cells.groupby(["dataset", "rival"], sort=False)
     }
     blocks: list[Block] = [
@@ -53,6 +62,7 @@ def published_results(study: StudyFolder) -> Chapter:
             "These figures were copied from other papers, not rerun. Their splits, training-set "
             "sizes and preprocessing differ from ours, so a small gap either way shows nothing."
         ),
+        *other_convention(study, measures_in(cells)),
         Bullets([f"{row.rival}: {row.source}; {row.protocol}." for row in sources.itertuples()]),
         Choice("Dataset", options),
     ]

@@ -5,14 +5,17 @@ import pandas as pd
 from limo.analysis.ranks import measures_in
 from limo.measures.records import find_measure
 from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Table
-from limo.report.cells import dataset_table, measure_table, number
+from limo.report.cells import number
 from limo.report.folder import StudyFolder
+from limo.report.marks import marks_note, with_marks
+from limo.report.method_tables import dataset_table, measure_table
+from limo.report.sections.absent import NO_PREDICTIONS, NO_TRAINING_SCORES, absences
+from limo.report.sections.zero_division import cap_note, zero_division_notes
 from limo.report.wording import (
     capitalised,
     counted,
     directed,
     family_title,
-    file_stems,
     listed,
     title,
 )
@@ -57,11 +60,14 @@ def _left_out(study: StudyFolder) -> list[Block]:
     keys = study.grouping.ordered(measures_in(means[means > 0].reset_index()))
     if not keys:
         return []
+    titles: dict[str, list[str]] = {}
+    for key in keys:
+        titles.setdefault(find_measure(key).leaves_out or "rows or labels", []).append(title(key))
+    kinds = "; ".join(f"{kind} for {listed(named)}" for kind, named in titles.items())
     table = Table(
         "left_out",
         "Test rows and labels on which a measure is undefined",
-        "Mean count per split: of labels with one class for macro-AUC, and otherwise of rows. They "
-        "are left out of that measure's mean.",
+        f"Mean count per split: {kinds}. They are left out of that measure's mean.",
         ["Dataset", *map(title, keys)],
         [
             [Cell(dataset), *(number(means.get((dataset, key)), ".1f") for key in keys)]
@@ -95,30 +101,60 @@ def _threshold_rules(study: StudyFolder) -> list[Block]:
     return [table]
 
 
+def marked(study: StudyFolder, summary: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
+    """`summary` with the marks against the control, if the layout asks for them."""
+    if not study.layout.mark:
+        return summary
+    return with_marks(summary, runs, study.control, study.test_shares)
+
+
+def _mark_notes(study: StudyFolder) -> list[str]:
+    return [marks_note(study.control)] if study.layout.mark else []
+
+
 def by_measure(
-    study: StudyFolder, prefix: str, suffix: str, summary: pd.DataFrame, ranks: pd.DataFrame
+    study: StudyFolder,
+    summary: pd.DataFrame,
+    ranks: pd.DataFrame,
+    *,
+    like_for_like: bool = False,
 ) -> Choice:
+    """A table for each measure. `summary` is as `marked` gives it."""
+    prefix, suffix, reason = "measure", "", NO_PREDICTIONS
+    if like_for_like:
+        prefix, suffix, reason = "like_for_like", ", like for like", NO_TRAINING_SCORES
     options: dict[str, list[Block]] = {}
     for key in study.grouping.ordered(measures_in(summary)):
-        heading = capitalised(directed(key)) + suffix
-        options[title(key)] = [measure_table(f"{prefix}_{key}", heading, summary, ranks, key)]
+        cells = summary[summary["measure"] == key]
+        notes = _mark_notes(study) + absences(study, cells, reason)
+        if cap := cap_note(study, [key]):
+            notes.append(cap)
+        name, heading = f"{prefix}_{study.measure_stems[key]}", capitalised(directed(key)) + suffix
+        options[title(key)] = [measure_table(name, heading, cells, ranks, study.layout, notes)]
     return Choice("Measure", options)
 
 
 def results(study: StudyFolder) -> Chapter:
-    stems = file_stems(study.datasets)
+    summary = marked(study, study.summary, study.results)
     by_dataset: dict[str, list[Block]] = {
         dataset: [
             dataset_table(
-                f"dataset_{stems[dataset]}", f"Results on {dataset}", cells, study.grouping
+                f"dataset_{study.dataset_stems[dataset]}",
+                f"Results on {dataset}",
+                cells,
+                study.grouping,
+                study.layout,
+                _mark_notes(study),
             )
         ]
-        for dataset, cells in study.summary.groupby("dataset", sort=False)
+        for dataset, cells in summary.groupby("dataset", sort=False)
     }
     blocks = [
-        *missing_cells(study.summary),
+        *map(Caution, absences(study, summary, NO_PREDICTIONS)),
+        *missing_cells(summary),
         *_undefined_splits(study),
-        by_measure(study, "measure", "", study.summary, study.ranks),
+        *zero_division_notes(study),
+        by_measure(study, summary, study.ranks),
         Choice("Dataset", by_dataset),
         *_threshold_rules(study),
         *_left_out(study),

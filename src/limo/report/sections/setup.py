@@ -52,8 +52,7 @@ def _dataset_table(study: StudyFolder) -> Table:
 
 
 def _method_table(study: StudyFolder) -> Table:
-    described = study.provenance["methods"]
-    methods = pd.DataFrame([{"method": method, **described[method]} for method in study.methods])
+    methods = pd.DataFrame([{"method": name, **study.described(name)} for name in study.methods])
     return Table(
         "methods",
         "Methods",

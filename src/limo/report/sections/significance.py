@@ -2,13 +2,18 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import pandas as pd
 
-from limo.analysis.ranks import dataset_ranks
+from limo.analysis.ranks import absent_methods, dataset_ranks
 from limo.analysis.resampled import win_tie_loss
-from limo.analysis.significance import ALPHA, friedman_tests, smallest_holm_p, wilcoxon_holm
+from limo.analysis.significance import (
+    ALPHA,
+    bonferroni_dunn,
+    friedman_tests,
+    smallest_holm_p,
+    wilcoxon_holm,
+)
 from limo.report.blocks import (
     Block,
     Caution,
@@ -23,8 +28,8 @@ from limo.report.blocks import (
 )
 from limo.report.cells import MISSING, count, number, p_value
 from limo.report.figures.ranks import critical_difference_diagram
-from limo.report.figures.style import method_looks
 from limo.report.folder import StudyFolder
+from limo.report.sections.absent import NO_PREDICTIONS, absences
 from limo.report.wording import counted, listed, title
 
 Part = tuple[list[Block], list[str]]
@@ -33,13 +38,14 @@ Part = tuple[list[Block], list[str]]
 _FEW_DATASETS = 10
 
 
-def _friedman_table(tests: pd.DataFrame) -> Table:
+def _friedman_table(tests: pd.DataFrame, *, all_methods: bool) -> Table:
+    too_few = "two complete datasets" + ("" if all_methods else " or three methods")
     return Table(
         "friedman",
         "Friedman test with the Iman–Davenport correction",
         f"Bold marks p < {ALPHA}, not adjusted for the number of measures. χ² is corrected for "
         "ties. Where all datasets agree, F is infinite and p is the exact chance of that. CD is "
-        "Nemenyi's critical difference; n/a means fewer than two complete datasets.",
+        f"Nemenyi's critical difference; n/a means fewer than {too_few}.",
         ["Measure", "Datasets", "χ²", "F", "p", "CD"],
         [
             [
@@ -59,11 +65,38 @@ def _friedman_table(tests: pd.DataFrame) -> Table:
 def _diagram(study: StudyFolder, measure: str) -> Figures:
     caption = (
         f"Average ranks on {title(measure)}. A bar joins methods that are not significantly "
-        "different (Nemenyi, 5% level). CD is the critical difference."
+        "different (Nemenyi, 5% level). The ruler is the critical difference (CD)."
     )
-    ranks, looks = dataset_ranks(study.summary, measure), method_looks(study.methods)
-    draw = partial(critical_difference_diagram, ranks, measure, looks)
-    return Figures([Plot(f"critical_difference_{measure}", caption, draw)])
+    cells = study.summary[study.summary["measure"] == measure]
+    caption = " ".join([caption, *absences(study, cells, NO_PREDICTIONS)])
+    draw = partial(critical_difference_diagram, dataset_ranks(cells, measure), measure, study.looks)
+    return Figures([Plot(f"critical_difference_{study.measure_stems[measure]}", caption, draw)])
+
+
+def _bonferroni_dunn(study: StudyFolder) -> list[Block]:
+    tests = bonferroni_dunn(study.summary, study.control)
+    if tests.empty:
+        return []
+    cells = {
+        (test.measure, test.rival): _signed_p_value(test.p_adjusted, test.rank_lead)
+        for test in tests.itertuples()
+    }
+    gaps = tests.groupby("measure")["critical_difference"].first()
+    rows = [
+        [*row, number(gaps.get(key), ".2f")]
+        for key, row in zip(study.ordered_measures, _grid(study, cells), strict=True)
+    ]
+    table = Table(
+        "bonferroni_dunn",
+        f"Bonferroni–Dunn test of {study.control} against each method",
+        "Two-sided p-values for the gap in average rank, multiplied by the number of rivals. "
+        f"(+): {study.control} is ahead; (−): it is behind. Bold marks p < {ALPHA}, which is a gap "
+        "larger than CD. Read it only where Friedman's test finds a difference.",
+        ["Measure", *study.rivals, "CD"],
+        rows,
+        tests,
+    )
+    return [study.layout.arranged(table)]
 
 
 def _friedman(study: StudyFolder) -> Part:
@@ -74,7 +107,7 @@ def _friedman(study: StudyFolder) -> Part:
     tests = tests.loc[study.ordered_measures].reset_index()
     tested = tests.dropna(subset="p_value")
     if tested.empty:
-        return [Caution(f"{left_out} two datasets with a value from every method.")], []
+        return [Caution(f"{left_out} three methods with values on the same two datasets.")], []
     diagrams: dict[str, list[Block]] = {}
     for row in tested.itertuples():
         diagram: list[Block] = [_diagram(study, row.measure)]
@@ -89,7 +122,8 @@ def _friedman(study: StudyFolder) -> Part:
     )
     if len(study.datasets) <= _FEW_DATASETS:
         finding += f" With {len(study.datasets)} datasets, tests over datasets have little power."
-    return [_friedman_table(tests), Choice("Measure", diagrams)], [finding]
+    table = _friedman_table(tests, all_methods=not absent_methods(study.summary, study.methods))
+    return [table, Choice("Measure", diagrams), *_bonferroni_dunn(study)], [finding]
 
 
 def _grid(study: StudyFolder, cells: dict[tuple[str, str], Cell]) -> list[list[Cell]]:
@@ -99,31 +133,38 @@ def _grid(study: StudyFolder, cells: dict[tuple[str, str], Cell]) -> list[list[C
     ]
 
 
-def _wilcoxon_cell(test: Any) -> Cell:
-    cell = p_value(test.p_holm)
-    if pd.isna(test.p_holm) or test.signed_rank_sum == 0:
+def _signed_p_value(p: float, lead: float) -> Cell:
+    cell = p_value(p)
+    if pd.isna(p) or lead == 0:
         return cell
-    sign, tone = ("+", "good") if test.signed_rank_sum > 0 else ("−", "bad")
+    sign, tone = ("+", "good") if lead > 0 else ("−", "bad")
     return replace(cell, text=f"{cell.text} ({sign})", tone=tone if cell.bold else "")
 
 
 def _wilcoxon(study: StudyFolder) -> list[Block]:
     tests = wilcoxon_holm(study.summary, study.control)
-    blocks: list[Block] = [
-        Table(
-            "wilcoxon_holm",
-            f"Wilcoxon signed-rank test of {study.control} against each method",
-            "Two-sided p-values over the datasets' means, with Holm's adjustment within each "
-            f"measure. (+): {study.control} is ahead; (−): it is behind. Bold marks p < {ALPHA}.",
-            ["Measure", *study.rivals],
-            _grid(study, {(t.measure, t.rival): _wilcoxon_cell(t) for t in tests.itertuples()}),
-            tests,
-        )
-    ]
-    if (smallest := smallest_holm_p(len(study.datasets), len(study.rivals))) >= ALPHA:
+    table = Table(
+        "wilcoxon_holm",
+        f"Wilcoxon signed-rank test of {study.control} against each method",
+        "Two-sided p-values over the datasets' means, with Holm's adjustment within each "
+        f"measure. (+): {study.control} is ahead; (−): it is behind. Bold marks p < {ALPHA}.",
+        ["Measure", *study.rivals],
+        _grid(
+            study,
+            {
+                (t.measure, t.rival): _signed_p_value(t.p_holm, t.signed_rank_sum)
+                for t in tests.itertuples()
+            },
+        ),
+        tests,
+    )
+    blocks: list[Block] = [study.layout.arranged(table)]
+    # A measure that some methods lack has fewer rivals, and so the milder adjustment.
+    n_rivals = min(tests["measure"].value_counts(), default=0)
+    if (smallest := smallest_holm_p(len(study.datasets), n_rivals)) >= ALPHA:
         blocks.append(
             Caution(
-                f"With {len(study.datasets)} datasets and {counted(len(study.rivals), 'rival')}, "
+                f"With {len(study.datasets)} datasets and {counted(n_rivals, 'rival')}, "
                 f"this test cannot reach p < {ALPHA}: winning on every dataset gives "
                 f"{smallest:.3f}. Its silence is no evidence that the methods are equal."
             )
@@ -141,24 +182,23 @@ def _within_datasets(study: StudyFolder) -> Part:
         return [Caution("Wins, ties and losses are left out: the t-test needs two splits.")], []
     counts = win_tie_loss(study.results, study.control, study.test_shares)
     outcomes = ["wins", "ties", "losses"]
-    totals = counts.groupby("rival", sort=False)[outcomes].sum()
+    totals = counts.groupby("rival")[outcomes].sum().reindex(study.rivals, fill_value=0)
     cells = {
         (row.measure, row.rival): _tally_cell(row.wins, row.ties, row.losses)
         for row in counts.itertuples()
     }
-    blocks: list[Block] = [
-        Table(
-            "win_tie_loss",
-            f"Wins / ties / losses of {study.control} against each method",
-            f"Datasets on which {study.control} is significantly better, not significantly "
-            f"different, or significantly worse, by the corrected resampled t-test at {ALPHA}, "
-            "with no adjustment for the number of tests.",
-            ["Measure", *study.rivals],
-            _grid(study, cells),
-            counts,
-            footer=[[Cell("total"), *(_tally_cell(*row) for row in totals.to_numpy().tolist())]],
-        )
-    ]
+    table = Table(
+        "win_tie_loss",
+        f"Wins / ties / losses of {study.control} against each method",
+        f"Datasets on which {study.control} is significantly better, not significantly "
+        f"different, or significantly worse, by the corrected resampled t-test at {ALPHA}, "
+        "with no adjustment for the number of tests.",
+        ["Measure", *study.rivals],
+        _grid(study, cells),
+        counts,
+        footer=[[Cell("total"), *(_tally_cell(*row) for row in totals.to_numpy().tolist())]],
+    )
+    blocks: list[Block] = [study.layout.arranged(table)]
     if untested := int(counts["untested"].sum()):
         cause = f" One split only: {listed(single)}." if single else ""
         blocks.append(
@@ -201,5 +241,8 @@ def significance(study: StudyFolder) -> Chapter:
         return Chapter("Significance", [Caution("No test is run: they need two methods.")])
     over, over_findings = _over_datasets(study)
     within, within_findings = _within_datasets(study)
-    blocks = [Heading("Over datasets"), *over, Heading("Within each dataset"), *within]
+    blocks: list[Block] = [Heading("Over datasets"), *over, Heading("Within each dataset"), *within]
+    if absent := absences(study, study.summary, NO_PREDICTIONS):
+        consequence = "A measure's tests count only the methods that it has; n/a marks the rest."
+        blocks.insert(0, Caution(" ".join([*absent, consequence])))
     return Chapter("Significance", blocks, over_findings + within_findings)

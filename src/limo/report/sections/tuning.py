@@ -1,12 +1,18 @@
-"""What tuning chose."""
+"""What tuning chose, and how much each parameter matters."""
+
+from collections import defaultdict
+from functools import partial
 
 import pandas as pd
 
-from limo.report.blocks import Block, Chapter, Choice, Paragraph, Table
+from limo.analysis.ranks import measures_in
+from limo.analysis.sensitivity import tuned_settings
+from limo.report.blocks import Block, Chapter, Choice, Figures, Paragraph, Plot, Table
 from limo.report.cells import count, number, text
+from limo.report.figures.sensitivity import MAX_NAMED_DATASETS, scale_for, sensitivity
 from limo.report.folder import StudyFolder
 from limo.report.grouping import Grouping
-from limo.report.wording import file_stems
+from limo.report.wording import DIRECTIONS, counted, file_stems
 
 
 def _choice_table(name: str, method: str, choices: pd.DataFrame, grouping: Grouping) -> Table:
@@ -30,17 +36,59 @@ def _choice_table(name: str, method: str, choices: pd.DataFrame, grouping: Group
     )
 
 
-def tuning(study: StudyFolder) -> Chapter | None:
-    choices = study.data("tuning")
-    if choices.empty:
-        return None
-    stems = file_stems(choices["method"].unique())
-    options: dict[str, list[Block]] = {
-        method: [_choice_table(f"tuning_{stems[method]}", method, made, study.grouping)]
-        for method, made in choices.groupby("method", sort=False)
+def _caption(method: str, parameter: str, runs: pd.DataFrame, *, has_others: bool) -> list[str]:
+    datasets = list(runs["dataset"].unique())
+    where = datasets[0] if len(datasets) == 1 else counted(len(datasets), "dataset")
+    sentences = [f"Validation values of {method} against {parameter}, on {where}."]
+    if has_others:
+        sentences.append(
+            "On each split and measure, the other parameters are at their best for that setting."
+        )
+    else:
+        sentences.append("No other parameter varies.")
+    sentences.append("A point is the mean over the splits. No test rows are used.")
+    if len(datasets) > 1:
+        sentences.append("Each dataset's best value is subtracted, so 0 marks its best setting.")
+    if len(datasets) > MAX_NAMED_DATASETS:
+        sentences.append("Each dataset is grey, and their median is dark.")
+    return [*sentences, DIRECTIONS]
+
+
+def _sensitivity_plots(study: StudyFolder) -> dict[str, list[Plot]]:
+    """For each method, a plot of each parameter that it tunes."""
+    by_method = dict(iter(study.data("validation").groupby("method", sort=False)))
+    tuned = {method: tuned_settings(runs) for method, runs in by_method.items()}
+    names = {
+        (method, parameter): f"{study.stored.method(method)}\n{parameter}"
+        for method in tuned
+        for parameter in tuned[method]
     }
+    stems, plots = file_stems(names.values()), defaultdict(list)
+    for (method, parameter), name in names.items():
+        runs, settings = by_method[method], tuned[method][parameter]
+        keys = study.grouping.ordered(measures_in(runs))
+        caption = _caption(method, parameter, runs, has_others=len(tuned[method]) > 1)
+        caption.append(scale_for(settings, len(keys)).note)
+        draw = partial(sensitivity, runs, parameter, settings, keys)
+        plots[method].append(Plot(f"sensitivity_{stems[name]}", " ".join(caption).strip(), draw))
+    return plots
+
+
+def tuning(study: StudyFolder) -> Chapter | None:
+    choices, plots = study.data("tuning"), _sensitivity_plots(study)
+    stems = file_stems(map(study.stored.method, choices["method"].unique()))
+    options: dict[str, list[Block]] = {}
+    for method, made in choices.groupby("method", sort=False):
+        name = f"tuning_{stems[study.stored.method(method)]}"
+        options[method] = [_choice_table(name, method, made, study.grouping)]
+    for method, drawn in plots.items():
+        options.setdefault(method, []).append(Figures(drawn))
+    if not options:
+        return None
     lead = (
         "A tuned method picks a candidate for each measure, by validation on the training rows of "
         "each split. Every choice is in data/tuning.csv."
     )
+    if plots:
+        lead += " Every candidate's validation values are in data/validation.csv."
     return Chapter("Tuning", [Paragraph(lead), Choice("Method", options)])

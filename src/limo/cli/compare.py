@@ -1,0 +1,38 @@
+"""`limo compare`: say where two reports differ."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "compare",
+        help="say where the values of two report folders differ",
+        description="Compare the values of each dataset, method, split and measure. Fit times are "
+        "ignored. The exit status is 0 if the values are the same, 1 if not, and 2 for bad input.",
+        epilog="Example: limo compare reports/study reports/rerun --tolerance 1e-9",
+    )
+    parser.add_argument("first", type=Path, metavar="A", help="a report folder")
+    parser.add_argument("second", type=Path, metavar="B", help="another report folder")
+    parser.add_argument(
+        "--tolerance",
+        type=float,
+        default=0.0,
+        metavar="T",
+        help="the largest absolute difference that counts as the same (default: 0)",
+    )
+    parser.add_argument(
+        "--common", action="store_true", help="compare only the cells that both reports have"
+    )
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from limo.report.comparison import compare_folders
+
+    comparison = compare_folders(
+        arguments.first, arguments.second, arguments.tolerance, common=arguments.common
+    )
+    print("\n".join(comparison.lines))
+    return 0 if comparison.same else 1

@@ -1,0 +1,64 @@
+"""`limo report`: tables, figures and the page from stored results."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "report",
+        help="rebuild tables, figures and the page from a report folder, with no training",
+        description="Rank and test the stored results again, for all or some of the methods, "
+        "measures and datasets. It needs no data. The output is itself a report folder.",
+        epilog="Example: limo report reports/study --methods mine br --mark --output for-paper",
+    )
+    parser.add_argument("folder", type=Path, help="a report folder, such as reports/<study>")
+    parser.add_argument(
+        "--output",
+        type=Path,
+        required=True,
+        metavar="DIR",
+        help="a new or empty folder, or an earlier output of this command, which is replaced",
+    )
+    for kind in ("methods", "measures", "datasets"):
+        parser.add_argument(
+            f"--{kind}",
+            nargs="+",
+            action="extend",
+            metavar="NAME",
+            help=f"keep only these {kind}, in this order",
+        )
+    parser.add_argument("--control", metavar="METHOD", help="test the others against this method")
+    parser.add_argument(
+        "--digits", type=int, metavar="N", help="decimals of means and standard deviations"
+    )
+    parser.add_argument(
+        "--transpose", action=argparse.BooleanOptionalAction, help="give each method a row"
+    )
+    parser.add_argument(
+        "--mark",
+        action=argparse.BooleanOptionalAction,
+        help="mark the means that differ significantly from the control's",
+    )
+    parser.add_argument(
+        "--tables-only", action="store_true", help="write no figures and no pages, which is faster"
+    )
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from limo.report.rebuild import rebuild
+    from limo.report.selection import Selection
+
+    selection = Selection(
+        arguments.methods, arguments.measures, arguments.datasets, arguments.control
+    )
+    options = {name: getattr(arguments, name) for name in ("digits", "transpose", "mark")}
+    layout = {name: value for name, value in options.items() if value is not None}
+    output: Path = arguments.output
+    rebuild(arguments.folder, output, selection, layout, tables_only=arguments.tables_only)
+    print(f"Tables: {output / 'tables'}")
+    if not arguments.tables_only:
+        print(f"Report: {output / 'report.html'}")
+    return 0

@@ -1,0 +1,80 @@
+"""The tables of means and of ranks, which set the methods side by side."""
+
+import pandas as pd
+
+from limo.analysis.ranks import absent_methods, measures_in
+from limo.measures.records import find_measure
+from limo.report.blocks import Cell, Table
+from limo.report.cells import ABSENT, ABSENT_NOTE, MEANS_NOTE, mean_cells, rank_cells
+from limo.report.folder import StudyFolder
+from limo.report.grouping import Grouping
+from limo.report.layout import Layout
+from limo.report.wording import DIRECTIONS, directed, title
+
+
+def rank_table(study: StudyFolder, name: str, heading: str, ranks: pd.DataFrame) -> Table:
+    """Measures × methods average ranks."""
+    note = (
+        "Methods are ranked by their mean on each dataset, and the ranks averaged. 1 is best, and "
+        "ties share the mean rank."
+    )
+    grouping = study.grouping
+    header, keys = ["Measure"], grouping.ordered(measures_in(ranks))
+    labels = {key: [Cell(title(key))] for key in keys}
+    if grouping.column and not study.layout.transpose:
+        note += f" {grouping.column} is {grouping.explanation}."
+        header.append(grouping.column)
+        for key in keys:
+            labels[key].append(Cell(grouping.group_of(key)))
+    methods = [method for method in study.methods if method in set(ranks["method"])]
+    if absent_methods(ranks, methods):
+        note += f" {ABSENT_NOTE} The others are then ranked among themselves."
+    rows = [[*labels[key], *rank_cells(ranks, key, methods)] for key in keys]
+    return study.layout.arranged(Table(name, heading, note, [*header, *methods], rows, ranks))
+
+
+def measure_table(
+    name: str,
+    heading: str,
+    cells: pd.DataFrame,
+    ranks: pd.DataFrame,
+    layout: Layout,
+    notes: list[str],
+) -> Table:
+    """Datasets × methods means, from one measure's part of a summary, above the average ranks."""
+    (measure,), methods = measures_in(cells), list(cells["method"].unique())
+    better = "Higher" if find_measure(measure).higher_is_better else "Lower"
+    table = Table(
+        name,
+        heading,
+        " ".join([f"{better} is better.", MEANS_NOTE, *notes]),
+        ["Dataset", *methods],
+        [
+            [Cell(dataset), *mean_cells(contenders, measure, layout.digits)]
+            for dataset, contenders in cells.groupby("dataset", sort=False)
+        ],
+        cells,
+        footer=[[Cell("average rank"), *rank_cells(ranks, measure, methods)]],
+    )
+    return layout.arranged(table)
+
+
+def dataset_table(
+    name: str,
+    heading: str,
+    cells: pd.DataFrame,
+    grouping: Grouping,
+    layout: Layout,
+    notes: list[str],
+) -> Table:
+    """Measures × methods means, from one dataset's part of a summary."""
+    methods, rows = list(cells["method"].unique()), []
+    for key in grouping.ordered(measures_in(cells)):
+        contenders = cells[cells["measure"] == key]
+        means = mean_cells(contenders, key, layout.digits)
+        by_method = dict(zip(contenders["method"], means, strict=True))
+        rows.append([Cell(directed(key)), *(by_method.get(name, ABSENT) for name in methods)])
+    if absent_methods(cells, methods):
+        notes = [*notes, ABSENT_NOTE]
+    note = " ".join([DIRECTIONS, MEANS_NOTE, *notes])
+    return layout.arranged(Table(name, heading, note, ["Measure", *methods], rows, cells))

@@ -1,0 +1,103 @@
+"""A report made again from another's stored results, with no data and no training."""
+
+import json
+import shutil
+import warnings
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from limo._csv import read_csv, write_csv
+from limo._files import write_text
+from limo.analysis.ranks import average_ranks, summarise
+from limo.report.drawing import write_figures
+from limo.report.folder import display_names, layout_of, outline_of
+from limo.report.layout import Layout
+from limo.report.output_folder import output_folder
+from limo.report.pages import write_pages
+from limo.report.selection import (
+    Kept,
+    Selection,
+    all_names,
+    kept_names,
+    selected_provenance,
+    selected_rows,
+)
+from limo.report.stored import RESULTS, RUN_TABLES, read_provenance, read_runs, read_table
+from limo.report.tables import write_tables
+from limo.sections.registry import sections_of
+
+
+def _control(provenance: dict[str, Any], selection: Selection, kept: Kept) -> str:
+    control = selection.control or provenance["control"]
+    if control in kept["method"]:
+        return control
+    first = kept["method"][0]
+    warnings.warn(f"the control {control} is not selected, so {first} is the control", stacklevel=3)
+    return first
+
+
+def _copy(source: Path, target: Path, name: str) -> None:
+    (target / name).parent.mkdir(exist_ok=True)
+    shutil.copyfile(source / name, target / name)
+
+
+def _write_runs(source: Path, target: Path, kept: Kept | None) -> None:
+    for name in RUN_TABLES:
+        if not (source / name).is_file():
+            continue
+        if kept is None:
+            _copy(source, target, name)
+        else:
+            # As text, so that no digit changes.
+            write_csv(target / name, selected_rows(read_csv(source / name, as_text=True), kept))
+    summary = summarise(read_csv(target / RESULTS))
+    write_csv(target / "summary.csv", summary)
+    write_csv(target / "ranks.csv", average_ranks(summary))
+
+
+def _copy_computed(source: Path, target: Path, provenance: dict[str, Any]) -> None:
+    for section in sections_of(outline_of(provenance)):
+        for name in section.computation.tables if section.computation else ():
+            if read_table(source, name).empty:
+                raise ValueError(f"{source / name} has no rows")
+            _copy(source, target, name)
+
+
+def rebuild(
+    source: str | Path,
+    output: str | Path,
+    selection: Selection | None = None,
+    layout: Mapping[str, Any] | None = None,
+    *,
+    tables_only: bool = False,
+) -> None:
+    """Write the report folder `output` from the results in the report folder `source`.
+
+    `layout` holds the fields of `Layout` that are to differ from the source's.
+    """
+    source, selection = Path(source), selection or Selection()
+    provenance = read_provenance(source)
+    results = read_runs(source, provenance)[RESULTS]
+    # Checked here, so that an error names the source's file and not its copy.
+    display_names(source, provenance, results)
+    chosen = replace(layout_of(source, provenance), **(layout or {}))
+    everything = all_names(provenance, results)
+    kept = kept_names(source, provenance, results, selection)
+    record = selected_provenance(source, provenance, everything, kept)
+    record["control"] = _control(provenance, selection, kept)
+    if record["control"] != provenance["control"]:
+        record["config"]["control"] = record["control"]
+    record.pop("layout", None)
+    if chosen != Layout():
+        record["layout"] = asdict(chosen)
+    with output_folder(Path(output), source) as target:
+        _write_runs(source, target, None if kept == everything else kept)
+        _copy_computed(source, target, record)
+        text = json.dumps(record, indent=2, ensure_ascii=False)
+        write_text(target / "provenance.json", text + "\n")
+        write_tables(target)
+        if not tables_only:
+            write_figures(target)
+            write_pages(target)

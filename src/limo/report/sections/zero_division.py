@@ -1,0 +1,74 @@
+"""What the report says of 0/0, and of the rows with no label."""
+
+import pandas as pd
+
+from limo.measures.records import find_measure
+from limo.report.blocks import Block, Caution, Paragraph
+from limo.report.folder import StudyFolder
+from limo.report.wording import listed, title
+
+_MEANS_OVER_ROWS = ("instance_f1", "jaccard")
+# A smaller share does not show in three decimals.
+_SMALLEST_SHARE = 0.0005
+
+
+def _with_zero_division(measures: list[str]) -> list[str]:
+    return [key for key in measures if "zero_division" in find_measure(key).takes]
+
+
+def _unlabelled_shares(study: StudyFolder) -> pd.Series:
+    """The share of rows with no label, on the datasets that are known to have some."""
+    if "unlabelled_share" in study.facts:
+        shares = study.facts["unlabelled_share"]
+    else:
+        # An older folder has only the count of test rows that some measures left out.
+        keys = [k for k in study.measures if find_measure(k).leaves_out == "rows with no label"]
+        runs = study.results[study.results["measure"].isin(keys)]
+        counts = runs.groupby("dataset")["left_out"].mean().reindex(study.datasets)
+        shares = counts / (study.facts["rows"] * study.facts["test_share"])
+    return shares[shares >= _SMALLEST_SHARE]
+
+
+def cap_note(study: StudyFolder, measures: list[str]) -> str:
+    """How the rows with no label limit or lift some of `measures`; empty if they do not."""
+    keys = [key for key in measures if key in _MEANS_OVER_ROWS]
+    if not keys:
+        return ""
+    shares, named = _unlabelled_shares(study), listed(map(title, keys))
+    if shares.empty:
+        return ""
+    values = shares if study.zero_division else 1 - shares
+    where = listed(
+        f"{value:.{2 if 0.01 <= value <= 0.99 else 3}f} on {name}" for name, value in values.items()
+    )
+    if study.zero_division:
+        return (
+            f"A row with no label scores 1 if nothing is predicted for it, so for {named} "
+            f"predicting nothing already gives about {where}."
+        )
+    return f"A row with no label always scores 0, so {named} cannot exceed about {where}."
+
+
+def zero_division_notes(study: StudyFolder) -> list[Block]:
+    keys = _with_zero_division(study.ordered_measures)
+    if not keys:
+        return []
+    blocks: list[Block] = [
+        Paragraph(
+            f"In {listed(map(title, keys))}, 0/0 counts as {study.zero_division}. It arises where "
+            "a row or a label has no positive, or none is predicted. The config key zero_division "
+            "sets this."
+        )
+    ]
+    if note := cap_note(study, keys):
+        blocks.append(Caution(note))
+    return blocks
+
+
+def other_convention(study: StudyFolder, measures: list[str]) -> list[Block]:
+    """A caution for figures from elsewhere, if this study changed what 0/0 counts as."""
+    keys = _with_zero_division(measures)
+    if not keys or not study.zero_division:
+        return []
+    named = listed(map(title, keys))
+    return [Caution(f"This study counts 0/0 as 1. That alone may explain a difference in {named}.")]
