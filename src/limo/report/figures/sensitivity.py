@@ -69,7 +69,7 @@ def _label_settings(axes: Axes, scale: Scale, room: int) -> None:
     for step in range(1, len(along) + 1):
         chosen = range(0, len(along), step)
         if all(
-            characters[b] - characters[a] >= len(scale.ticks[a] + scale.ticks[b]) / 2 + 0.4
+            characters[b] - characters[a] >= len(scale.ticks[a] + scale.ticks[b]) / 2 + 1
             for a, b in itertools.pairwise(chosen)
         ):
             break
