@@ -3,6 +3,8 @@
 import importlib
 import os
 import sys
+import tempfile
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
 import pytest
@@ -72,6 +74,29 @@ def test_a_module_counts_however_it_is_imported(tmp_path, monkeypatch, loading):
     assert CodeChecker().changed_file(code, user_code) is None
     helper.write_text("VALUE = 2")
     assert CodeChecker().changed_file(code, user_code).endswith(helper.name)
+
+
+def test_a_link_that_points_elsewhere_is_a_change_and_generated_code_is_none(tmp_path):
+    for name in ("first", "second"):
+        (tmp_path / f"{name}.py").write_text(f"NAME = {name!r}")
+    (link := tmp_path / "linked.py").symlink_to("first.py")
+    user_code = UserCode(tmp_path, ["linked.py:NAME"])
+    recorder = CodeRecorder(user_code)
+    with recorder.watching(), tempfile.NamedTemporaryFile(suffix=".py") as generated:
+        SourceFileLoader("generated", generated.name).get_code("generated")
+    code = recorder.code()
+    assert CodeChecker().changed_file(code, user_code) is None
+    link.unlink()
+    link.symlink_to("second.py")
+    assert CodeChecker().changed_file(code, user_code) == "linked.py"
+
+
+def test_the_users_kernels_are_not_cached(tmp_path, monkeypatch):
+    (tmp_path / "kernels.py").write_text("import numba\n@numba.njit(cache=True)\ndef f(): return 1")
+    monkeypatch.syspath_prepend(tmp_path)
+    with CodeRecorder(UserCode(tmp_path, ["kernels.f"])).watching():
+        assert importlib.import_module("kernels").f() == 1
+    assert not list(tmp_path.rglob("*.nbi"))
 
 
 def test_an_installed_package_is_the_users_if_it_is_local_or_named(tmp_path):

@@ -26,7 +26,11 @@ def measure_value(measure: str | Measure, Y: Matrix, output: Matrix) -> float:
     else:
         checked = ranked(Y, output)
         Y, output = checked.Y.astype(int), checked.scores.copy()
-    value = record.function(Y, output)
+    try:
+        value = record.function(Y, output)
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise ValueError(f"the measure {record.key!r} failed: {cause}") from error
     try:
         return float(value)
     except (TypeError, ValueError):

@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -53,7 +53,11 @@ def _old_trainings(provenance: dict[str, Any]) -> dict[str, Training]:
 
 
 def _as_json(training: Training | None) -> Any:
-    return training and json.loads(json.dumps(asdict(training), default=str))
+    if training is None:
+        return None
+    # That version's default was false, and its provenance leaves a default out.
+    training = replace(training, out_of_fold=bool(training.out_of_fold))
+    return json.loads(json.dumps(asdict(training), default=str))
 
 
 def _verified_inputs(study: Study, dataset: str) -> dict[str, str | None] | None:
@@ -76,7 +80,8 @@ def _is_reported(task: Train, fits: pd.DataFrame) -> bool:
 def _stamp(task: Train, inputs: dict[str, str | None], made_by: dict[str, str]) -> None:
     # Reading it whole checks it; limo's own code is not noted, as it is no longer there.
     _arrays_hash(task.scores)
-    origin = Origin(settings_hash(task), inputs, CodeRecorder(task.user_code).code(), made_by)
+    code = replace(CodeRecorder(task.user_code).code(), limo={})
+    origin = Origin(settings_hash(task), inputs, code, made_by)
     with atomic_path(task.scores) as partial:
         shutil.copyfile(task.scores, partial)
         stamp_archive(partial, origin)

@@ -1,11 +1,13 @@
 """A method entry that starts from a built-in method, or from another of the study's."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from limo._names import check_choice
 from limo.study import builtin
 from limo.study.config.keys import as_list
+from limo.study.references import is_entry
 from limo.thresholds.policy import GLOBAL, OWN, PER_INSTANCE, PER_LABEL
 
 Entry = dict[str, Any]
@@ -19,12 +21,21 @@ def _stands_alone(entry: Mapping[str, Any]) -> bool:
     )
 
 
+def _parameter_names(params: Mapping[str, Any]) -> Iterator[str]:
+    """As a grid names them, so also those of a nested estimator."""
+    for name, value in params.items():
+        yield name
+        if is_entry(value) and isinstance(value.get("params"), Mapping):
+            yield from (f"{name}__{inner}" for inner in _parameter_names(value["params"]))
+
+
 def _without_fixed(grids: Any, fixed: Mapping[str, Any]) -> Any:
     """The grids without the parameters that now have one value."""
     grids = as_list(grids)
     if not isinstance(grids, list) or not all(isinstance(grid, Mapping) for grid in grids):
         return grids
-    left = [{name: values for name, values in grid.items() if name not in fixed} for grid in grids]
+    names = set(_parameter_names(fixed))
+    left = [{name: values for name, values in grid.items() if name not in names} for grid in grids]
     return [grid for at, grid in enumerate(left) if grid not in left[:at]]
 
 
@@ -38,6 +49,8 @@ def _merged(base: Entry, given: Mapping[str, Any]) -> Entry:
     for key, rival in (
         ("preprocessing", "preprocessing_grid"),
         ("preprocessing_grid", "preprocessing"),
+        ("scores", "predictions"),
+        ("scores", "train_scores"),
     ):
         if key in given:
             base.pop(rival, None)
@@ -80,10 +93,16 @@ def inherit_within_study(entries: list[Entry]) -> list[Entry]:
         base = entry.get("base")
         if not isinstance(base, str) or "estimator" in entry:
             return entry
-        # The first seven built-ins could be a `base` before a study's own methods could.
-        if base in builtin.DEFAULT_METHODS or (
-            base == entry.get("name") and base in builtin.METHODS
-        ):
+        if base == entry.get("name") and base in builtin.METHODS:
+            return entry
+        # These seven could be a `base` before a study's own methods could.
+        if base in builtin.DEFAULT_METHODS:
+            if set(by_name.get(base, ())) - COSMETIC_KEYS:
+                warnings.warn(
+                    f"`base: {base}` means the built-in method, not this study's {base!r}; "
+                    "give yours another name to start from it",
+                    stacklevel=1,
+                )
             return entry
         if base not in by_name:
             check_choice("method", base, dict.fromkeys([*by_name, *builtin.METHODS]))

@@ -84,6 +84,11 @@ class StudyConfig(Keys):
             _check_distinct(key, [entry.label or entry.name for entry in getattr(self, key)])
         own_thresholded = {m.name for m in self.measures if m.function and m.thresholded}
         for method in self.methods:
+            predicts = method.predictions or method.train_scores or not method.scores
+            if not predicts and all(measure.thresholded for measure in self.measures):
+                raise ValueError(
+                    f"methods: {method.name!r}: every measure needs `predictions` or `train_scores`"
+                )
             named = method.threshold if isinstance(method.threshold, dict) else {}
             for measure in named.keys() - own_thresholded:
                 try:
@@ -97,7 +102,7 @@ class StudyConfig(Keys):
         self.splits.check_keys_apply(self.splits.model_fields_set)
         for dataset in self.datasets:
             own = dataset.splits.model_dump(exclude_unset=True)
-            if dataset.test_path:
+            if dataset.test_path and not own.get("path"):
                 own.setdefault("kind", "given")
             if set(own) - {"per_job"}:
                 own.setdefault("path", None)

@@ -20,7 +20,7 @@ class UserFile:
     hash: str
     #: Its name, if a plain `import` finds it.
     module: str | None
-    #: From the config's folder; for a file outside that folder, also in full.
+    #: From the config's folder; for a file that is found in another way, also in full.
     paths: list[str]
 
 

@@ -4,11 +4,15 @@ import os
 import re
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib.machinery import SourceFileLoader
+from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType
+from typing import Any
 
 from limo.study.identity.code import PACKAGE, Code, UserFile, code_hash
 from limo.study.identity.modules import find_module, is_users, prepare_lookups, search_path
@@ -30,17 +34,34 @@ def _data_files(package: Path) -> Iterator[Path]:
             yield path
 
 
-def _is_generated(file: Path) -> bool:
-    """Whether `file` lies in a scratch folder, where libraries put the code that they write."""
-    in_scratch = file.parent.parent == Path(tempfile.gettempdir()).resolve()
-    return in_scratch and re.fullmatch(r"tmp\w{8}", file.parent.name) is not None
+def _is_generated(file: Path, since: float) -> bool:
+    """Whether `file` is code that a library wrote for itself, as TensorFlow and PyTorch do."""
+    if file.is_relative_to(Path("~/.cache").expanduser()) or "torchinductor_" in str(file):
+        return True
+    in_scratch = Path(tempfile.gettempdir()).resolve() in file.parents[:2]
+    return in_scratch and (not file.exists() or file.stat().st_mtime >= since)
+
+
+@cache
+def _cache_only_our_kernels() -> None:
+    """Numba's cache misses an edit to a constant or a function that a kernel imports."""
+    from numba.core.dispatcher import Dispatcher
+
+    usual = Dispatcher.enable_caching
+
+    def enable_caching(kernel: Any) -> None:
+        if kernel.py_func.__module__.startswith("limo."):
+            usual(kernel)
+
+    Dispatcher.enable_caching = enable_caching  # type: ignore[method-assign, assignment]
 
 
 class CodeRecorder:
     """Keeps the source of limo's modules, and with `user_code` of the user's, as they load."""
 
     def __init__(self, user_code: UserCode | None) -> None:
-        self._user_code = user_code
+        # A file's date can lag the clock by a few milliseconds.
+        self._user_code, self._started = user_code, time.time() - 0.02
         #: For each file, its module's name and its content.
         self._loaded: dict[Path, tuple[str, bytes]] = {}
         references = user_code.references if user_code else []
@@ -67,7 +88,10 @@ class CodeRecorder:
             file = Path(loader.path).resolve()
             if not self._is_watched(file):
                 return usual(loader, fullname)
-            return loader.source_to_code(self._note(fullname, file), loader.path)
+            source = self._note(fullname, file)
+            if b"numba" in source and not file.is_relative_to(PACKAGE) and find_spec("numba"):
+                _cache_only_our_kernels()
+            return loader.source_to_code(source, loader.path)
 
         if self._user_code:
             # This imports modules itself, which must not happen in the middle of another import.
@@ -116,15 +140,18 @@ class CodeRecorder:
         folders, home = search_path(user_code), user_code.folder.resolve()
         self._note_extensions()
         self._note_imports(user_code, folders)
+        # As the config names them: one may be a link, which can later point elsewhere.
+        named = [locate(reference, user_code.folder)[0] for reference in user_code.references]
         for file, (name, content) in sorted(self._loaded.items()):
             if file.is_relative_to(PACKAGE):
                 continue
+            links = {path for path in named if path and path.resolve() == file}
             module = name if find_module(name, folders) == file else None
-            if file.is_relative_to(home):
-                paths = [str(file.relative_to(home))]
+            if links:
+                paths = sorted(os.path.relpath(path, user_code.folder) for path in links)
             elif module:
-                paths = []
-            elif _is_generated(file):
+                paths = [str(file.relative_to(home))] if file.is_relative_to(home) else []
+            elif not file.is_relative_to(home) and _is_generated(file, self._started):
                 continue
             else:
                 paths = [os.path.relpath(file, home), str(file)]
@@ -132,6 +159,8 @@ class CodeRecorder:
 
     def code(self) -> Code:
         """All that was loaded so far."""
+        # It decides what a config's references mean, and loads before the watch starts.
+        self._note("limo.study.references", PACKAGE / "study" / "references.py")
         files = {file: content for file, (_, content) in self._loaded.items()}
         ours = {file: content for file, content in files.items() if file.is_relative_to(PACKAGE)}
         for package in [file.parent for file in ours if file.name == "__init__.py"]:
