@@ -25,13 +25,13 @@ class Boosting(ProbabilityClassifier):
 
     def __init__(
         self,
-        n_estimators: int = 100,
+        n_estimators: int = 50,
         *,
-        learning_rate: float = 0.1,
+        learning_rate: float = 0.2,
         num_leaves: int = 8,
         min_child_samples: int = 5,
         reg_lambda: float = 1.0,
-        colsample_bytree: float = 0.5,
+        colsample_bytree: float = 1.0,
         max_bin: int = 63,
         n_jobs: int = 1,
         random_state: Any = None,

@@ -33,7 +33,7 @@ class RandomForest(ProbabilityClassifier):
 
     def __init__(
         self,
-        n_estimators: int = 200,
+        n_estimators: int = 100,
         *,
         max_features: float | str | None = "sqrt",
         min_samples_leaf: int = 1,

@@ -10,6 +10,7 @@ from limo.models.linear import batch_bytes
 from limo.models.reductions import BaseLearner, Reduction, check_label_numbers, with_labels
 from limo.solvers.design import Design, linear_scores
 from limo.solvers.logistic import CONSTANT, solve_logistic
+from limo.solvers.products import squared_norms
 
 
 def check_order(name: str, given: Any, n_labels: int) -> Indices:
@@ -18,6 +19,22 @@ def check_order(name: str, given: Any, n_labels: int) -> Indices:
     if len(order) < n_labels:
         raise ValueError(f"{name} must list all {n_labels} labels, but has {len(order)}")
     return order
+
+
+class _ChainDesign(Design):
+    """[X, Y], with a preconditioner that about halves the steps. The minimum is the same."""
+
+    def __init__(self, X: Matrix, Y: Bools) -> None:
+        super().__init__(with_labels(X, Y), CONSTANT)
+        # Label columns can be far longer than the features. The power was found by trial.
+        typical = max(squared_norms(X).sum() / X.shape[1], 1.0)
+        label_scales = (typical / np.maximum(Y.sum(axis=0), typical)) ** 0.2
+        self.scales = np.r_[np.ones(X.shape[1]), label_scales, 1].astype(np.float32)[:, None]
+        directions, values, rest = Design(with_labels(X, Y * label_scales), CONSTANT).spectrum
+        # The mean curvature is right for the constant's direction but too low for the others,
+        # as it gathers on the rows near a label. This restores the balance.
+        values[-1] /= 5
+        self.spectrum = directions, values, rest
 
 
 class _LogisticLinks:
@@ -74,7 +91,7 @@ class Chains(Reduction):
             # A row that was drawn twice counts twice, at the cost of one.
             rows, counts = np.unique(sample, return_counts=True)
             labels = Y[np.ix_(rows, order)]
-            design = Design(with_labels(X[rows], labels), CONSTANT)
+            design = _ChainDesign(X[rows], labels)
             solution = solve_logistic(
                 design,
                 labels,

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 from scipy import sparse
 
 from limo._arrays import Floats, Indices, Matrix
@@ -47,6 +48,9 @@ class Design:
 
     Weights are (features + 1) × labels.
     """
+
+    #: A column of factors for the features, if `spectrum` is that of the features so scaled.
+    scales: NDArray[np.float32] | None = None
 
     def __init__(self, X: Matrix, constant: float) -> None:
         self.X, self.constant = X, float(constant)

@@ -62,7 +62,7 @@ class _InverseHessian:
     """
 
     def __init__(self, design: Design, project: Projection | None) -> None:
-        self._project = project
+        self._project, self._scales = project, design.scales
         directions, self._values, self._rest = design.spectrum
         self._directions, self._n_rows = directions.astype(np.float32), design.n_rows
         self._pairs: deque[tuple[Singles, Singles, float]] = deque(maxlen=_HISTORY)
@@ -71,8 +71,12 @@ class _InverseHessian:
 
     def _precondition(self, vector: Singles) -> Singles:
         matrix = vector.reshape(len(self._directions), -1)
+        if self._scales is not None:
+            matrix = self._scales * matrix
         out = self._directions @ (self._leading * (self._directions.T @ matrix))
         out += self._others * matrix
+        if self._scales is not None:
+            out *= self._scales
         return (self._project(out) if self._project else out).ravel()
 
     def set_curvatures(self, traces: Floats) -> None:

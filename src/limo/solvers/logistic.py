@@ -111,7 +111,7 @@ def solve_logistic(
     tol: float,
     max_iter: int,
     start: Floats | None = None,
-    counts: Floats | None = None,
+    counts: Indices | None = None,
     mask: Bools | None = None,
 ) -> Solution:
     """A logistic model for each label, certified to be within the share `tol` of the minimum.
@@ -121,8 +121,8 @@ def solve_logistic(
     if start is None or not start.any():
         start = np.zeros((design.n_weights, Y.shape[1]))
         start[-1] = prior_log_odds(Y) / design.constant
-    counts = np.ones(len(Y)) if counts is None else counts.astype(np.float64)
-    loss = partial(_loss_at, _fill_logistic, (Y, counts, 2.0 * C))
+    repeats = np.ones(len(Y)) if counts is None else counts.astype(np.float64)
+    loss = partial(_loss_at, _fill_logistic, (Y, repeats, 2.0 * C))
     project = None if mask is None else partial(np.multiply, mask)
     return _minimise(design, loss, start, tol, max_iter, project)
 

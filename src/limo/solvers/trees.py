@@ -39,9 +39,13 @@ class CompactTree:
 
     def __init__(self, model: Any) -> None:
         tree = model.tree_
-        parts = (tree.children_left, tree.children_right, tree.feature, tree.threshold)
         # Copies, as a view would keep the whole tree alive.
-        self._splits = tuple(np.array(part) for part in parts)
+        self._splits = (
+            tree.children_left.copy(),
+            tree.children_right.copy(),
+            tree.feature.copy(),
+            tree.threshold.copy(),
+        )
         is_leaf = tree.children_left < 0
         self._leaf_numbers = np.cumsum(is_leaf) - 1
         self._values = sparse.csr_array(tree.value[is_leaf, :, 0])
