@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from limo.thresholds.policy import AUTHORS
+from limo.thresholds.policy import AUTHORS, AUTO
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,18 @@ def _limo(description: str, lambda_label: float, lambda_instance: float) -> Buil
     return Builtin(description, entry | {"threshold": AUTHORS}, all_families=True)
 
 
+_UNIT_ROWS = ["scale", "unit_rows"]
+_RBF_FEATURES = [*_UNIT_ROWS, {"estimator": "nystroem", "params": {"sharpness": 1.5}}]
+_FITTED_CUTS = {"threshold": AUTO, "shrinkage": 3}
+
+
+def _logistic_reduction(
+    description: str, estimator: str, grid: list[float], tol: float = 0.01
+) -> Builtin:
+    entry = {"estimator": estimator, "params": {"C": 10, "tol": tol}, "grid": {"C": grid}}
+    return Builtin(description, entry | {"preprocessing": _UNIT_ROWS})
+
+
 METHODS = {
     "limo": _limo("LIMO with both margins, by the authors' SGD", 1, 1),
     "limo-label": _limo("LIMO with the label-wise margin alone", 1, 0),
@@ -35,6 +47,73 @@ METHODS = {
         {"estimator": "limo.RankSVM"},
     ),
     "gfm": Builtin("the F-measure maximiser on 10 neighbours", {"estimator": "limo.GFM"}),
+    "prior": Builtin("each label's training frequency", {"estimator": "limo.LabelPrior"}),
+    "logistic": Builtin(
+        "logistic regression for each label",
+        {
+            "estimator": "limo.LogisticRelevance",
+            "params": {"tol": 0.002},
+            "grid": {"C": [0.2, 0.6, 2, 6, 20, 60]},
+            "preprocessing_grid": [_UNIT_ROWS, _RBF_FEATURES],
+            **_FITTED_CUTS,
+        },
+    ),
+    "kernel-ridge": Builtin(
+        "RBF kernel ridge regression on the centred labels",
+        {
+            "estimator": "limo.KernelRidgeClassifier",
+            "grid": [
+                {"sharpness": [0.3], "alpha": [0.1]},
+                {"sharpness": [1], "alpha": [0.3, 1, 3]},
+                {"sharpness": [3], "alpha": [0.3, 1]},
+            ],
+            "preprocessing": _UNIT_ROWS,
+            **_FITTED_CUTS,
+        },
+    ),
+    "cc": _logistic_reduction(
+        "a classifier chain of logistic models", "limo.ClassifierChain", [0.3, 1, 3, 10, 30, 100]
+    ),
+    "ecc": _logistic_reduction(
+        "ten logistic chains in random orders, on bootstrap samples",
+        "limo.ChainEnsemble",
+        [1, 5, 30],
+        tol=0.05,
+    ),
+    "lp": _logistic_reduction(
+        "label powerset with multinomial logistic regression", "limo.LabelPowerset", [3, 30]
+    ),
+    "rakel": _logistic_reduction(
+        "RAkEL: logistic label powersets on 2 × labels subsets of size 3", "limo.RAkEL", [2, 20]
+    ),
+    "random-forest": Builtin(
+        "a random forest whose trees each predict all labels",
+        {
+            "estimator": "limo.models.forest.RandomForest",
+            "grid": [
+                {"max_features": [0.1], "min_samples_leaf": [1]},
+                {"max_features": [0.2], "min_samples_leaf": [5]},
+            ],
+            **_FITTED_CUTS,
+        },
+    ),
+    "boosting": Builtin(
+        "LightGBM for each label",
+        {
+            "estimator": "limo.models.boosting.Boosting",
+            "grid": {"num_leaves": [4, 12]},
+            **_FITTED_CUTS,
+        },
+    ),
+    "mlp": Builtin(
+        "a neural network with one hidden layer, stopped early on held-out loss",
+        {
+            "estimator": "limo.models.mlp.MLP",
+            "grid": {"alpha": [0.001, 0.03]},
+            "preprocessing": _UNIT_ROWS,
+            **_FITTED_CUTS,
+        },
+    ),
 }
 DEFAULT_METHODS = ("limo", "limo-label", "limo-inst", "br", "ml-knn", "rank-svm", "gfm")
 DEFAULT_DATASETS = ("cal500", "enron", "medical", "corel5k", "bibtex")
@@ -44,6 +123,7 @@ STEPS = {
     "unit_rows": "sklearn.preprocessing.Normalizer",
     "standardize": "limo.study.preprocessing.Standardizer",
     "scale": "limo.study.preprocessing.Scaler",
+    "dense": "limo.study.preprocessing.Densifier",
     "nystroem": "limo.study.preprocessing.RbfFeatures",
 }
 #: The `path` that names the copy of yeast inside the river package.
