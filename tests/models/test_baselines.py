@@ -5,6 +5,7 @@ import pytest
 from problems import linear_problem
 from scipy import sparse
 from scipy.spatial.distance import cdist
+from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import LinearSVC
@@ -12,6 +13,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from limo import GFM, BinaryRelevance, MLkNN, RankSVM
 from limo.measures.records import Cut
+from limo.models import binary_relevance
 from limo.models.logistic import LogisticRelevance
 from limo.solvers import products
 from limo.solvers.neighbours import nearest_rows
@@ -60,14 +62,18 @@ def test_ml_knn_equals_its_formulae():
     assert model.leave_one_out_scores() == pytest.approx(table[Y[own].sum(axis=1), range(4)])
 
 
-def test_gfm_finds_the_best_of_all_label_sets():
+@pytest.mark.parametrize("zero_division", [0, 1])
+def test_gfm_finds_the_best_of_all_label_sets(zero_division):
     X, Y = tied_problem()
-    model = GFM(6).fit(X[:60], Y[:60])
+    model = GFM(6, zero_division=zero_division).fit(X[:60], Y[:60])
     nearest = brute_neighbours(X[:60], 6, X[60:])
 
     def expected_f1(h, sets):
         return np.mean(
-            [2 * (y & h).sum() / (y.sum() + h.sum()) if (y | h).any() else 1 for y in sets]
+            [
+                2 * (y & h).sum() / (y.sum() + h.sum()) if (y | h).any() else zero_division
+                for y in sets
+            ]
         )
 
     for predicted, sets in zip(model.predict(X[60:]), Y[nearest], strict=True):
@@ -80,6 +86,25 @@ def test_binary_relevance_is_one_vs_rest():
     X, Y = linear_problem()
     expected = OneVsRestClassifier(LinearSVC()).fit(X, Y).decision_function(X)
     assert BinaryRelevance().fit(X, Y).decision_function(X) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("name", ["C", "estimator__C"])
+@pytest.mark.parametrize("container", [np.asarray, sparse.csr_array])
+def test_the_default_svms_c_can_be_set_by_either_name(name, container, monkeypatch):
+    monkeypatch.setattr(binary_relevance, "_SLOW_WORK", 0)
+    X, Y = linear_problem()
+    expected = OneVsRestClassifier(LinearSVC(C=0.02)).fit(X, Y).decision_function(X)
+    model = BinaryRelevance()
+    model = clone(model.set_params(**model.get_params() | {name: 0.02}))
+    assert model.fit(container(X), Y).decision_function(X) == pytest.approx(expected, abs=1e-3)
+    assert model.training_scores_are_safe
+
+
+def test_c_is_not_silently_ignored_beside_another_classifier():
+    model = BinaryRelevance(LogisticRegression()).set_params(estimator__C=5)
+    assert model.estimator.C == 5 and not model.training_scores_are_safe
+    with pytest.raises(ValueError, match="C is for the default SVM"):
+        model.set_params(C=2).fit(*linear_problem())
 
 
 @pytest.mark.parametrize("base", [None, DecisionTreeClassifier(max_depth=2)])

@@ -11,9 +11,27 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from limo import GFM, LIMO, LIMOCV, BinaryRelevance, LogisticRelevance, MLkNN, RankSVM, measures
+from limo import (
+    GFM,
+    LIMO,
+    LIMOCV,
+    BinaryRelevance,
+    ChainEnsemble,
+    ClassifierChain,
+    KernelRidgeClassifier,
+    LabelPowerset,
+    LabelPrior,
+    LogisticRelevance,
+    MLkNN,
+    RAkEL,
+    RankSVM,
+    measures,
+)
+from limo.models.boosting import Boosting
+from limo.models.forest import RandomForest
+from limo.models.mlp import MLP
 
-ESTIMATORS = [
+LEARNERS = [
     LIMO(random_state=0),
     LIMO(solver="batch", threshold="per_instance"),
     LIMOCV("macro_f1", lambda_labels=(1,), lambda_instances=(0, 1), random_state=0),
@@ -22,7 +40,17 @@ ESTIMATORS = [
     RankSVM(),
     GFM(),
     LogisticRelevance(),
+    KernelRidgeClassifier(),
+    ClassifierChain(),
+    ChainEnsemble(n_chains=2, random_state=0),
+    LabelPowerset(),
+    RAkEL(random_state=0),
+    RandomForest(10, random_state=0),
+    Boosting(10, learning_rate=0.5, random_state=0),
+    MLP(16, learning_rate=0.03, max_epochs=5, random_state=0),
 ]
+ESTIMATORS = [*LEARNERS, LabelPrior()]
+each_learner = pytest.mark.parametrize("estimator", LEARNERS, ids=lambda e: type(e).__name__)
 each_estimator = pytest.mark.parametrize("estimator", ESTIMATORS, ids=lambda e: type(e).__name__)
 
 OTHER_CLASSES = "it trains on class values other than 0/1 or ±1, which are refused"
@@ -38,16 +66,35 @@ EXPECTED_FAILURES = {
     "check_classifier_not_supporting_multiclass": VECTOR,
     "check_classifier_multioutput": "it expects one class list and a cut at 0; ours are by label",
 }
+BY_CLASS = "it expects a probability for each class, but ours are for each label"
+FAILURES_WITH_PROBABILITIES = {
+    "check_estimator_sparse_array": BY_CLASS,
+    "check_estimator_sparse_matrix": BY_CLASS,
+    "check_decision_proba_consistency": VECTOR,
+}
 
 
-@parametrize_with_checks(
-    ESTIMATORS, expected_failed_checks=lambda _: EXPECTED_FAILURES, xfail_strict=True
-)
+def expected_failures(estimator):
+    failures = dict(EXPECTED_FAILURES)
+    if hasattr(estimator, "predict_proba"):
+        failures |= FAILURES_WITH_PROBABILITIES
+    if isinstance(estimator, RandomForest):
+        reason = "it refuses probabilities of 0 and 1, which trees that agree give"
+        failures["check_classifiers_multilabel_output_format_predict_proba"] = reason
+    return failures
+
+
+@parametrize_with_checks(ESTIMATORS)
 def test_scikit_learn_checks(estimator, check):
-    check(estimator)
+    if check.func.__name__ not in expected_failures(estimator):
+        check(estimator)
+        return
+    # Not an xfail, for which pytest formats a traceback: those took most of this file's time.
+    with pytest.raises((AssertionError, ValueError)):
+        check(estimator)
 
 
-@each_estimator
+@each_learner
 def test_learns_and_gives_the_same_for_sparse_input_and_signed_labels(estimator):
     X, Y = linear_problem(300)
     dense = clone(estimator).fit(X[:200], Y[:200])
@@ -69,6 +116,17 @@ def test_takes_lists_frames_other_dtypes_and_one_feature(estimator):
         model = clone(estimator).fit(convert(X), convert(Y))
         assert (model.predict(convert(X)) == expected).all()
     assert clone(estimator).fit(X[:, :1], Y).predict(X[:, :1]).shape == Y.shape
+
+
+@each_estimator
+def test_every_sparse_format_gives_the_same_scores(estimator):
+    X, Y = linear_problem(30)
+    wide = sparse.csr_array(X)
+    wide.indices, wide.indptr = wide.indices.astype(np.int64), wide.indptr.astype(np.int64)
+    expected = clone(estimator).fit(wide, Y).decision_function(wide)
+    for convert in (sparse.csr_matrix, sparse.lil_array, sparse.dok_matrix):
+        model = clone(estimator).fit(convert(X), Y)
+        assert model.decision_function(convert(X)) == pytest.approx(expected)
 
 
 @each_estimator
@@ -104,7 +162,7 @@ def test_constant_rows_and_labels_are_ordinary(estimator, oddity):
         assert np.mean(model.predict(X) == Y) > 0.3
 
 
-@each_estimator
+@each_learner
 def test_works_in_a_pipeline_and_a_grid_search(estimator):
     X, Y = linear_problem(60)
     pipeline = make_pipeline(MaxAbsScaler(), estimator)
