@@ -56,7 +56,7 @@ install: .venv/installed
 
 lock: install
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header \
-		--no-annotate --extra test --extra lint --extra slurm --output-file requirements/main.txt
+		--no-annotate --extra test --extra lint --extra slurm --extra formats --output-file requirements/main.txt
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header \
 		--no-annotate --extra bench --constraints requirements/main.txt \
 		| grep -vxFf requirements/main.txt > requirements/bench.txt

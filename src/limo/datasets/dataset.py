@@ -1,6 +1,6 @@
 """What every reader returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,10 @@ class Dataset:
     label_names: list[str]
     #: What the reader inferred, and what it wants the user to know.
     notes: tuple[str, ...] = ()
+    #: The columns that the option `text` names, by name. `X` may then have no column.
+    texts: dict[str, list[str]] = field(default_factory=dict)
+    #: True for each test row, if the file holds a training part and a test part.
+    test_rows: NDArray[np.bool_] | None = None
 
     def __repr__(self) -> str:
         rows, features = self.X.shape

@@ -12,6 +12,13 @@ from limo.datasets.readers.registry import FORMATS
 # An XML path, a glob, a column's name, or several names and globs.
 Labels: TypeAlias = str | Path | Sequence[str] | None
 
+
+class _NoLabels(tuple[str, ...]):
+    """Tells a reader that its files hold features alone. It then gives a `Y` with no column."""
+
+
+NO_LABELS = _NoLabels()
+
 ORIENTATIONS = ("rows", "columns")
 
 
@@ -27,6 +34,9 @@ class Options:
     categorical: str | Sequence[str] | None = None
     features: str | None = None
     orientation: str | None = None
+    text: str | Sequence[str] | None = None
+    header: bool | None = None
+    sheet: str | None = None
 
     def __post_init__(self) -> None:
         choices = {"format": tuple(FORMATS), "decimal": (".", ","), "orientation": ORIENTATIONS}
@@ -45,5 +55,6 @@ class Options:
         """Refuse an option that the reader of `format` would pass over."""
         for field in fields(self):
             applies = field.name in ("format", *FORMATS[format].options)
-            if getattr(self, field.name) and not applies:
+            given = getattr(self, field.name)
+            if (given or given is False) and not applies:
                 raise ValueError(f"{path}: `{field.name}` does not apply to the {format} format")
