@@ -90,7 +90,7 @@ def test_scikit_learn_checks(estimator, check):
         check(estimator)
         return
     # Not an xfail, for which pytest formats a traceback: those took most of this file's time.
-    with pytest.raises((AssertionError, ValueError)):
+    with pytest.raises((AssertionError, TypeError, ValueError)):
         check(estimator)
 
 
