@@ -1,7 +1,10 @@
 """The file formats. The Snakefile imports this: keep it light."""
 
+import zipfile
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from limo._deferred import Deferred
 
@@ -22,27 +25,85 @@ def _reader(module: str) -> Deferred:
     return Deferred(f"limo.datasets.readers.{module}:read")
 
 
+_COLUMN_OPTIONS = ("ignore", "categorical", "tag_separator", "text")
+_MATRIX_OPTIONS = ("features", "orientation")
+
 _FORMATS = (
-    Format("arff", _reader("arff"), (".arff",), ("encoding", "ignore")),
+    Format("arff", _reader("arff"), (".arff",), ("encoding", "ignore", "text")),
     Format(
         "csv",
         _reader("table"),
         (".csv", ".tsv", ".tab"),
-        ("encoding", "ignore", "categorical", "decimal", "tag_separator"),
+        (*_COLUMN_OPTIONS, "encoding", "decimal", "header"),
+    ),
+    Format(
+        "json", _reader("json_rows"), (".json", ".jsonl", ".ndjson"), (*_COLUMN_OPTIONS, "encoding")
+    ),
+    Format("parquet", _reader("parquet"), (".parquet", ".pq"), _COLUMN_OPTIONS),
+    Format(
+        "excel",
+        _reader("excel"),
+        (".xlsx", ".xlsm", ".xls", ".ods"),
+        (*_COLUMN_OPTIONS, "decimal", "header", "sheet"),
     ),
     Format("libsvm", _reader("libsvm"), (".libsvm", ".svm", ".svmlight"), ("encoding",)),
-    Format("mat", _reader("arrays"), (".mat",), ("features", "orientation")),
-    Format("npz", _reader("arrays"), (".npz",), ("features", "orientation")),
+    Format("mat", _reader("arrays"), (".mat",), _MATRIX_OPTIONS),
+    Format("npz", _reader("arrays"), (".npz",), _MATRIX_OPTIONS),
+    Format("npy", _reader("arrays"), (".npy",), ("orientation",)),
+    Format("mldr", _reader("mldr"), (".rda", ".rdata", ".rds"), ("ignore",)),
 )
 FORMATS = {format.name: format for format in _FORMATS}
+TABLE_FORMATS = ("csv", "json", "parquet", "excel")
+MATRIX_FORMATS = ("mat", "npz", "npy")
+
+_COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 
 
-def without_gz(path: Path) -> Path:
-    """The name that a gzipped file had before."""
-    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+def _only_member(path: Path) -> str | None:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = [member.filename for member in archive.infolist() if not member.is_dir()]
+    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+        return None
+    # macOS adds a folder of its own to every archive.
+    files = [Path(name).name for name in names if not name.startswith("__MACOSX/")]
+    return files[0] if len(files) == 1 and files[0] else None
+
+
+def is_compressed(path: Path) -> bool:
+    """Whether the name ends in .gz, .bz2, .xz or .zip."""
+    return path.suffix.lower() in _COMPRESSED_SUFFIXES
+
+
+def unpacked_name(path: Path) -> Path:
+    """The name that a compressed file had before. A zip archive stores that name."""
+    if path.suffix.lower() == ".zip" and (member := _only_member(path)):
+        return path.parent / member
+    return path.with_suffix("") if is_compressed(path) else path
+
+
+without_gz = unpacked_name
 
 
 def format_by_suffix(path: Path) -> str | None:
     """The format that a file's name promises, if any."""
-    suffix = without_gz(path).suffix.lower()
+    suffix = unpacked_name(path).suffix.lower()
     return next((format.name for format in _FORMATS if suffix in format.suffixes), None)
+
+
+def holds_split(
+    path: str | Path, labels: str | Path | Sequence[str] | None, options: Mapping[str, Any]
+) -> bool:
+    """Whether loading this one file gives a training part and a test part.
+
+    Only the names of its matrices are read. An unreadable file holds no split.
+    """
+    file = Path(path).expanduser()
+    format = options.get("format") or format_by_suffix(file)
+    if format not in ("mat", "npz"):
+        return False
+    try:
+        names_split = Deferred("limo.datasets.readers.arrays:holds_split")
+        return bool(names_split(file, format, options.get("features"), labels))
+    except (OSError, ValueError, MemoryError):
+        return False
