@@ -3,17 +3,17 @@
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
 from limo._arrays import Floats, Indices, Matrix
+from limo._compiled import compiled
 from limo.solvers.products import csr_parts, squared_norms
 
 MAX_DIRECTIONS = 64
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"})
+@compiled(nogil=True, fastmath={"contract"})
 def _sparse_times(X: tuple[Indices, Indices, Floats], W: Floats, out: Floats) -> None:
     """Add X @ W to `out`, four entries at a pass: twice as fast as SciPy's one."""
     starts, features, values = X

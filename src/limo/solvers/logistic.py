@@ -8,9 +8,9 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from limo._arrays import Bools, Floats, Indices
+from limo._compiled import compiled
 from limo.solvers.design import Design
 from limo.solvers.lbfgs import LossPoint, Projection, descend
 
@@ -25,7 +25,7 @@ class Solution(NamedTuple):
     converged: bool
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def _fill_logistic(
     scores: Floats, Y: Bools, counts: Floats, weight: float, slopes: Floats, curvatures: Floats
 ) -> float:
@@ -48,7 +48,7 @@ def _fill_logistic(
     return weight * total
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def _fill_softmax(
     scores: Floats,
     classes: Indices,
@@ -127,7 +127,7 @@ def solve_logistic(
     return _minimise(design, loss, start, tol, max_iter, project)
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _centre_each_model(bounds: Indices, W: Floats) -> Floats:
     centred = np.empty_like(W)
     for feature in range(len(W)):

@@ -1,16 +1,16 @@
 """Exact Euclidean nearest neighbours, in which the lowest index wins a tie."""
 
 import numpy as np
-from numba import njit
 
 from limo._arrays import Bools, Floats, Indices, Matrix
+from limo._compiled import compiled
 from limo.solvers.products import product_blocks
 
 # Squared distances closer than this share of the squared norms differ by rounding alone.
 _ROUNDING = 1e-13
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _select(
     products: Floats, query_norms: Floats, row_norms: Floats, first_own: int, out: Indices
 ) -> None:
@@ -43,7 +43,7 @@ def nearest_rows(rows: Matrix, k: int, queries: Matrix = None) -> Indices:
     return nearest
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def count_labels(Y: Bools, nearest: Indices) -> Indices:
     """For each query and label, how many of its neighbours have the label."""
     counts = np.zeros((len(nearest), Y.shape[1]), dtype=np.int32)

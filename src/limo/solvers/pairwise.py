@@ -11,10 +11,10 @@ The kernels use plain loops where an array expression would do: those compile fa
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from limo._arrays import Bools, Floats, Indices
+from limo._compiled import compiled
 from limo.solvers.lbfgs import LossPoint
 from limo.solvers.products import csr_parts
 
@@ -23,7 +23,7 @@ _SMOOTH, _HINGE, _DUAL = range(3)
 _LABELS_PER_TILE = 8
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _lay_knots(ordered: Floats, width: float, knots: Floats, pieces: Floats, at: Indices) -> None:
     """Merge each p and p + h; note for each piece how many positives are entered and passed."""
     entered = passed = 0
@@ -44,7 +44,7 @@ def _lay_knots(ordered: Floats, width: float, knots: Floats, pieces: Floats, at:
         pieces[piece, 3] = pieces[piece, 4] = pieces[piece, 5] = 0
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def _add_groups(
     scores: Floats,
     starts: Indices,
@@ -141,7 +141,7 @@ def _add_groups(
                 curvatures[group, 0] += 2 * bend
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _add_columns(
     scores: Floats,
     starts: Indices,

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from limo._arrays import Floats, Indices, Matrix
+from limo._compiled import compiled
 
 _BLOCK_CELLS = 2**21
 # A feature that this share of the rows has is cheaper in a dense matrix product.
@@ -25,7 +25,7 @@ def squared_norms(X: Matrix) -> Floats:
     return np.einsum("ij,ij->i", X, X)
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _add_sparse_products(
     queries: tuple[Indices, Indices, Floats], columns: tuple[Indices, Indices, Floats], out: Floats
 ) -> None:

@@ -8,10 +8,10 @@ The kernels index their arrays and never slice them: a slice costs as much as a 
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from limo._arrays import Bools, Floats, Indices, Matrix
+from limo._compiled import compiled
 from limo.solvers.products import csr_parts
 
 #: A step takes six uniform numbers: row, relevant and irrelevant label; row, label, negative row.
@@ -24,7 +24,7 @@ Rows = tuple[Indices, Indices, Floats]
 State = tuple[Floats, Floats, Floats]
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _draw_outside(members: Indices, start: int, count: int, size: int, uniform: float) -> int:
     """A uniform draw from range(size) without the `count` sorted `members` from `start` on."""
     wanted = int(uniform * (size - count))
@@ -38,7 +38,7 @@ def _draw_outside(members: Indices, start: int, count: int, size: int, uniform: 
     return wanted + low
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _score(X: Rows, row: int, vectors: Floats, label: int) -> float:
     starts, features, values = X
     total = 0.0
@@ -47,7 +47,7 @@ def _score(X: Rows, row: int, vectors: Floats, label: int) -> float:
     return total
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _shrink(state: State, label: int, step: int, factor: float) -> None:
     vectors, sums, scalars = state
     scalars[label, _WEIGHT] += (step - scalars[label, _SUMMED_TO]) * scalars[label, _SCALE]
@@ -60,7 +60,7 @@ def _shrink(state: State, label: int, step: int, factor: float) -> None:
         scalars[label, _SCALE], scalars[label, _WEIGHT] = 1.0, 0.0
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def _add(X: Rows, row: int, constant: float, state: State, label: int, size: float) -> None:
     (starts, features, values), (vectors, sums, scalars) = X, state
     change = size / scalars[label, _SCALE]
@@ -72,7 +72,7 @@ def _add(X: Rows, row: int, constant: float, state: State, label: int, size: flo
     sums[label, -1] -= correction * constant
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _take_steps(
     X: Rows,
     by_row: tuple[Indices, Indices],

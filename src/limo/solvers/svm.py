@@ -9,11 +9,11 @@ stays the same, which proves the solution optimal.
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from scipy.linalg.lapack import dposv
 
 from limo._arrays import Bools, Floats, Indices, Matrix
+from limo._compiled import compiled
 from limo.solvers.products import csr_parts, product_blocks, squared_norms
 
 #: The matrix of inner products takes 0.8 GB at this size.
@@ -25,7 +25,7 @@ _TOLERANCE = 1e-5
 _ROUNDS, _PASSES_PER_ROUND = 4, 12
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@compiled(nogil=True, fastmath={"reassoc", "contract"})
 def _descend(
     X: tuple[Indices, Indices, Floats],
     signs: Floats,
@@ -58,7 +58,7 @@ def _descend(
                     w[features[entry]] += step * signs[row] * values[entry]
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _submatrix(products: Floats, rows: Indices, ridge: float) -> Floats:
     """The lower triangle of `products[rows][:, rows] + ridge·I`."""
     out = np.zeros((len(rows), len(rows)))

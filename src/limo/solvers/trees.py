@@ -7,14 +7,14 @@ hundred labels. Only the leaves' values are needed, and nearly all of those are 
 from typing import Any
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from limo._arrays import Floats, Indices, Matrix
+from limo._compiled import compiled
 from limo.solvers.products import csr_parts
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _find_leaves(
     X: tuple[Indices, Indices, Floats],
     n_features: int,

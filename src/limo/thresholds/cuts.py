@@ -6,9 +6,9 @@ and an exact match.
 """
 
 import numpy as np
-from numba import njit
 
 from limo._arrays import Bools, Floats, Indices
+from limo._compiled import compiled
 from limo.measures.records import Cut
 
 #: How far outside the scores the cuts for "predict all" and "predict none" lie.
@@ -20,7 +20,7 @@ _F1, _JACCARD, _EXACT = range(3)
 _GAINS = {"f1": _F1, "jaccard": _JACCARD, "exact": _EXACT}
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _between(lower: float, upper: float) -> float:
     """A cut with `upper` above it and `lower` not; either may be infinite, for no score."""
     if upper == np.inf:
@@ -29,7 +29,7 @@ def _between(lower: float, upper: float) -> float:
     return min(cut, np.nextafter(upper, -np.inf))
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _lowest_kept(positives: Floats, kept: Indices, hamming: bool) -> float:
     """The lowest score to predict, or +∞ for none.
 
@@ -48,7 +48,7 @@ def _lowest_kept(positives: Floats, kept: Indices, hamming: bool) -> float:
     return lowest
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _row_cuts(Y: Bools, scores: Floats, ordered: Floats, hamming: bool) -> Floats:
     n_rows, size = scores.shape
     cuts = np.empty(n_rows)
@@ -79,7 +79,7 @@ def best_row_cuts(Y: Bools, scores: Floats, cut: Cut) -> Floats:
     return cuts
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _gain(kind: int, hits: int, true: int, predicted: int, zero_division: float) -> float:
     if true + predicted == 0:
         return zero_division
@@ -88,7 +88,7 @@ def _gain(kind: int, hits: int, true: int, predicted: int, zero_division: float)
     return 2 * hits / (true + predicted) if kind == _F1 else hits / (true + predicted - hits)
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _walk_down(
     relevant: Bools,
     values: Floats,
