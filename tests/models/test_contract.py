@@ -6,7 +6,8 @@ import pytest
 from problems import linear_problem
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.model_selection import GridSearchCV
+from sklearn.ensemble import StackingClassifier
+from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -78,8 +79,8 @@ def expected_failures(estimator):
     failures = dict(EXPECTED_FAILURES)
     if hasattr(estimator, "predict_proba"):
         failures |= FAILURES_WITH_PROBABILITIES
-    if isinstance(estimator, RandomForest):
-        reason = "it refuses probabilities of 0 and 1, which trees that agree give"
+    if isinstance(estimator, RandomForest | GFM):
+        reason = "it refuses probabilities of 0 and 1, which unanimous trees or neighbours give"
         failures["check_classifiers_multilabel_output_format_predict_proba"] = reason
     return failures
 
@@ -170,6 +171,31 @@ def test_works_in_a_pipeline_and_a_grid_search(estimator):
     for scoring in (measures.scorer("average_precision"), "roc_auc", None):
         search = GridSearchCV(pipeline, grid, cv=2, scoring=scoring, error_score="raise").fit(X, Y)
         assert search.best_score_ > (0.55 if scoring else 0)
+
+
+@each_estimator
+def test_gives_out_of_fold_scores_and_can_be_stacked(estimator):
+    X, Y = linear_problem(40)
+    second_half = clone(estimator).fit(X[:20], Y[:20])
+    for method in ("decision_function", "predict_proba"):
+        if hasattr(estimator, method):
+            scores = cross_val_predict(estimator, X, Y, cv=2, method=method)
+            assert scores[20:] == pytest.approx(getattr(second_half, method)(X[20:]))
+    stack = StackingClassifier([("first", estimator)], MLkNN(), cv=2).fit(X, Y)
+    assert stack.transform(X).shape == stack.predict(X).shape == Y.shape
+
+
+@each_estimator
+def test_takes_either_keyword_and_keeps_label_names(estimator):
+    X, Y = linear_problem(30)
+    model = clone(estimator).fit(X, y=pd.DataFrame(Y, columns=list("edcba")))
+    assert list(model.label_names_) == list("edcba")
+    predictions = model.predict(X)
+    assert isinstance(predictions, np.ndarray)
+    assert (model.fit(X, Y=Y).predict(X) == predictions).all()
+    assert not hasattr(model, "label_names_")
+    with pytest.raises(ValueError, match="pass only one"):
+        model.fit(X, Y, y=Y)
 
 
 @each_estimator

@@ -34,6 +34,13 @@ def check_flag(name: str, value: Any) -> None:
         raise ValueError(f"{name} must be True or False, not {value!r}")
 
 
+def given_labels(Y: Matrix, y: Matrix) -> Matrix:
+    """The labels passed to `fit`, under our name for them or under scikit-learn's."""
+    if Y is not None and y is not None:
+        raise ValueError("Y and y are two names for the labels: pass only one")
+    return y if Y is None else Y
+
+
 def with_short_indices(X: Matrix) -> Matrix:
     """`X` with 32-bit indices if it is CSR: liblinear, libsvm and trees take no others."""
     if sparse.issparse(X) and max(X.nnz, *X.shape) < 2**31:
@@ -44,6 +51,8 @@ def with_short_indices(X: Matrix) -> Matrix:
 
 class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     """A classifier of rows × labels matrices in {0, 1} or {-1, 1}. It predicts 0/1.
+
+    `fit` takes the labels as `Y` or `y`, and keeps a data frame's columns as `label_names_`.
 
     A study reads two optional attributes. With `validates_itself` it tunes the model on its
     `leave_one_out_scores()`, with no inner folds. With `training_scores_are_safe` it may fit
@@ -81,7 +90,13 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         labels = check_labels(Y)
         if X.shape[0] != len(labels):
             raise ValueError(f"X has {X.shape[0]} rows but Y has {len(labels)}")
-        self.classes_ = [np.array([0, 1]) for _ in range(labels.shape[1])]
+        # `cross_val_predict` needs an array with an entry for each label. Scorers would take a
+        # vector of one or two label numbers for a binary problem, so each entry is a row.
+        self.classes_ = np.tile([0, 1], (labels.shape[1], 1))
+        if hasattr(Y, "columns"):
+            self.label_names_ = np.fromiter(Y.columns, dtype=object)
+        elif hasattr(self, "label_names_"):
+            del self.label_names_
         self._label_dtype = Y.dtype if getattr(Y, "dtype", np.dtype(object)).kind in "biuf" else int
         return X, labels
 
@@ -97,4 +112,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
 
     def score(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> float:
         """Share of rows predicted exactly. For the eleven measures, see `limo.measures.scorer`."""
+        fitted, given = list(getattr(self, "label_names_", ())), list(getattr(y, "columns", ()))
+        if fitted != given and set(fitted) == set(given):
+            raise ValueError("y has its labels in another order; use y[model.label_names_]")
         return super().score(X, check_labels(y).astype(int), sample_weight)

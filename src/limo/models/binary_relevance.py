@@ -7,11 +7,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.svm import LinearSVC
+from sklearn.utils.metaestimators import available_if
 
 from limo._arrays import Bools, Floats, Matrix
 from limo._scores import positive_probability
 from limo._seeding import draw_seed, seeded
-from limo.models.base import MultiLabelClassifier, check_number, with_short_indices
+from limo.models.base import MultiLabelClassifier, check_number, given_labels, with_short_indices
 
 # Non-zeros × labels.
 _SLOW_WORK = 2**21
@@ -90,8 +91,9 @@ class BinaryRelevance(MultiLabelClassifier):
         suits = X.shape[1] <= X.shape[0] <= svm.MAX_ROWS
         return svm.SquaredHingeSolver(X, C=self.C) if suits else None
 
-    def fit(self, X: Matrix, Y: Matrix) -> Self:
+    def fit(self, X: Matrix, Y: Matrix = None, *, y: Matrix = None) -> Self:
         """Fit a classifier for each label that has both classes; `estimators_` has None else."""
+        Y = given_labels(Y, y)
         self._check_parameters()
         template = self._template()
         X, Y = self._check_training(X, Y)
@@ -132,6 +134,16 @@ class BinaryRelevance(MultiLabelClassifier):
             elif model is not None:
                 scores[:, label] = positive_probability(model.predict_proba(X), [0, 1])
         return scores
+
+    @available_if(lambda self: hasattr(self.estimator, "predict_proba"))
+    def predict_proba(self, X: Matrix) -> Floats:
+        """Rows × labels probabilities, if the classifier has them; 0 or 1 for a constant label."""
+        X = with_short_indices(self._check_queries(X))
+        probabilities = np.tile(self._always.astype(np.float64), (X.shape[0], 1))
+        for label, model in enumerate(self.estimators_):
+            if model is not None:
+                probabilities[:, label] = positive_probability(model.predict_proba(X), [0, 1])
+        return probabilities
 
     def predict(self, X: Matrix) -> Matrix:
         """The 0/1 matrix of the classifiers' own decisions."""

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from limo._arrays import Floats, Matrix
 from limo._seeding import draw_seed
-from limo.models.base import check_count, check_number, with_short_indices
+from limo.models.base import check_count, check_number, given_labels, with_short_indices
 from limo.models.probabilities import ProbabilityClassifier
 
 
@@ -59,8 +59,9 @@ class Boosting(ProbabilityClassifier):
         if self.colsample_bytree > 1:
             raise ValueError(f"colsample_bytree must be at most 1, not {self.colsample_bytree!r}")
 
-    def fit(self, X: Matrix, Y: Matrix) -> Self:
+    def fit(self, X: Matrix, Y: Matrix = None, *, y: Matrix = None) -> Self:
         """Fit a model for each label that has both classes; `boosters_` has None for the others."""
+        Y = given_labels(Y, y)
         self._check_parameters()
         import lightgbm
 

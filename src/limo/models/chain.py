@@ -7,6 +7,7 @@ import numpy as np
 
 from limo._arrays import Matrix
 from limo._seeding import draw_seed
+from limo.models.base import given_labels
 from limo.models.links import Chains, check_order
 
 
@@ -44,8 +45,9 @@ class ClassifierChain(Chains):
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def fit(self, X: Matrix, Y: Matrix) -> Self:
+    def fit(self, X: Matrix, Y: Matrix = None, *, y: Matrix = None) -> Self:
         """Fit the links."""
+        Y = given_labels(Y, y)
         self._check_parameters()
         X, Y = self._check_training(X, Y)
         n_rows, n_labels = Y.shape

@@ -7,7 +7,7 @@ import numpy as np
 
 from limo._arrays import Matrix
 from limo._seeding import draw_seed
-from limo.models.base import check_count, check_flag
+from limo.models.base import check_count, check_flag, given_labels
 from limo.models.links import Chains, check_order
 
 
@@ -55,8 +55,9 @@ class ChainEnsemble(Chains):
         if self.orders is not None and not (np.iterable(self.orders) and len(self.orders)):
             raise ValueError(f"orders must be a list of label orders, not {self.orders!r}")
 
-    def fit(self, X: Matrix, Y: Matrix) -> Self:
+    def fit(self, X: Matrix, Y: Matrix = None, *, y: Matrix = None) -> Self:
         """Draw the orders and samples, and fit the chains."""
+        Y = given_labels(Y, y)
         self._check_parameters()
         X, Y = self._check_training(X, Y)
         (n_rows, n_labels), rng = Y.shape, np.random.default_rng(draw_seed(self.random_state))

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from limo._arrays import Floats, Indices, Matrix
 from limo._seeding import draw_seed
-from limo.models.base import check_count, with_short_indices
+from limo.models.base import check_count, given_labels, with_short_indices
 from limo.models.probabilities import ProbabilityClassifier
 from limo.solvers.trees import CompactTree
 
@@ -70,8 +70,9 @@ class RandomForest(ProbabilityClassifier):
         tree = self._new_tree(seed).fit(X, targets, sample_weight=counts)
         return CompactTree(tree), np.flatnonzero(counts == 0)
 
-    def fit(self, X: Matrix, Y: Matrix) -> Self:
+    def fit(self, X: Matrix, Y: Matrix = None, *, y: Matrix = None) -> Self:
         """Grow the trees, and score each row by those that did not see it."""
+        Y = given_labels(Y, y)
         self._check_parameters()
         X, Y = self._check_training(X, Y)
         rows, targets = _single_precision_rows(X), np.ascontiguousarray(Y, dtype=np.float64)

@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 
 from limo._arrays import Bools, Floats, Indices, Matrix
+from limo.models.base import given_labels
 from limo.models.neighbours import NeighbourClassifier
 from limo.solvers.neighbours import count_labels
 
@@ -38,8 +39,9 @@ class GFM(NeighbourClassifier):
         if self.zero_division not in (0, 1):
             raise ValueError(f"zero_division must be 0 or 1, not {self.zero_division!r}")
 
-    def fit(self, X: Matrix, Y: Matrix) -> Self:
+    def fit(self, X: Matrix, Y: Matrix = None, *, y: Matrix = None) -> Self:
         """Keep the training rows."""
+        Y = given_labels(Y, y)
         self._check_parameters()
         self._keep_rows(X, Y)
         return self

@@ -5,6 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from limo._arrays import Matrix
+from limo.models.base import given_labels
 from limo.models.powersets import Powersets
 
 
@@ -39,8 +40,9 @@ class LabelPowerset(Powersets):
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def fit(self, X: Matrix, Y: Matrix) -> Self:
+    def fit(self, X: Matrix, Y: Matrix = None, *, y: Matrix = None) -> Self:
         """Number the label sets, and fit the classifier on those numbers."""
+        Y = given_labels(Y, y)
         self._check_parameters()
         X, Y = self._check_training(X, Y)
         self._fit_powersets(X, Y, [np.arange(Y.shape[1])])

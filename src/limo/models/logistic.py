@@ -3,10 +3,11 @@
 import warnings
 from typing import Self
 
+from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
 
-from limo._arrays import Matrix
-from limo.models.base import check_count, check_number
+from limo._arrays import Floats, Matrix
+from limo.models.base import check_count, check_number, given_labels
 from limo.models.linear import LinearScorer, batch_bytes
 from limo.solvers.design import Design
 from limo.solvers.logistic import CONSTANT, solve_logistic
@@ -29,8 +30,9 @@ class LogisticRelevance(LinearScorer):
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         return batch_bytes(n_rows, n_features, n_labels)
 
-    def fit(self, X: Matrix, Y: Matrix) -> Self:
+    def fit(self, X: Matrix, Y: Matrix = None, *, y: Matrix = None) -> Self:
         """Minimise ½‖W‖² + C × the logistic loss."""
+        Y = given_labels(Y, y)
         check_number("C", self.C)
         check_number("tol", self.tol)
         check_count("max_iter", self.max_iter)
@@ -45,6 +47,10 @@ class LogisticRelevance(LinearScorer):
             message = f"logistic regression stopped short of tol={self.tol:g}"
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
+
+    def predict_proba(self, X: Matrix) -> Floats:
+        """Rows × labels probabilities that the label is relevant."""
+        return expit(self.decision_function(X))
 
     def predict(self, X: Matrix) -> Matrix:
         """The 0/1 matrix of labels that are more likely than not."""

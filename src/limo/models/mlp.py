@@ -8,7 +8,7 @@ from sklearn.neural_network import MLPClassifier
 
 from limo._arrays import Bools, Floats, Matrix
 from limo._seeding import draw_seed
-from limo.models.base import check_count, check_number
+from limo.models.base import check_count, check_number, given_labels
 from limo.models.probabilities import ProbabilityClassifier
 from limo.solvers.logistic import prior_log_odds
 
@@ -86,8 +86,9 @@ class MLP(ProbabilityClassifier):
         network.intercepts_[-1][:] = prior_log_odds(Y)
         return network
 
-    def fit(self, X: Matrix, Y: Matrix) -> Self:
+    def fit(self, X: Matrix, Y: Matrix = None, *, y: Matrix = None) -> Self:
         """Train until the held-out loss stops falling."""
+        Y = given_labels(Y, y)
         self._check_parameters()
         X, Y = self._check_training(X, Y)
         if len(Y) < 2:

@@ -37,6 +37,10 @@ class NeighbourClassifier(MultiLabelClassifier, ABC):
         """Rows × labels scores between 0 and 1."""
         return self._scores(self._nearest(X))
 
+    def predict_proba(self, X: Matrix) -> Floats:
+        """Rows × labels probabilities that the label is relevant: the scores."""
+        return self.decision_function(X)
+
     def leave_one_out_scores(self) -> Floats:
         """The training rows' scores, none being its own neighbour. Fit thresholds on these."""
         return self._scores(self._nearest_others())

@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 
 from limo._arrays import Floats, Matrix
+from limo.models.base import given_labels
 from limo.models.probabilities import ProbabilityClassifier
 
 
@@ -13,8 +14,9 @@ class LabelPrior(ProbabilityClassifier):
 
     training_scores_are_safe = True
 
-    def fit(self, X: Matrix, Y: Matrix) -> Self:
+    def fit(self, X: Matrix, Y: Matrix = None, *, y: Matrix = None) -> Self:
         """Count the labels."""
+        Y = given_labels(Y, y)
         _, Y = self._check_training(X, Y)
         self.frequencies_ = Y.mean(axis=0)
         return self
