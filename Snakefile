@@ -1,6 +1,12 @@
 # From download to report: snakemake --cores N [--configfile STUDY.yaml]
 
+import sys
 from pathlib import Path
+
+from snakemake.exceptions import WorkflowError
+
+if sys.platform == "win32":
+    raise WorkflowError("the workflow needs a POSIX shell; on Windows, run it in WSL")
 
 # Only without a config of the user's: Snakemake would merge the two.
 if not workflow.overwrite_configfiles:

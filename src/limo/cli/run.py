@@ -44,7 +44,9 @@ def add_parser(subparsers: Any) -> None:
         allow_abbrev=False,
     )
     add_study_arguments(parser)
-    parser.add_argument("-c", "--cores", metavar="N", help="cores to use (default: all)")
+    parser.add_argument(
+        "-c", "--cores", metavar="N", help="cores to use (default: a profile's, or else all)"
+    )
     parser.add_argument("--slurm", action="store_true", help="submit the jobs to a Slurm cluster")
     parser.add_argument(
         "--full-output", action="store_true", help="show Snakemake's output, not the progress bar"
@@ -91,7 +93,69 @@ def workflow_folder() -> Path:
     return package / "_workflow" if (package / "_workflow").is_dir() else package.parents[1]
 
 
+def _split_options(options: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """Snakemake's options that can say where jobs run, and all the others."""
+    parser = argparse.ArgumentParser(prog="limo run", add_help=False)
+    parser.add_argument("-e", "--executor")
+    parser.add_argument("--profile", action="append")
+    parser.add_argument("--workflow-profile")
+    chosen, others = parser.parse_known_args(options)
+    if not chosen.profile and os.environ.get("SNAKEMAKE_PROFILE"):
+        chosen.profile = [os.environ["SNAKEMAKE_PROFILE"]]
+    return chosen, others
+
+
+def _check_workflow_profile(name: str | None) -> None:
+    """Snakemake would run without a profile that it cannot find, and not say so."""
+    folders = (Path(), Path("profiles"), workflow_folder() / "profiles")
+    if name and name != "none" and not any((folder / name).exists() for folder in folders):
+        raise ValueError(f"the workflow profile {name} does not exist")
+
+
+def _with_slurm_profile(options: list[str]) -> list[str]:
+    """`options` with limo's profile, which overrides a general profile but not a workflow's."""
+    ours = str(workflow_folder() / "workflow" / "profiles" / "slurm")
+    chosen, others = _split_options(options)
+    if not chosen.workflow_profile:
+        return [*options, "--workflow-profile", ours]
+    # Snakemake takes one workflow profile, so ours becomes the last of the general ones.
+    for profile in [*(chosen.profile or []), ours]:
+        if profile != "none":
+            others += ["--profile", profile]
+    if chosen.executor:
+        others += ["--executor", chosen.executor]
+    return [*others, "--workflow-profile", chosen.workflow_profile]
+
+
+def _lacks_cores(options: list[str]) -> bool:
+    """Whether the jobs run on this machine, and no profile says on how many cores."""
+    chosen, _ = _split_options(options)
+    if not (chosen.executor or chosen.profile or chosen.workflow_profile):
+        return True
+    # Only Snakemake knows where its profiles are and how they combine.
+    script = workflow_folder() / "workflow" / "lacks_cores.py"
+    answer = subprocess.run([sys.executable, "-P", script, *options], capture_output=True)
+    return answer.stdout.split()[-1:] == [b"True"]
+
+
+def snakemake_command(arguments: argparse.Namespace) -> list[str]:
+    """The command that runs the study."""
+    given = arguments.snakemake_options
+    _check_workflow_profile(_split_options(given)[0].workflow_profile)
+    options = _with_slurm_profile(given) if arguments.slurm else list(given)
+    options += ["--snakefile", str(workflow_folder() / "Snakefile")]
+    options += ["--configfile", str(arguments.study.absolute())]
+    options += ["--directory", str(working_folder(arguments))]
+    if arguments.cores or (not arguments.slurm and _lacks_cores(options)):
+        options += ["--cores", arguments.cores or "all"]
+    if not arguments.full_output and not _asks_snakemake_to_print(given):
+        options += ["--logger", "limo"]
+    return [sys.executable, "-m", "snakemake", *options]
+
+
 def run(arguments: argparse.Namespace) -> int:
+    if sys.platform == "win32":
+        raise ValueError("the workflow needs a POSIX shell; on Windows, run it in WSL")
     from limo.study.config import read_config
     from limo.study.paths import Paths, check_no_braces
 
@@ -104,18 +168,8 @@ def run(arguments: argparse.Namespace) -> int:
     # A mistake is reported here in one line, before Snakemake starts.
     paths, folder = Paths(read_config(arguments.study).study), working_folder(arguments)
     _note_old_scores(folder / paths.work / "scores")
-    config, workflow = arguments.study.absolute(), workflow_folder()
-    command = [sys.executable, "-m", "snakemake", *options]
-    command += ["--snakefile", str(workflow / "Snakefile"), "--configfile", str(config)]
-    command += ["--directory", str(folder)]
-    if not arguments.full_output and not _asks_snakemake_to_print(options):
-        command += ["--logger", "limo"]
-    if arguments.slurm:
-        command += ["--workflow-profile", str(workflow / "workflow" / "profiles" / "slurm")]
-    if arguments.cores or not arguments.slurm:
-        command += ["--cores", arguments.cores or "all"]
     settle_mirror()
-    return _wait_for(subprocess.Popen(command))
+    return _wait_for(subprocess.Popen(snakemake_command(arguments)))
 
 
 def _wait_for(snakemake: subprocess.Popen[bytes]) -> int:
