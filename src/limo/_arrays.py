@@ -1,10 +1,13 @@
 """Checks that turn users' label and score matrices into the arrays that the kernels take."""
 
+import warnings
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+
+from limo._memory import require_memory
 
 Floats: TypeAlias = NDArray[np.float64]
 Bools: TypeAlias = NDArray[np.bool_]
@@ -32,6 +35,12 @@ def _numeric_matrix(matrix: Matrix, name: str) -> Matrix:
     return matrix
 
 
+def _require_dense(matrix: Matrix, bytes_per_cell: int, name: str) -> None:
+    rows, labels = matrix.shape
+    work = f"{name}, as a dense matrix of {rows:,} rows × {labels:,} labels,"
+    require_memory(float(bytes_per_cell) * rows * labels, work)
+
+
 def _first_cell(matrix: NDArray[Any], wrong: Bools) -> str:
     row, column = np.unravel_index(wrong.argmax(), wrong.shape)
     value = matrix[row, column]
@@ -43,6 +52,7 @@ def check_labels(labels: Matrix, name: str = "Y") -> Bools:
     """Return a matrix coded in {0, 1} or {-1, 1} as a dense boolean array."""
     labels = _numeric_matrix(labels, name)
     if sparse.issparse(labels):
+        _require_dense(labels, 1, name)
         labels = sparse.csr_array(labels, copy=True)
         labels.sum_duplicates()
         if np.isin(labels.data, (0, 1)).all():
@@ -63,6 +73,7 @@ def check_scores(scores: Matrix, name: str = "scores") -> Floats:
     """Return a matrix of finite scores as a dense float64 array."""
     scores = _numeric_matrix(scores, name)
     if sparse.issparse(scores):
+        _require_dense(scores, 8, name)
         scores = scores.toarray()
     scores = np.ascontiguousarray(scores, dtype=np.float64)
     if not (np.isfinite(scores.min()) and np.isfinite(scores.max())):
@@ -75,7 +86,28 @@ def _check_same_shape(Y: Bools, other: NDArray[Any], name: str) -> None:
         raise ValueError(f"Y has shape {Y.shape} but {name} has shape {other.shape}")
 
 
-def _check_column_order(Y: Matrix, other: Matrix, name: str) -> None:
+def _counts_from_zero(index: Any) -> bool:
+    return list(index) == list(range(len(index)))
+
+
+def _check_row_order(Y: Any, other: Any, name: str) -> None:
+    if len(Y.index) != len(other.index) or Y.index.equals(other.index):
+        return
+    if set(Y.index) == set(other.index):
+        raise ValueError(
+            f"Y and {name} have the same index in another order; use {name}.loc[Y.index] to match "
+            f"rows by it, or {name}.to_numpy() to match them by position"
+        )
+    # A new data frame's default index says nothing about its rows.
+    if not _counts_from_zero(Y.index) and not _counts_from_zero(other.index):
+        message = f"Y and {name} have different indexes; their rows are matched by position"
+        warnings.warn(message, stacklevel=5)
+
+
+def _check_order(Y: Matrix, other: Matrix, name: str) -> None:
+    """Refuse data frames whose names show that their cells do not line up."""
+    if all(hasattr(getattr(frame, "index", None), "equals") for frame in (Y, other)):
+        _check_row_order(Y, other, name)
     ours, theirs = (list(getattr(frame, "columns", ())) for frame in (Y, other))
     if ours != theirs and set(ours) == set(theirs):
         raise ValueError(
@@ -85,7 +117,7 @@ def _check_column_order(Y: Matrix, other: Matrix, name: str) -> None:
 
 def check_scored(Y: Matrix, scores: Matrix) -> tuple[Bools, Floats]:
     """Check labels together with their scores."""
-    _check_column_order(Y, scores, "scores")
+    _check_order(Y, scores, "scores")
     Y, scores = check_labels(Y), check_scores(scores)
     _check_same_shape(Y, scores, "scores")
     return Y, scores
@@ -93,7 +125,7 @@ def check_scored(Y: Matrix, scores: Matrix) -> tuple[Bools, Floats]:
 
 def check_predicted(Y: Matrix, predictions: Matrix) -> tuple[Bools, Bools]:
     """Check labels together with their predictions."""
-    _check_column_order(Y, predictions, "predictions")
+    _check_order(Y, predictions, "predictions")
     Y, predictions = check_labels(Y), check_labels(predictions, "predictions")
     _check_same_shape(Y, predictions, "predictions")
     return Y, predictions

@@ -4,9 +4,11 @@ import itertools
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from problems import linear_problem, tied_cases
+from scipy import sparse
 from sklearn import metrics
 
 from limo import MLkNN, measures
@@ -104,3 +106,20 @@ def test_the_global_cut_is_the_best_for_each_measure_and_each_zero_division(case
         best = max(record.function(Y, scores > cut) for cut in [-1, *np.unique(scores)])
         predictions = GlobalThreshold(record).fit(Y, scores).predict(scores)
         assert record.function(Y, predictions) == pytest.approx(best)
+
+
+def test_data_frames_whose_index_shows_another_row_order_are_refused():
+    Y = pd.DataFrame(linear_problem()[1], index=range(500, 620))
+    for take in (measures.macro_auc, measures.evaluate, measures.micro_f1, measures.label_margins):
+        with pytest.raises(ValueError, match=r"same index in another order; use \w+\.loc"):
+            take(Y, Y.iloc[::-1])
+    assert measures.macro_auc(Y, Y.reset_index(drop=True)) == 1
+    with pytest.warns(UserWarning, match="different indexes"):
+        measures.macro_auc(Y, Y.set_axis(Y.index + 1))
+
+
+def test_labels_too_large_for_memory_are_refused_with_the_estimate():
+    Y = sparse.csr_array((10**6, 10**7))
+    for arguments in ((Y, Y), (Y, Y, Y)):
+        with pytest.raises(ValueError, match=r"10,000,000 labels,? needs about [\d,.]+ GB"):
+            measures.evaluate(*arguments)

@@ -64,6 +64,9 @@ def test_a_mistake_is_named_with_its_file_and_place(given, message):
     [
         ("seed: 1\nseed: 2\n", "line 2: not valid YAML: the key 'seed' is given twice"),
         ("seed: 1\n\tstudy: x\n", "line 2"),
+        ("methods: [{params: {since: 2024-01-31}}]", "line 1: .*cannot hold a date; put it in"),
+        ("seed: 010", "YAML reads 010 as 8"),
+        ("seed: 1:30", "YAML reads 1:30 as 90"),
         ("", "must hold keys"),
     ],
 )
@@ -137,6 +140,12 @@ def test_an_ablation_keeps_all_that_it_does_not_change():
 def test_gfm_counts_zero_over_zero_as_the_study_does():
     config = parse_config({"methods": ["gfm"], "zero_division": 1})
     assert training_of(config.methods[0], config).model["params"] == {"zero_division": 1}
+
+
+def test_a_utf_16_file_is_refused_before_snakemake_reads_it(tmp_path):
+    (tmp_path / "a.yaml").write_text("seed: 1", encoding="utf-16")
+    with pytest.raises(ValueError, match=r"a\.yaml: not text in UTF-8"):
+        read_config(tmp_path / "a.yaml")
 
 
 def test_a_file_without_a_study_name_takes_its_own_and_dataset_names_are_lower_case():

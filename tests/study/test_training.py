@@ -162,3 +162,32 @@ def test_the_dense_step_serves_an_estimator_that_refuses_sparse_input():
     entry = {"estimator": "limo.BinaryRelevance", "params": bayes, "preprocessing": ["dense"]}
     stored = fit(entry, sparse.csr_array(X), Y, sparse.csr_array(X)).models[0]
     assert measures.macro_auc(Y, stored.test_scores) > 0.8
+
+
+@pytest.mark.filterwarnings("ignore:Label not")
+def test_a_label_never_seen_ranks_last_under_any_wrapper():
+    X, Y = linear_problem()
+    Y[:, 1], svm = 0, {"estimator": {"estimator": "sklearn.svm.LinearSVC"}}
+    ours, theirs = (
+        fit({"estimator": name, "params": svm, "out_of_fold": False}, X, Y, X).models[0]
+        for name in ("limo.BinaryRelevance", "sklearn.multiclass.OneVsRestClassifier")
+    )
+    assert theirs.test_scores == pytest.approx(ours.test_scores, abs=1e-3)
+    assert (theirs.test_scores[:, 1] == theirs.test_scores.min()).all()
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"estimator": "skmultilearn.adapt.MLkNN"},
+        {
+            "estimator": "skmultilearn.problem_transform.LabelPowerset",
+            "params": {"classifier": LOGISTIC},
+        },
+    ],
+)
+def test_scikit_multilearns_estimators_take_sparse_data(entry):
+    X, Y = linear_problem()
+    trained = fit(entry, sparse.csr_array(X), Y, sparse.csr_array(X))
+    assert trained.threshold_scores == "held out"
+    assert measures.macro_auc(Y, trained.models[0].test_scores) > 0.8

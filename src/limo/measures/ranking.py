@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from limo._arrays import Bools, Floats, Indices, Matrix, check_scored
+from limo._compiled import compiled
+from limo._memory import require_memory
 
 
 class Ranking(NamedTuple):
@@ -21,7 +22,7 @@ class Ranking(NamedTuple):
     top_error: Floats
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _place_positives(Y: Bools, scores: Floats, ordered: Floats) -> Floats:
     n_groups, size = scores.shape
     out = np.full((5, n_groups), np.nan)
@@ -74,7 +75,7 @@ class Places(NamedTuple):
     rank: Indices
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _count_above(rows: Indices, values: Floats, ordered: Floats) -> tuple[Indices, Indices]:
     above, rank = np.empty_like(rows), np.empty_like(rows)
     for cell in range(len(rows)):
@@ -88,6 +89,10 @@ class Ranked:
     """Checked labels and scores. Each sort is made once, however many measures read it."""
 
     def __init__(self, Y: Matrix, scores: Matrix) -> None:
+        if len(getattr(Y, "shape", ())) == 2:
+            # The labels, the scores, a transposed copy and a sorted one.
+            work = "Ranking {:,} rows × {:,} labels".format(*Y.shape)
+            require_memory(26.0 * Y.shape[0] * Y.shape[1], work)
         self.Y, self.scores = check_scored(Y, scores)
 
     @cached_property

@@ -1,48 +1,93 @@
-"""Other people's estimators on data where some labels are constant, as rare ones often are."""
+"""Other people's estimators, made to treat constant labels as limo's `BinaryRelevance` does."""
 
+import time
 import warnings
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import clone
 
-from limo._arrays import Floats, Matrix, check_labels
+from limo._arrays import Bools, Floats, Matrix, check_labels
 from limo._scores import scores_of
 from limo.models.base import MultiLabelClassifier
 
 
-class _VaryingLabelsOnly:
-    """`model` fitted on the labels that vary; the others rank first or last."""
+def learner_of(model: Any) -> Any:
+    """`model`, or the last step if it is a pipeline."""
+    return model.steps[-1][1] if hasattr(model, "named_steps") else model
+
+
+def _needs_old_sparse_type(model: Any) -> bool:
+    """scikit-multilearn's estimators take `csr_matrix`, and fail on `csr_array`."""
+    kinds = type(learner_of(model)).__mro__
+    return any(kind.__module__.startswith("skmultilearn.") for kind in kinds)
+
+
+class Adapted:
+    """`model`, fitted. A label that is constant in training gets the lowest or highest score.
+
+    Left to itself, `OneVsRestClassifier` scores a label that it never saw as 0, which is above
+    nearly all real margins.
+    """
 
     def __init__(self, model: Any, X: Matrix, Y: Matrix) -> None:
-        self._always, self._varying = Y.all(axis=0), Y.any(axis=0) & ~Y.all(axis=0)
-        self._model = clone(model, safe=False)
-        self._model.fit(X, Y[:, self._varying])
-        scores = scores_of(self._model, X)
-        self._constants = np.where(self._always, scores.max(), scores.min())
+        self.model, self._always = model, Y.all(axis=0)
+        self._constant = self._always | ~Y.any(axis=0)
+        #: The labels that `model` was fitted on.
+        self._fitted = np.ones(Y.shape[1], dtype=bool)
+        try:
+            self._fit(X, Y)
+            scores = scores_of(model, self._as_taken(X)) if self._constant.any() else np.zeros(1)
+        except ValueError:
+            if self._constant.all() or not self._constant.any():
+                raise
+            self.model, self._fitted = clone(model, safe=False), ~self._constant
+            self._fit(X, Y[:, self._fitted])
+            scores = scores_of(self.model, self._as_taken(X))
+            name = type(model).__name__
+            message = (
+                f"{name} refuses labels that are constant in training; they got constant scores."
+            )
+            warnings.warn(message, stacklevel=3)
+        self._extremes = np.where(self._always, scores.max(), scores.min())
+
+    def _fit(self, X: Matrix, Y: Matrix) -> None:
+        start = time.perf_counter()
+        self.model.fit(self._as_taken(X), Y)
+        self.fit_seconds = time.perf_counter() - start
+
+    def _as_taken(self, X: Matrix) -> Matrix:
+        convert = sparse.issparse(X) and _needs_old_sparse_type(self.model)
+        return sparse.csr_matrix(X) if convert else X
+
+    def _completed(self, output: Matrix, constants: Matrix, what: str) -> Matrix:
+        if output.shape[1] != self._fitted.sum():
+            name = type(self.model).__name__
+            raise ValueError(
+                f"the {what} of {name} have {output.shape[1]} columns, not {self._fitted.sum()}"
+            )
+        whole = np.empty((len(output), len(constants)), dtype=output.dtype)
+        whole[:, self._fitted] = output
+        whole[:, self._constant] = constants[self._constant]
+        return whole
+
+    def with_constants(self, scores: Floats) -> Floats:
+        """Scores of `model`, for all labels."""
+        return self._completed(scores, self._extremes, "scores")
 
     def decision_function(self, X: Matrix) -> Floats:
-        scores = np.tile(self._constants, (X.shape[0], 1))
-        scores[:, self._varying] = scores_of(self._model, X)
-        return scores
+        return self.with_constants(scores_of(self.model, self._as_taken(X)))
 
-    def predict(self, X: Matrix) -> Matrix:
-        predictions = np.tile(self._always, (X.shape[0], 1))
-        predictions[:, self._varying] = check_labels(self._model.predict(X), "predictions")
-        return predictions
+    def predict(self, X: Matrix) -> Bools:
+        name = f"the predictions of {type(self.model).__name__}"
+        predictions = check_labels(self.model.predict(self._as_taken(X)), name)
+        return self._completed(predictions, self._always, "predictions")
 
 
 def fit_any(model: Any, X: Matrix, Y: Matrix) -> Any:
-    """The fitted `model`; if it refuses constant labels, fitted on the others, with a warning."""
-    has_constant = not (Y.any(axis=0) & ~Y.all(axis=0)).all()
-    if isinstance(model, MultiLabelClassifier) or not has_constant:
+    """The fitted `model`, or for an estimator that is not limo's an `Adapted` one."""
+    if isinstance(learner_of(model), MultiLabelClassifier):
         model.fit(X, Y)
         return model
-    try:
-        model.fit(X, Y)
-        scores_of(model, X[:1])
-    except ValueError:
-        name, model = type(model).__name__, _VaryingLabelsOnly(model, X, Y)
-        message = f"{name} refuses labels that are constant in training; they got constant scores."
-        warnings.warn(message, stacklevel=2)
-    return model
+    return Adapted(model, X, Y)

@@ -123,6 +123,7 @@ STEPS = {
     "unit_rows": "sklearn.preprocessing.Normalizer",
     "standardize": "limo.study.preprocessing.Standardizer",
     "scale": "limo.study.preprocessing.Scaler",
+    "tfidf": "limo.study.tfidf.Tfidf",
     "dense": "limo.study.preprocessing.Densifier",
     "nystroem": "limo.study.preprocessing.RbfFeatures",
 }

@@ -52,8 +52,11 @@ def _check_method(method: MethodEntry, config: StudyConfig, folder: Path) -> Non
     for params in (method.params, *method.settings):
         _check_values(method.estimator, params)
     for entry in (step for steps in training.pipelines for step in steps):
-        if not hasattr(build(entry, folder), "transform"):
+        step = build(entry, folder)
+        if not hasattr(step, "transform"):
             raise ValueError(f"the step {entry['estimator']} has no `transform` method")
+        if entry["estimator"].startswith("limo.") and hasattr(step, "_check_parameters"):
+            step._check_parameters()
     estimator = build(training.model, folder)
     if not method.tuned:
         _check_estimator(method.estimator, estimator)

@@ -8,7 +8,7 @@ from typing import Any
 from limo._arrays import Bools, Floats, Matrix, check_labels
 from limo._scores import scores_of
 from limo._seeding import seeded
-from limo.models.varying import fit_any
+from limo.models.varying import Adapted, fit_any, learner_of
 from limo.study.estimators import build
 from limo.study.stored import Candidate, Choice, Outputs
 from limo.study.tasks import Entry
@@ -57,26 +57,23 @@ class Trained:
             self.duality_gap = max(fitted.duality_gap, self.duality_gap or 0.0)
 
 
-def learner_of(model: Any) -> Any:
-    """`model`, or the last step if it is a pipeline."""
-    return model.steps[-1][1] if hasattr(model, "named_steps") else model
-
-
 def fit_once(
     model: Any, X_train: Matrix, Y_train: Bools, X_test: Matrix, held_out: Floats | None = None
 ) -> Fitted:
     """Fit `model` and take its outputs. `held_out` scores stand in for its training scores."""
     start = time.perf_counter()
-    model = fit_any(model, X_train, Y_train.astype(int))
-    seconds, learner = time.perf_counter() - start, learner_of(model)
+    name, model = type(model).__name__, fit_any(model, X_train, Y_train.astype(int))
+    seconds = model.fit_seconds if isinstance(model, Adapted) else time.perf_counter() - start
+    learner = learner_of(model.model if isinstance(model, Adapted) else model)
     if held_out is not None:
         train_scores, kind = held_out, HELD_OUT
     elif hasattr(learner, "leave_one_out_scores"):
         train_scores, kind = learner.leave_one_out_scores(), HELD_OUT
+        if isinstance(model, Adapted):
+            train_scores = model.with_constants(train_scores)
     else:
         safe = getattr(learner, "training_scores_are_safe", False)
         train_scores, kind = scores_of(model, X_train), TRAINING if safe else UNCHECKED
-    name = type(model).__name__
     predictions = check_labels(model.predict(X_test), f"the predictions of {name}")
     test_scores, shape = scores_of(model, X_test), (X_test.shape[0], Y_train.shape[1])
     for what, output in (("scores", test_scores), ("predictions", predictions)):

@@ -48,11 +48,13 @@ def data_jobs(study: Study, dataset: str) -> Planned:
         yield JobKey("download", (dataset, file.name)), [download]
     prepare = tasks.Prepare(
         parts=source.parts,
-        label_file=source.label_file,
+        label_files=source.label_files,
         data=paths.data(dataset),
-        file_names=[file.name for file in (*source.parts, source.label_file) if file],
+        file_names=[file.name for file in (*source.parts, *source.label_files)],
         labels=source.labels,
         options=entry.options,
+        catalog_name=None if entry.path else entry.name,
+        given_split=not entry.path and source.split_kind == "given",
     )
     yield JobKey("prepare", (dataset,)), [prepare]
     split = tasks.MakeSplits(

@@ -33,12 +33,10 @@ def data_and_splits(study: Study, dataset: str) -> Iterator[tuple[Path, Path]]:
         yield reading.data, splitting.splits
         return
     found = {task.copy: _available(task) for task in downloads if isinstance(task, Download)}
-    label_file, authors_file = (
-        path and found.get(path, path) for path in (reading.label_file, splitting.authors_file)
-    )
+    authors_file = splitting.authors_file and found[splitting.authors_file]
     with TemporaryDirectory() as scratch:
         data, splits = Path(scratch, "data.npz"), Path(scratch, "splits.npz")
         parts = [found.get(path, path) for path in reading.parts]
-        prepare.run(replace(reading, parts=parts, label_file=label_file, data=data))
+        prepare.run(replace(reading, parts=parts, data=data))
         split.run(replace(splitting, data=data, authors_file=authors_file, splits=splits))
         yield data, splits

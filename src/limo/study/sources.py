@@ -5,8 +5,10 @@ from pathlib import Path
 
 from limo.datasets.catalog import CATALOG, river_yeast_path
 from limo.datasets.companions import label_file
+from limo.datasets.options import Labels
+from limo.datasets.readers.registry import format_by_suffix, holds_split
 from limo.study.builtin import RIVER_YEAST
-from limo.study.config import DatasetEntry
+from limo.study.config import DatasetEntry, Splits
 from limo.study.paths import Paths, check_no_braces, filled, local_path, slug
 
 _AUTHORS_REPEATS, _AUTHORS_TEST_SHARE = 10, 0.3
@@ -17,7 +19,7 @@ class Source:
     """A dataset's files, how to read them and how to split them."""
 
     parts: list[Path]
-    label_file: Path | None
+    label_files: list[Path]
     #: The names of the labels, if no file gives them.
     labels: str | list[str] | None
     split_kind: str
@@ -28,41 +30,74 @@ class Source:
 
     @property
     def files(self) -> list[Path]:
-        return [file for file in (*self.parts, self.label_file, self.authors_file) if file]
+        return [file for file in (*self.parts, *self.label_files, self.authors_file) if file]
 
 
-def _own_source(entry: DatasetEntry, folder: Path, n_splits: int) -> Source:
+def _label_files(entry: DatasetEntry, data: Path, folder: Path) -> list[Path]:
+    labels: Labels = entry.labels
+    if isinstance(labels, str):
+        beside_config = local_path(labels, folder)
+        is_xml = labels.lower().endswith((".xml", ".xml.gz"))
+        is_data = format_by_suffix(beside_config) or beside_config.suffix == ".npy"
+        if is_xml or (is_data and beside_config.is_file()):
+            labels = beside_config
+    found = label_file(data, labels)
+    if found is None:
+        if entry.test_labels:
+            raise ValueError("`test_labels` goes with `labels` that are a file of their own")
+        return []
+    if entry.test_labels:
+        return [found, local_path(entry.test_labels, folder)]
+    if entry.test_path and not found.name.lower().endswith((".xml", ".xml.gz")):
+        raise ValueError(f"{found} has the training labels; give `test_labels` too")
+    return [found]
+
+
+def _count(splits: Splits, kind: str) -> int:
+    return {"holdout": splits.repeats, "given": 1}.get(kind, splits.folds)
+
+
+def _own_source(entry: DatasetEntry, folder: Path) -> Source:
     given = [river_yeast_path() if entry.path == RIVER_YEAST else entry.path, entry.test_path]
     parts = [local_path(path, folder) for path in given if path]
-    if isinstance(entry.labels, str) and entry.labels.lower().endswith((".xml", ".xml.gz")):
-        xml = label_file(parts[0], local_path(entry.labels, folder))
-    else:
-        xml = label_file(parts[0], entry.labels)
-    source = Source(parts, xml, None if xml else entry.labels, entry.splits.kind, n_splits)
-    for path in source.files:
+    label_files = _label_files(entry, parts[0], folder)
+    for path in (*parts, *label_files):
         check_no_braces(path)
         if not path.is_file():
-            raise ValueError(f"datasets: {entry.name!r}: the file {path} does not exist")
-    return source
+            raise ValueError(f"the file {path} does not exist")
+    if len(parts) == 2 and parts[0].samefile(parts[1]):
+        raise ValueError(
+            "`test_path` is the same file as `path`, so it would test on the training rows. "
+            "For a file that holds both parts, give `path` alone"
+        )
+    labels, kind = None if label_files else entry.labels, entry.splits.kind
+    if len(parts) == 1:
+        has_test_part = not label_files and holds_split(parts[0], labels, entry.options)
+        if has_test_part and not entry.chooses_splits:
+            kind = "given"
+        if kind == "given" and not has_test_part and not entry.splits.path:
+            raise ValueError("it has no test file for `kind: given`")
+    return Source(parts, label_files, labels, kind, _count(entry.splits, kind))
 
 
-def _source(entry: DatasetEntry, folder: Path, paths: Paths) -> Source:
-    splits, kind = entry.splits, entry.splits.kind
-    count = {"holdout": splits.repeats, "given": 1}.get(kind, splits.folds)
-    if entry.path:
-        return _own_source(entry, folder, count)
-    known, authors_file = CATALOG[entry.name], None
-    names = known.train_test if kind == "given" and known.train_test else known.parts
+def _catalog_source(entry: DatasetEntry, paths: Paths) -> Source:
+    known, splits, kind, authors_file = CATALOG[entry.name], entry.splits, entry.splits.kind, None
+    count = _count(splits, kind)
+    files = [
+        paths.raw(entry.name, name) for name in known.files(kind == "given" and not splits.path)
+    ]
     as_published = count <= _AUTHORS_REPEATS and splits.test_share == _AUTHORS_TEST_SHARE
     if kind == "holdout" and splits.authors and known.authors_splits and as_published:
         kind, authors_file = "authors", paths.raw(entry.name, known.authors_splits)
-    parts = [paths.raw(entry.name, name) for name in names]
-    return Source(parts, paths.raw(entry.name, known.labels), None, kind, count, authors_file)
+    return Source(files, [], None, kind, count, authors_file)
 
 
 def find_source(entry: DatasetEntry, folder: Path, paths: Paths) -> Source:
     """The files of `entry`, whose config is in `folder`."""
-    source = _source(entry, folder, paths)
+    try:
+        source = _own_source(entry, folder) if entry.path else _catalog_source(entry, paths)
+    except ValueError as error:
+        raise ValueError(f"datasets: {entry.name!r}: {error}") from None
     if not entry.splits.path:
         return source
     from limo.study.split_files import find_split_files

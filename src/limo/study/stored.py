@@ -1,6 +1,7 @@
 """What the stored data, splits and scores hold. docs/workflow.md describes the formats."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import NotRequired, TypedDict
 
@@ -10,6 +11,7 @@ from scipy import sparse
 
 from limo._arrays import Bools, Floats, Matrix
 from limo.study.archive import Reader, Writer
+from limo.study.texts import with_texts
 
 _SMALL_MATRIX_CELLS = 2**17
 
@@ -25,13 +27,30 @@ def add_data(writer: Writer, X: Matrix, Y: Matrix) -> None:
     writer.add("Y", Y.astype(bool))
 
 
+def add_texts(writer: Writer, texts: dict[str, list[str]]) -> None:
+    """Store each column of text as its UTF-8 bytes, and where each row's end."""
+    writer.meta["text_names"] = list(texts)
+    for number, column in enumerate(texts.values()):
+        encoded = [text.encode(errors="replace") for text in column]
+        writer.add(f"text_{number}", np.frombuffer(b"".join(encoded), dtype=np.uint8))
+        writer.add(f"text_{number}_ends", np.cumsum([len(text) for text in encoded]))
+
+
+def _read_texts(stored: Reader, number: int) -> list[str]:
+    content, ends = stored[f"text_{number}"].tobytes(), stored[f"text_{number}_ends"].tolist()
+    return [content[start:end].decode() for start, end in pairwise([0, *ends])]
+
+
 def read_data(path: Path) -> tuple[Matrix, Bools]:
-    """The features and labels of a prepared dataset."""
+    """The features and labels of a prepared dataset. With text, the features are `WithTexts`."""
     stored = Reader(path, "data")
-    if not stored.meta["sparse"]:
-        return stored["X"], stored["Y"]
-    parts = (stored["X_data"], stored["X_indices"], stored["X_indptr"])
-    return sparse.csr_array(parts, shape=stored.meta["shape"][:2]), stored["Y"]
+    if stored.meta["sparse"]:
+        parts = (stored["X_data"], stored["X_indices"], stored["X_indptr"])
+        X = sparse.csr_array(parts, shape=stored.meta["shape"][:2])
+    else:
+        X = stored["X"]
+    n_texts = len(stored.meta.get("text_names", ()))
+    return with_texts(X, [_read_texts(stored, number) for number in range(n_texts)]), stored["Y"]
 
 
 def read_splits(path: Path) -> Bools:

@@ -88,13 +88,16 @@ class Download(Task):
 class Prepare(Task):
     stage = "prepare"
     parts: list[Path] = reads()
-    #: A Mulan XML file.
-    label_file: Path | None = reads()
+    #: A Mulan XML file, or the labels of each part.
+    label_files: list[Path] = reads()
     data: Path = writes()
     #: A file's name can decide its format.
     file_names: list[str]
     labels: str | list[str] | None
     options: dict[str, Any]
+    #: For a public dataset: its name, and whether its own training and test files are read.
+    catalog_name: str | None
+    given_split: bool
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PrivateAttr, model_validator
 
 from limo._names import check_choice
 from limo.datasets.catalog import CATALOG
@@ -41,16 +41,26 @@ class DatasetEntry(Keys):
     path: str | None = None
     test_path: str | None = None
     labels: str | list[str] | None = None
+    test_labels: str | None = None
     options: dict[Annotated[str, one_of("option", [f.name for f in fields(Options)])], Any] = Field(
         {}
     )
     citation: str | None = None
     splits: Splits = Splits()
+    _chooses_splits: bool = PrivateAttr(False)
+
+    @property
+    def chooses_splits(self) -> bool:
+        """Whether the entry itself, and not just the study, says how to split."""
+        return self._chooses_splits
 
     @model_validator(mode="after")
     def _in_catalog_or_on_disk(self) -> Self:
         self.name = self.name.lower()
+        self._chooses_splits = bool(self.splits.model_fields_set - {"per_job"})
         Options(**self.options)
+        if self.test_labels and not self.test_path:
+            raise ValueError("`test_labels` goes with `test_path`")
         if self.path is None:
             check_choice("dataset", self.name, CATALOG)
             if self.test_path or self.labels or self.options:

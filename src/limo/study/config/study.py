@@ -108,7 +108,8 @@ class StudyConfig(Keys):
                 own.setdefault("path", None)
             dataset.splits = self.splits.model_copy(update=own)
             dataset.splits.check_keys_apply(own)
-            has_pair = dataset.test_path if dataset.path else CATALOG[dataset.name].train_test
+            # One file of the user's may hold both parts, which only a look at it can show.
+            has_pair = dataset.path or CATALOG[dataset.name].train_test
             if dataset.splits.kind == "given" and not dataset.splits.path and not has_pair:
                 raise ValueError(f"datasets: {dataset.name!r} has no test file for `kind: given`")
         return self

@@ -42,7 +42,7 @@ def _describe(credit: DatasetCredit, data: Reader, splits: Reader) -> dict[str, 
     return {
         "dataset": credit.name,
         "rows": n_rows,
-        "features": n_features,
+        "features": n_features + len(data.meta.get("text_names", ())),
         "labels": n_labels,
         "cardinality": data.meta["cardinality"],
         "density": data.meta["cardinality"] / n_labels,

@@ -1,22 +1,35 @@
 """Parse a dataset's files, once."""
 
 import logging
+from typing import Any
 
+from limo.datasets.dataset import Dataset
 from limo.datasets.loading import load_parts
 from limo.study.archive import writing
 from limo.study.identity.contents import sha256
-from limo.study.stored import add_data
+from limo.study.stored import add_data, add_texts
 from limo.study.tasks import Prepare
 
 _log = logging.getLogger(__name__)
 
 
+def _load(task: Prepare) -> tuple[Dataset, list[int]]:
+    if task.catalog_name:
+        from limo.datasets.catalog_loading import load_catalog
+
+        files = {path.name: path for path in task.parts}
+        return load_catalog(task.catalog_name, files, task.given_split)
+    labels: Any = task.label_files[0] if len(task.label_files) == 1 else task.label_files
+    return load_parts(task.parts, labels or task.labels, **task.options)
+
+
 def run(task: Prepare) -> None:
-    dataset, sizes = load_parts(task.parts, task.label_file or task.labels, **task.options)
+    dataset, sizes = _load(task)
     for note in dataset.notes:
         _log.info("%s", note)
     with writing(task.data, "data") as writer:
         add_data(writer, dataset.X, dataset.Y)
+        add_texts(writer, dataset.texts)
         writer.meta |= {
             "feature_names": list(dataset.feature_names),
             "label_names": list(dataset.label_names),

@@ -1,0 +1,90 @@
+"""The step `tfidf`."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.utils import Tags
+
+from limo._arrays import Matrix
+from limo.models.base import check_count
+
+# Also words of one letter, and signs: "?" or an emoji can say much about a short text.
+_TOKEN = r"\w+|[^\w\s]"
+_MANY_ROWS = 1000
+
+
+class Tfidf(TransformerMixin, BaseEstimator):
+    """TF-IDF of words, and on request of word pairs and of character n-grams.
+
+    Counts are logarithmic, and each text gets length 1. `char_ngrams` is the shortest and the
+    longest length. By default a term must be in two texts, or in one if there are under 1,000.
+    """
+
+    def __init__(
+        self,
+        word_ngrams: int = 1,
+        char_ngrams: Sequence[int] | None = None,
+        min_df: int | None = None,
+        max_features: int | None = None,
+    ) -> None:
+        self.word_ngrams = word_ngrams
+        self.char_ngrams = char_ngrams
+        self.min_df = min_df
+        self.max_features = max_features
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+    def _check_parameters(self) -> None:
+        check_count("word_ngrams", self.word_ngrams)
+        for name in ("min_df", "max_features"):
+            if getattr(self, name) is not None:
+                check_count(name, getattr(self, name))
+        if self.char_ngrams is not None:
+            if np.shape(self.char_ngrams) != (2,):
+                raise ValueError(f"char_ngrams must be like [2, 5], not {self.char_ngrams!r}")
+            check_count("the shortest of char_ngrams", self.char_ngrams[0])
+            check_count("the longest of char_ngrams", self.char_ngrams[1], self.char_ngrams[0])
+
+    def vectorizers(self, n_texts: int) -> list[TfidfVectorizer]:
+        """One for the words, and one for the characters if they are asked for."""
+        shared: dict[str, Any] = {
+            "sublinear_tf": True,
+            "min_df": self.min_df or (1 if n_texts < _MANY_ROWS else 2),
+            "max_features": self.max_features,
+        }
+        made = [TfidfVectorizer(token_pattern=_TOKEN, ngram_range=(1, self.word_ngrams), **shared)]
+        if self.char_ngrams is not None:
+            lengths = tuple(self.char_ngrams)
+            made.append(TfidfVectorizer(analyzer="char_wb", ngram_range=lengths, **shared))
+        return made
+
+    def _joined(self, blocks: list[Matrix], n_texts: int) -> Matrix:
+        if not blocks:
+            return sparse.csr_array((n_texts, 1))
+        return sparse.csr_array(sparse.hstack(blocks, format="csr")) / len(blocks) ** 0.5
+
+    def fit_transform(self, X: Iterable[str], y: Matrix = None) -> Matrix:
+        self._check_parameters()
+        texts, blocks, self.vectorizers_ = list(X), [], []
+        for vectorizer in self.vectorizers(len(texts)):
+            # A column that is empty in the training rows has no terms, and adds nothing.
+            with suppress(ValueError):
+                blocks.append(vectorizer.fit_transform(texts))
+                self.vectorizers_.append(vectorizer)
+        return self._joined(blocks, len(texts))
+
+    def fit(self, X: Iterable[str], y: Matrix = None) -> Self:
+        self.fit_transform(X)
+        return self
+
+    def transform(self, X: Iterable[str]) -> Matrix:
+        texts = list(X)
+        return self._joined([found.transform(texts) for found in self.vectorizers_], len(texts))
