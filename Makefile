@@ -6,7 +6,7 @@ BIN := .venv/bin
 ARGS ?=
 IN_CLONE = $(ARGS) --directory . --cores $(CORES)
 
-.PHONY: demo reproduce extended tables install test lint bench test-slurm lock
+.PHONY: demo reproduce extended tables install test lint bench test-slurm test-oldest lock
 
 demo: install
 	$(BIN)/limo run config/demo.yaml $(IN_CLONE)
@@ -39,6 +39,15 @@ bench: .venv/bench-installed
 
 test-slurm: install
 	tests/slurm/run.sh
+
+# The lowest versions that pyproject.toml allows, in an environment of their own.
+# Without the Slurm plugin, which would raise those of NumPy and pandas.
+test-oldest: install
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-oldest
+	$(BIN)/uv pip install --quiet --python .venv-oldest --resolution lowest-direct \
+		--editable ".[boosting]"
+	$(BIN)/uv pip install --quiet --python .venv-oldest --constraints requirements/main.txt hypothesis
+	NUMBA_CACHE_DIR="$(CURDIR)/.venv-oldest/numba" .venv-oldest/bin/python tests/oldest/run.py
 
 install: .venv/installed
 

@@ -14,6 +14,9 @@ _TEXT_COLUMNS = (
 )
 # A leading apostrophe stops a spreadsheet from running a cell as a formula.
 _NEEDS_GUARD = re.compile(r"'*[=+\-@\t\r]")
+# Before 3.1, pandas reads the last digit of a float wrongly unless asked. Later it warns if asked.
+_PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
+_EXACT_FLOATS = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
 
 
 def _guard(cell: object) -> object:
@@ -38,6 +41,7 @@ def read_csv(path: str | Path, *, as_text: bool = False) -> pd.DataFrame:
         dtype=str if as_text else dict.fromkeys(_TEXT_COLUMNS, str),
         keep_default_na=False,
         na_values=[""],
+        **_EXACT_FLOATS,
     )
     for column in table.select_dtypes(exclude=["number", "bool"]):
         table[column] = table[column].map(_unguard)
