@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from scipy.io import savemat
 
 from limo import measures
 from limo.cli import main
@@ -19,6 +20,8 @@ WRITERS = {
     "bare.csv": lambda path, M: np.savetxt(path, M, delimiter=","),
     "spaces.txt": lambda path, M: np.savetxt(path, M, header=" ".join(NAMES)),
     "german.csv": lambda path, M: pd.DataFrame(M, columns=NAMES).to_csv(path, sep=";", decimal=","),
+    "table.parquet": lambda path, M: pd.DataFrame(M, columns=NAMES).to_parquet(path),
+    "rows.json": lambda path, M: pd.DataFrame(M, columns=NAMES).to_json(path, orient="records"),
     "array.npy": np.save,
     "array.npz": np.savez,
     "sparse.npz": lambda path, M: sparse.save_npz(path, sparse.csr_array(M)),
@@ -98,6 +101,8 @@ def test_the_table_has_the_measures_the_margins_and_the_threshold(capsys):
         ("a,b\n1,0\n", "#DIV/0!,0.2\n", "line 1: 'column 1' is '#DIV/0!'"),
         ("0,1\n1,0\n", "0,1\n.1,.2\n", "may be a header"),
         (",a\n0,1\n1,0\n", ",a\n1,.1\n0,.2\n", "another order"),
+        ("a\n1\n0\n0\n", ",a\n2,.1\n0,.9\n1,.2\n", "its index (2, 0, 1, ...)"),
+        (",a\n7,1\n3,0\n", ",a\n3,.1\n8,.2\n", "line 3: 'the index' is '8'"),
         ("id,a\nu,1\nv,0\n", "id,a\nu,.1\nw,.2\n", "line 3: 'id' is 'w'"),
     ],
 )
@@ -125,3 +130,28 @@ def test_further_measures_are_chosen_by_key(tmp_path, capsys):
     assert main([*words, "--train-labels", str(tmp_path / "Y.npy")]) == 0
     values = json.loads(capsys.readouterr().out)["measures"]
     assert values == pytest.approx({"precision_at_1": 2 / 3, "jaccard": 0.5, "psp_at_1": 1})
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet"])
+def test_rows_are_aligned_by_a_data_frames_index(evaluate, form):
+    index = 7 * np.arange(len(Y)) + 3
+    getattr(pd.DataFrame(Y, index, NAMES), f"to_{form}")(f"a.{form}")
+    getattr(pd.DataFrame(SCORES, index, NAMES).iloc[[2, 0, 3, 1]], f"to_{form}")(f"b.{form}")
+    assert evaluate(f"a.{form}", f"b.{form}")["measures"] == EXPECTED
+
+
+@pytest.mark.filterwarnings("default::UserWarning")
+@pytest.mark.parametrize(("shift", "predicted"), [(-2, "no label"), (2, "every label")])
+def test_a_default_threshold_that_decides_nothing_is_a_warning(capsys, shift, predicted):
+    np.save("shifted.npy", SCORES + shift)
+    assert main(["evaluate", "truth.csv", "shifted.npy"]) == 0
+    assert f"predicts {predicted}" in capsys.readouterr().err
+    assert main(["evaluate", "truth.csv", "shifted.npy", "--threshold", "0"]) == 0
+    assert capsys.readouterr().err == ""
+
+
+def test_matlabs_outputs_are_labels_by_rows(evaluate):
+    savemat("scores.mat", {"Outputs": SCORES.T})
+    savemat("truth.mat", {"test_data": np.ones((len(Y), 9)), "test_target": 2 * Y.T - 1})
+    assert evaluate("truth.csv", "scores.mat")["measures"] == EXPECTED
+    assert evaluate("truth.mat", "scores.mat")["measures"] == EXPECTED

@@ -56,7 +56,7 @@ def test_unusual_names_must_be_given(save):
 
 def test_parts_are_matched_by_their_stored_names(save):
     first = save("a", X=X, Y=Y, label_names=["a", "b"])
-    data, sizes = load_parts([first, save("b", X=X, Y=Y[:, ::-1], label_names=["b", "a"])])
+    data, sizes = load_parts([first, save("b", X=X + 1, Y=Y[:, ::-1], label_names=["b", "a"])])
     assert (sizes, data.Y.tolist()) == ([4, 4], Y.tolist() * 2)
     with pytest.raises(ValueError, match="lacks 'x2'"):
         load_parts([first, save("c", X=np.ones((4, 2)), Y=Y, label_names=["a", "b"])])

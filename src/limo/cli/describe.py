@@ -1,6 +1,7 @@
 """`limo describe`: a dataset's size and label statistics, and how its file was read."""
 
 import argparse
+import re
 import warnings
 from dataclasses import fields
 from pathlib import Path
@@ -15,10 +16,13 @@ if TYPE_CHECKING:
 _DESCRIPTION = """\
 Print a dataset's size, label cardinality, density and imbalance, and what was
 inferred in reading it. Run this before a study, to check that the file is read
-as you mean it. Reads ARFF, LIBSVM, CSV and TSV (plain or gzipped), .mat and .npz."""
+as you mean it. Reads ARFF, CSV, JSON, Parquet, Excel, LIBSVM, MATLAB, NumPy and
+mldr files, plain or compressed, and the datasets of the catalog."""
 _EXAMPLES = """\
 examples:
-  limo describe emotions.arff
+  limo describe emotions
+  limo describe posts.jsonl --labels tags --text title body
+  limo describe features.npy --labels labels.csv
   limo describe songs.csv --labels 'mood_*' --ignore id
   limo describe songs.csv --labels happy sad calm
   limo describe posts.tsv --labels tags --tag-separator ' '"""
@@ -34,19 +38,30 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         epilog=_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("data", metavar="DATA", type=Path, help="the data file")
+    parser.add_argument(
+        "data", metavar="DATA", type=Path, help="a data file, or a name in the catalog"
+    )
     parser.add_argument(
         "--labels",
         metavar="NAME",
         nargs="+",
         help="a Mulan XML file, column names, a quoted glob, a column of tags, "
-        "or the label matrix of a .mat or .npz file",
+        "a label file, or the label matrix of a .mat or .npz file",
     )
     add = parser.add_argument_group("options that settle what cannot be inferred").add_argument
     add("--ignore", metavar="NAME", nargs="+", help="columns to leave out, such as an identifier")
-    add("--categorical", metavar="NAME", nargs="+", help="CSV columns that hold categories")
+    add("--categorical", metavar="NAME", nargs="+", help="columns that hold categories")
     add("--tag-separator", metavar="TEXT", help="what stands between the tags of a cell")
     add("--decimal", metavar="MARK", choices=(".", ","), help="'.' or ',', where 1,234 is unclear")
+    add("--text", metavar="NAME", nargs="+", help="columns of free text")
+    add(
+        "--no-header",
+        dest="header",
+        action="store_false",
+        default=None,
+        help="the table has no header; its columns are 0, 1, ...",
+    )
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--encoding", help="of text that is not UTF-8, UTF-16 or Windows-1252")
     add("--format", choices=FORMATS, help="if the file's name does not say")
     add("--features", metavar="NAME", help="the feature matrix of a .mat or .npz file")
@@ -54,26 +69,48 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     parser.set_defaults(run=run)
 
 
-def _statistics(dataset: "Dataset") -> dict[str, str]:
+def _split_and_features(dataset: "Dataset") -> dict[str, str]:
+    from limo.datasets.readers.text import listed
+
+    lines, names = {}, dataset.feature_names
+    if dataset.test_rows is not None:
+        n_test = int(dataset.test_rows.sum())
+        lines["split"] = f"{len(dataset.Y) - n_test} training rows, {n_test} test rows"
+    lines["features"] = f"{len(names)}: {listed(names)}" if names else "0"
+    if dataset.texts:
+        lines["text columns"] = f"{len(dataset.texts)}: {listed(dataset.texts)}"
+    return lines
+
+
+def _storage(dataset: "Dataset") -> dict[str, str]:
     import numpy as np
     from scipy import sparse
 
+    X = dataset.X
+    if not X.shape[1]:
+        return {}
+    non_zeros = X.nnz if sparse.issparse(X) else np.count_nonzero(X)
+    kind = "sparse" if sparse.issparse(X) else "dense"
+    return {"storage": f"{kind}, {non_zeros / (X.shape[0] * X.shape[1]):.2%} non-zero"}
+
+
+def _statistics(dataset: "Dataset") -> dict[str, str]:
+    import numpy as np
+
     from limo.datasets.readers.text import listed
 
-    X, Y, names = dataset.X, dataset.Y, dataset.label_names
+    Y, names = dataset.Y, dataset.label_names
     positives = Y.sum(axis=0)
-    non_zeros = X.nnz if sparse.issparse(X) else np.count_nonzero(X)
-    storage = "sparse" if sparse.issparse(X) else "dense"
     imbalance = "undefined, as no label has a positive row"
     if positives.any():
         ratios = positives.max() / positives[positives > 0]
         imbalance = f"mean {ratios.mean():.3f}, largest {ratios.max():.3f} (commonest / each label)"
     statistics = {
         "rows": f"{len(Y)}",
-        "features": f"{X.shape[1]}: {listed(dataset.feature_names)}",
+        **_split_and_features(dataset),
         "labels": f"{len(names)}: {listed(names)}",
-        "storage": f"{storage}, {non_zeros / (X.shape[0] * X.shape[1]):.2%} non-zero",
-        "cardinality": f"{positives.sum() / len(Y):.3f} labels a row",
+        **_storage(dataset),
+        "cardinality": f"{positives.sum() / len(Y):.3f} labels per row",
         "density": f"{positives.sum() / Y.size:.4g}",
         "imbalance": imbalance,
         "label sets": f"{len({row.tobytes() for row in np.packbits(Y, axis=1)})} distinct",
@@ -95,6 +132,8 @@ def run(arguments: argparse.Namespace) -> int:
     from limo.datasets.readers.text import printable
 
     labels = arguments.labels
+    if labels and arguments.header is False and re.fullmatch(r"\d+(,\d+)+", ",".join(labels)):
+        labels = ",".join(labels).split(",")
     options = {field.name: getattr(arguments, field.name) for field in fields(Options)}
     with warnings.catch_warnings():
         # They are printed below, among the notes.

@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import warnings
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,8 @@ _DESCRIPTION = """\
 Print the eleven measures, or those of --measures, and
 the two margins for the output of any model.
 
-Each file is a rows-by-labels matrix as CSV, TSV, NPY, NPZ or MAT. Columns are
-matched by name if both files have names, and else by position."""
+Each file is a rows-by-labels matrix as CSV, TSV, JSON, Parquet, Excel, NPY, NPZ or
+MAT. Columns are matched by name if both files have names, and else by position."""
 _EXAMPLES = """\
 examples:
   limo evaluate truth.csv scores.csv
@@ -85,6 +86,7 @@ def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
     from limo import measures
     from limo.datasets.options import Options
     from limo.datasets.outputs import read_matching, read_same_labels, read_truth
+    from limo.datasets.readers.text import Notice
 
     notes: list[str] = []
     keys = arguments.measures and [
@@ -108,9 +110,21 @@ def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
                 "scores lie in [0, 1]; choose with --threshold or --predictions"
             )
         predictions = scores > threshold
+        if arguments.threshold is None and predictions.all() == predictions.any():
+            notes.append(
+                Notice(
+                    f"the default threshold of {threshold:g} predicts "
+                    f"{'every' if predictions.any() else 'no'} label, as the scores lie between "
+                    f"{scores.min():.3g} and {scores.max():.3g}. The measures of predictions, "
+                    "such as F1, then say little; give --threshold or --predictions"
+                )
+            )
     Y_train = arguments.train_labels and read_same_labels(
         truth, arguments.train_labels, options, notes
     )
+    for note in dict.fromkeys(notes):
+        if isinstance(note, Notice):
+            warnings.warn(note, stacklevel=1)
     values = measures.evaluate(
         Y,
         scores,

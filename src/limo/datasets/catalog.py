@@ -11,13 +11,13 @@ from limo._names import check_choice
 
 @dataclass(frozen=True)
 class CatalogEntry:
-    """A dataset of the Mulan collection."""
+    """A public dataset."""
 
     name: str
     #: The data files whose rows, stacked in this order, are the dataset.
     parts: tuple[str, ...]
-    #: The XML file that names the labels.
-    labels: str
+    #: The file that names the labels, unless the data file does.
+    labels: str | None
     n_rows: int
     #: Columns of X, so after one-hot encoding.
     n_features: int
@@ -26,8 +26,24 @@ class CatalogEntry:
     citation: str
     #: Wu and Zhou's .mat file, which holds their splits.
     authors_splits: str | None = None
-    #: Mulan's own training and test files.
-    train_test: tuple[str, str] | None = None
+    #: The files of the published split. The last is the test part, and the others are training.
+    train_test: tuple[str, ...] | None = None
+    #: Columns that are no features, such as an identifier.
+    ignore: tuple[str, ...] = ()
+    #: Whether a row is a text, which a study must turn into features.
+    has_text: bool = False
+
+    def data_files(self, given: bool) -> tuple[str, ...]:
+        """The files that hold the rows: those of the published split, if `given`."""
+        if not given:
+            return self.parts
+        if not self.train_test:
+            raise ValueError(f"{self.name} has no published training and test files")
+        return self.train_test
+
+    def files(self, given: bool) -> tuple[str, ...]:
+        """The files that loading needs: the data files, and then any label file."""
+        return self.data_files(given) + ((self.labels,) if self.labels else ())
 
 
 @dataclass(frozen=True)
@@ -62,6 +78,7 @@ _ENTRIES = (
     CatalogEntry(
         "bibtex", ("bibtex.arff",), "bibtex.xml", 7395, 1836, 159, "text",
         "Katakis, Tsoumakas and Vlahavas (2008)",
+        train_test=("bibtex-train.arff", "bibtex-test.arff"),
     ),
     CatalogEntry(
         "emotions", ("emotions.arff",), "emotions.xml", 593, 72, 6, "music",
@@ -90,6 +107,49 @@ _ENTRIES = (
     CatalogEntry(
         "delicious", ("delicious.arff",), "delicious.xml", 16105, 500, 983, "text",
         "Tsoumakas, Katakis and Vlahavas (2008)",
+        train_test=("delicious-train.arff", "delicious-test.arff"),
+    ),
+    CatalogEntry(
+        "flags", ("flags.arff",), "flags.xml", 194, 43, 7, "images",
+        "Gonçalves, Plastino and Freitas (2013)",
+    ),
+    CatalogEntry(
+        "genbase", ("genbase.arff",), "genbase.xml", 662, 1185, 27, "biology",
+        "Diplaris, Tsoumakas, Mitkas and Vlahavas (2005)",
+        ignore=("protein",),
+    ),
+    CatalogEntry(
+        "langlog", ("langlog.rda",), None, 1460, 1004, 75, "text",
+        "Read (2010)",
+    ),
+    CatalogEntry(
+        "slashdot", ("slashdot.rda",), None, 3782, 1079, 22, "text",
+        "Read, Pfahringer, Holmes and Frank (2011)",
+    ),
+    CatalogEntry(
+        "stackex_chess", ("stackex_chess.rda",), None, 1675, 585, 227, "text",
+        "Charte, Rivera, del Jesus and Herrera (2015)",
+    ),
+    CatalogEntry(
+        "stackex_chemistry", ("stackex_chemistry.rda",), None, 6961, 540, 175, "text",
+        "Charte, Rivera, del Jesus and Herrera (2015)",
+    ),
+    CatalogEntry(
+        "stackex_cs", ("stackex_cs.rda",), None, 9270, 635, 274, "text",
+        "Charte, Rivera, del Jesus and Herrera (2015)",
+    ),
+    CatalogEntry(
+        "reutersk500", ("reutersk500.rda",), None, 6000, 500, 103, "text",
+        "Read (2010)",
+    ),
+    CatalogEntry(
+        "ohsumed", ("ohsumed.rda",), None, 13929, 1002, 23, "text",
+        "Joachims (1998)",
+    ),
+    CatalogEntry(
+        "goemotions", ("train.tsv", "dev.tsv", "test.tsv"), "labels.txt", 54263, 0, 28, "text",
+        "Demszky et al. (2020)",
+        train_test=("train.tsv", "dev.tsv", "test.tsv"), has_text=True,
     ),
 )
 # fmt: on

@@ -4,14 +4,23 @@ import re
 from pathlib import Path
 
 from limo.datasets.options import Labels
-from limo.datasets.readers.registry import format_by_suffix, without_gz
+from limo.datasets.readers.registry import (
+    MATRIX_FORMATS,
+    TABLE_FORMATS,
+    format_by_suffix,
+    unpacked_name,
+)
 
 # Mulan gives one XML file to all the parts and encodings of a dataset.
-_PART_SUFFIX = re.compile(r"[-_.](train|training|tra|test|tst|valid|val|sparse|dense)\d*$", re.I)
+_PART_SUFFIX = re.compile(
+    r"[-_.](train|training|tra|test|testing|tst|valid|validation|val|dev|sparse|dense|fold|split)"
+    r"([-_.]?\d+)?$|[-_.]\d+[-_.]\d+(tra|tst)$",
+    re.I,
+)
 
 
 def _xml_beside(path: Path) -> Path | None:
-    stem = without_gz(path).stem
+    stem = unpacked_name(path).stem
     while True:
         for suffix in (".xml", ".XML", ".xml.gz"):
             if (candidate := path.with_name(stem + suffix)).is_file():
@@ -21,20 +30,28 @@ def _xml_beside(path: Path) -> Path | None:
             return None
 
 
+def holds_labels(path: Path) -> bool:
+    """Whether a label file holds the labels themselves. A Mulan XML file only names them."""
+    return format_by_suffix(path) in (*TABLE_FORMATS, *MATRIX_FORMATS)
+
+
 def label_file(path: Path, labels: Labels) -> Path | None:
-    """The Mulan XML file that names the labels of `path`, if one does."""
+    """The file that holds the labels of `path`, or the Mulan XML file that names them."""
     if labels is None:
         return _xml_beside(path) if format_by_suffix(path) == "arff" else None
     if not isinstance(labels, str | Path):
         return None
     given = Path(labels)
-    if isinstance(labels, str) and not labels.lower().endswith((".xml", ".xml.gz")):
+    is_file = isinstance(labels, Path) or labels.lower().endswith((".xml", ".xml.gz"))
+    if not is_file and not holds_labels(given):
         return None
     beside = path.parent / given
-    return beside if not given.exists() and beside.exists() else given.expanduser()
+    found = beside if not given.exists() and beside.exists() else given.expanduser()
+    # A column, too, may have a name such as "is.json".
+    return found if is_file or found.is_file() else None
 
 
 def companion_files(path: str | Path, labels: Labels = None) -> list[Path]:
     """The files besides `path` that `load(path, labels)` reads."""
-    xml = label_file(Path(path), labels)
-    return [xml] if xml else []
+    file = label_file(Path(path), labels)
+    return [file] if file else []

@@ -30,4 +30,5 @@ class Dataset:
 
     def __repr__(self) -> str:
         rows, features = self.X.shape
-        return f"<Dataset: {rows} rows, {features} features, {self.Y.shape[1]} labels>"
+        texts = f"{len(self.texts)} text columns, " if self.texts else ""
+        return f"<Dataset: {rows} rows, {features} features, {texts}{self.Y.shape[1]} labels>"

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,21 +11,26 @@ import numpy as np
 from scipy import sparse
 
 from limo._arrays import Matrix
+from limo.datasets.catalog import CATALOG
+from limo.datasets.companions import holds_labels, label_file
 from limo.datasets.dataset import LABEL_TYPE, Dataset
-from limo.datasets.options import Labels, Options
+from limo.datasets.options import NO_LABELS, Labels, Options
+from limo.datasets.overlap import overlap_notice, with_test_rows
 from limo.datasets.readers.registry import FORMATS, format_by_suffix
 from limo.datasets.readers.text import Notice, listed, read_text
 
 _SNIFFED_CHARACTERS = 2**16
 
 
-def _format_of(path: Path, labels: Labels, options: Options) -> str:
+def _format_of(path: Path, has_labels: bool, options: Options) -> str:
     if known := options.format or format_by_suffix(path):
         return known
     start = read_text(path, options.encoding, [])[:_SNIFFED_CHARACTERS]
     if re.search(r"^[ \t]*@attribute\b", start, re.I | re.M):
         return "arff"
-    if labels is not None:
+    if re.match(r'\s*(\[\s*)?\{\s*"', start):
+        return "json"
+    if has_labels:
         return "csv"
     if re.search(r"^[\d, \t]*:[ \t]*[-+.\d]", start, re.M):
         return "libsvm"
@@ -58,22 +63,65 @@ def _missing_notice(X: Matrix, names: list[str]) -> Notice | None:
     )
 
 
-def load_parts(
-    paths: Sequence[str | Path], labels: Labels = None, **options: Any
+def _checked_labels(path: Path, labels: Any) -> Any:
+    if labels is None or labels is NO_LABELS or isinstance(labels, str | Path):
+        return labels
+    if isinstance(labels, bytes) or not isinstance(labels, Iterable):
+        raise ValueError(
+            f"{path}: `labels` must be column names, a glob or a label file, not {labels!r}"
+        )
+    return list(labels)
+
+
+def _read(
+    files: list[Path], labels: Labels | Sequence[Path], options: Options
 ) -> tuple[Dataset, list[int]]:
-    """Stack files of one format, such as a train/test pair, and count the rows of each.
+    format, named = str(options.format), _checked_labels(files[0], labels)
+    if isinstance(named, list) and named and all(isinstance(item, Path) for item in named):
+        label_files = [label_file(files[0], item) or item for item in named]
+        named = label_files[0]
+    else:
+        found = label_file(files[0], named)
+        label_files = [found] if found else []
+    if label_files and holds_labels(label_files[0]):
+        from limo.datasets.label_files import LABEL_FILE_OPTIONS, read_with_label_files
+
+        options.check_apply_to(format, files[0], LABEL_FILE_OPTIONS)
+        return read_with_label_files(files, label_files, options)
+    options.check_apply_to(format, files[0])
+    dataset, sizes = FORMATS[format].read(files, named, options)
+    return dataset, sizes
+
+
+def checked_split(dataset: Dataset, n_train: int, test_path: Path) -> Dataset:
+    """Mark the rows after `n_train` as test rows, and warn of those that are training rows too."""
+    if notice := overlap_notice(dataset, n_train, test_path):
+        warnings.warn(f"{test_path}: {notice}", stacklevel=4)
+        dataset = replace(dataset, notes=(*dataset.notes, str(notice)))
+    return with_test_rows(dataset, n_train)
+
+
+def load_parts(
+    paths: Sequence[str | Path],
+    labels: Labels | Sequence[Path] = None,
+    *,
+    is_pair: bool = True,
+    **options: Any,
+) -> tuple[Dataset, list[int]]:
+    """Stack files of one format, and count the rows of each part.
 
     Columns are matched by name. Categories, tags and LIBSVM widths are decided over all files.
+    Two parts, from one file or two, are a training and a test part unless `is_pair` is false.
+    `labels` may also be a list of paths, with one label file for each part.
     """
     files, given = [Path(path).expanduser() for path in paths], Options(**options)
     if not files:
         raise ValueError("no data file was given")
-    format, *others = (_format_of(path, labels, given) for path in files)
+    format, *others = (_format_of(path, labels is not None, given) for path in files)
     for path, other in zip(files[1:], others, strict=True):
         if other != format:
             raise ValueError(f"{path} is {other} but {files[0]} is {format}; use one format")
-    given.check_apply_to(format, files[0])
-    dataset, sizes = FORMATS[format].read(files, labels, replace(given, format=format))
+    dataset, sizes = _read(files, labels, replace(given, format=format))
     X, notes = _canonical(dataset.X), list(dict.fromkeys(dataset.notes))
     if notice := _missing_notice(X, dataset.feature_names):
         notes.append(notice)
@@ -81,7 +129,10 @@ def load_parts(
         if isinstance(note, Notice):
             warnings.warn(f"{files[0]}: {note}", stacklevel=3)
     Y = np.ascontiguousarray(dataset.Y, dtype=LABEL_TYPE)
-    return replace(dataset, X=X, Y=Y, notes=tuple(map(str, notes))), sizes
+    dataset = replace(dataset, X=X, Y=Y, notes=tuple(map(str, notes)))
+    if is_pair and len(sizes) == 2:
+        dataset = checked_split(dataset, sizes[0], files[-1])
+    return dataset, sizes
 
 
 def load(
@@ -96,45 +147,66 @@ def load(
     categorical: str | Sequence[str] | None = None,
     features: str | None = None,
     orientation: str | None = None,
+    text: str | Sequence[str] | None = None,
+    header: bool | None = None,
+    sheet: str | None = None,
 ) -> Dataset:
-    """Read ARFF, LIBSVM, CSV or TSV (each plain or gzipped), .mat or .npz.
+    """Read a data file, or a dataset of the catalog.
 
     What is not given is inferred and listed in the result's `notes`. A damaged or ambiguous
     file raises a ValueError that names the line, the cause and the option that settles it.
 
     Parameters
     ----------
+    path
+        An ARFF, CSV, JSON, Parquet, Excel, LIBSVM, MATLAB, NumPy or mldr file, which may be
+        compressed. If there is no such file, a name in the catalog, such as "emotions".
     labels
-        A Mulan XML file, a list of column names, a glob, or the name of a column of tags.
-        For .mat and .npz, the name of the label matrix. ARFF defaults to the XML file beside
-        it, or else to MEKA's `-C n`.
+        A Mulan XML file, a list of column names, a glob, the name of a column of tags, or a
+        file that holds the labels. For .mat and .npz, the name of the label matrix. ARFF
+        defaults to the XML file beside it, or else to MEKA's `-C n`.
     format
-        "arff", "csv", "libsvm", "mat" or "npz", if the file's name does not say.
+        "arff", "csv", "json", "parquet", "excel", "libsvm", "mat", "npz", "npy" or "mldr",
+        if the file's name does not say.
     encoding
         Of a text file that is not UTF-8, UTF-16 or Windows-1252.
     decimal
         "." or ",": the decimal mark in a CSV file. The other one may then group thousands.
     tag_separator
-        What stands between the tags in a CSV file's column of tags.
+        What stands between the tags in a column of tags.
     ignore
-        Names or globs of CSV or ARFF columns to leave out, such as an identifier.
+        Names or globs of columns to leave out, such as an identifier.
     categorical
-        Names or globs of CSV columns that hold categories, whatever they look like.
+        Names or globs of a table's columns that hold categories, whatever they look like.
     features
         The name of the feature matrix in a .mat or .npz file.
     orientation
         Whether instances are the "rows" or the "columns" of a .mat or .npz label matrix.
+    text
+        Names or globs of columns of free text. They go to the result's `texts`, not to `X`.
+    header
+        False for a CSV or Excel table with no header. Its columns are then "0", "1", ...
+    sheet
+        The name of the sheet to read in a workbook.
     """
-    dataset, _ = load_parts(
-        [path],
-        labels,
-        format=format,
-        encoding=encoding,
-        decimal=decimal,
-        tag_separator=tag_separator,
-        ignore=ignore,
-        categorical=categorical,
-        features=features,
-        orientation=orientation,
-    )
-    return dataset
+    options: dict[str, Any] = {
+        "format": format,
+        "encoding": encoding,
+        "decimal": decimal,
+        "tag_separator": tag_separator,
+        "ignore": ignore,
+        "categorical": categorical,
+        "features": features,
+        "orientation": orientation,
+        "text": text,
+        "header": header,
+        "sheet": sheet,
+    }
+    if str(path) in CATALOG and not Path(path).is_file():
+        from limo.datasets.catalog_loading import fetch_and_load
+
+        for name, value in {"labels": labels, **options}.items():
+            if value is not None:
+                raise ValueError(f"{path}: `{name}` does not apply to a dataset of the catalog")
+        return fetch_and_load(str(path))
+    return load_parts([path], labels, **options)[0]

@@ -1,7 +1,7 @@
 """What a caller can tell the readers."""
 
 import codecs
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TypeAlias
@@ -9,7 +9,7 @@ from typing import TypeAlias
 from limo._names import check_choice
 from limo.datasets.readers.registry import FORMATS
 
-# An XML path, a glob, a column's name, or several names and globs.
+# A label file, an XML file, a glob, a column's name, or several names and globs.
 Labels: TypeAlias = str | Path | Sequence[str] | None
 
 
@@ -43,6 +43,11 @@ class Options:
         for name, valid in choices.items():
             if getattr(self, name) is not None:
                 check_choice(name, getattr(self, name), valid)
+        if self.header not in (None, True, False):
+            raise ValueError(f"header must be True or False, not {self.header!r}")
+        for name in ("ignore", "categorical", "text"):
+            if not isinstance(getattr(self, name), Iterable | None):
+                raise ValueError(f"{name} must name columns, not be {getattr(self, name)!r}")
         if self.tag_separator == "":
             raise ValueError("tag_separator must not be empty")
         if self.encoding is not None:
@@ -51,10 +56,10 @@ class Options:
             except LookupError:
                 raise ValueError(f"unknown text encoding {self.encoding!r}") from None
 
-    def check_apply_to(self, format: str, path: Path) -> None:
-        """Refuse an option that the reader of `format` would pass over."""
+    def check_apply_to(self, format: str, path: Path, also: Sequence[str] = ()) -> None:
+        """Refuse an option that the reader of `format` would pass over, unless it is in `also`."""
         for field in fields(self):
-            applies = field.name in ("format", *FORMATS[format].options)
+            applies = field.name in ("format", *FORMATS[format].options, *also)
             given = getattr(self, field.name)
             if (given or given is False) and not applies:
                 raise ValueError(f"{path}: `{field.name}` does not apply to the {format} format")

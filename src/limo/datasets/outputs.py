@@ -22,17 +22,19 @@ from limo.datasets.readers.cells import (
     parse_labels,
     parse_numbers,
 )
-from limo.datasets.readers.delimited import Grid, read_columns, read_grid
+from limo.datasets.readers.delimited import Grid, read_columns
 from limo.datasets.readers.nominal import label_code
+from limo.datasets.readers.registry import MATRIX_FORMATS, TABLE_FORMATS, format_by_suffix
 from limo.datasets.readers.selection import column_order, folded, repeated
-from limo.datasets.readers.text import bad_line, shown
+from limo.datasets.readers.sheets import read_any_grid
+from limo.datasets.readers.text import Notice, bad_line, shown
 
 Role: TypeAlias = Literal["truth", "scores", "predictions"]
 
 _USUAL_ARRAYS = {
-    "truth": ("y", "truth", "y_true", "y_test", "labels", "targets"),
-    "scores": ("scores", "y_score", "y_scores", "probabilities"),
-    "predictions": ("predictions", "y_pred"),
+    "truth": ("y", "truth", "y_true", "y_test", "labels", "targets", "target", "test_target"),
+    "scores": ("scores", "y_score", "y_scores", "probabilities", "outputs"),
+    "predictions": ("predictions", "y_pred", "pre_labels"),
 }
 _ID_NAMES = ("row", "id", "index")
 _FRACTION = re.compile(r"-?0?[.,]\d+")
@@ -58,14 +60,25 @@ def _counts_from_zero(names: Sequence[str]) -> bool:
 
 def read_arrays(path: Path) -> dict[str, Any]:
     """The named arrays of a .npy, .npz or .mat file."""
-    if path.suffix.lower() == ".npy":
-        return {"matrix": archives.read_npy(path)}
-    return archives.read_mat(path) if path.suffix.lower() == ".mat" else archives.read_npz(path)
+    return archives.read_arrays(path, format_by_suffix(path))
 
 
 def _as_ids(path: Path, numbers: Any) -> Column:
     cells = [f"{number:.15g}" for number in np.ravel(numbers)]
     return Column("row", cells, [(path, line) for line in range(1, len(cells) + 1)])
+
+
+def _instances_as_rows(path: Path, Y: Matrix, arrays: dict[str, Any], notes: list[str]) -> Matrix:
+    """MATLAB's `test_target` is usually labels × rows, which `test_data` can confirm."""
+    shape = getattr(arrays.get("test_data"), "shape", ())
+    if Y.shape[0] in shape[:1] and Y.shape[0] != Y.shape[1]:
+        return Y
+    if Y.shape[1] not in shape[:1] or Y.shape[0] == Y.shape[1]:
+        cause = "was taken to be rows × labels; if it is labels × rows, transpose it"
+        notes.append(Notice(f"'test_target' in {path.name} {cause}"))
+        return Y
+    notes.append(f"{path.name} holds labels × rows")
+    return Y.T
 
 
 def _from_arrays(path: Path, role: Role, truth: Output | None, notes: list[str]) -> Output:
@@ -87,9 +100,11 @@ def _from_arrays(path: Path, role: Role, truth: Output | None, notes: list[str])
         ids = _as_ids(path, archives.numeric_matrix(path, "row", np.atleast_2d(arrays["row"])))
     transposed = truth and matrix.shape == truth.values.shape[::-1] != truth.values.shape
     # MATLAB code for multi-label learning usually holds labels × rows.
-    if transposed and path.suffix.lower() == ".mat":
+    if transposed and format_by_suffix(path) == "mat":
         matrix = matrix.T
         notes.append(f"{path.name} holds labels × rows")
+    elif role == "truth" and name.lower() == "test_target" and format_by_suffix(path) == "mat":
+        matrix = _instances_as_rows(path, matrix, arrays, notes)
     if truth and truth.numbered and not ids and matrix.shape[1] == truth.values.shape[1] + 1:
         matrix = matrix.toarray() if sparse.issparse(matrix) else matrix
         ids, matrix = _as_ids(path, matrix[:, 0]), matrix[:, 1:]
@@ -145,11 +160,13 @@ def _scores(columns: list[Column], grid: Grid, decimal: str | None, notes: list[
     return np.column_stack(scores)
 
 
-def _from_text(
+def _from_table(
     path: Path, role: Role, truth: Output | None, options: Options, notes: list[str]
 ) -> Output:
-    grid = read_grid(path, options.encoding, notes)
-    has_header = _has_header(grid, role, truth)
+    known = format_by_suffix(path)
+    format = known if known in TABLE_FORMATS else "csv"
+    grid = read_any_grid(path, replace(options, format=format), notes)
+    has_header = grid.has_header or _has_header(grid, role, truth)
     columns, ids = read_columns(grid, has_header)
     ids_named = has_header and len(columns) > 1 and _holds_ids(columns[0])
     if truth and truth.numbered and not ids and len(columns) == truth.values.shape[1] + 1:
@@ -168,9 +185,9 @@ def _from_text(
 def _read(
     path: Path, role: Role, truth: Output | None, options: Options, notes: list[str]
 ) -> Output:
-    if path.suffix.lower() in (".npy", ".npz", ".mat"):
+    if format_by_suffix(path) in MATRIX_FORMATS:
         return _from_arrays(path, role, truth, notes)
-    return _from_text(path, role, truth, options, notes)
+    return _from_table(path, role, truth, options, notes)
 
 
 def _column_order(truth: Output, output: Output, notes: list[str]) -> list[int] | slice:
@@ -225,13 +242,42 @@ def _order_by_number(truth: Output, output: Output) -> list[int] | slice:
     return [position[number] for number in wanted]
 
 
+def _counts_rows(cells: Sequence[str]) -> bool:
+    return _counts_from_zero(cells) or _counts_from_zero(["0", *cells])
+
+
+def _is_shuffled_count(cells: Sequence[str]) -> bool:
+    """Whether these are the numbers of all the rows, from 0 or 1, in another order."""
+    return not _counts_rows(cells) and _counts_rows(sorted(cells, key=lambda c: (len(c), c)))
+
+
+def _check_lone_index(truth: Output, output: Output, notes: list[str]) -> None:
+    """Rows must be matched by position, as only one file names them. Its names may deny that."""
+    if output.ids and _is_shuffled_count(output.ids.cells):
+        raise ValueError(
+            f"{output.path}: its index ({', '.join(output.ids.cells[:3])}, ...) shows rows in "
+            f"another order, and {truth.path} has no index to match them by. Sort the rows by "
+            "the index, give both files a column 'id', or remove the index to match by position"
+        )
+    for named, other in ((truth, output), (output, truth)):
+        if named.ids and not _counts_rows(named.ids.cells):
+            note = f"{other.path.name} has no index, so rows are matched by position"
+            notes.append(Notice(note) if _is_shuffled_count(named.ids.cells) else note)
+
+
 def _row_order(truth: Output, output: Output, notes: list[str]) -> list[int] | slice:
     if truth.numbered:
         return _order_by_number(truth, output)
-    if not truth.ids or not output.ids or truth.ids.cells == output.ids.cells:
+    if not truth.ids or not output.ids:
+        _check_lone_index(truth, output, notes)
         return slice(None)
-    wanted, given = truth.ids.cells, output.ids.cells
-    if truth.ids_named and output.ids_named:
+    wanted, given = list(truth.ids.cells), list(output.ids.cells)
+    if wanted == given:
+        return slice(None)
+    # A data frame's default index may only count its lines. Any other index names the rows.
+    if all(
+        side.ids_named or not _counts_rows(ids) for side, ids in ((truth, wanted), (output, given))
+    ):
         for ids, others, path in (
             (output.ids, wanted, truth.path),
             (truth.ids, given, output.path),
@@ -243,7 +289,7 @@ def _row_order(truth: Output, output: Output, notes: list[str]) -> list[int] | s
         notes.append(f"the rows of {output.path.name} were reordered by {output.ids.name!r}")
         position = {name: at for at, name in enumerate(given)}
         return [position[name] for name in wanted]
-    if sorted(wanted) == sorted(given):
+    if sorted(wanted) == sorted(given) or _is_shuffled_count(given):
         raise ValueError(
             f"{output.path}: its index is that of {truth.path} in another order. Name the column "
             "'id' in both files to match rows by it, or remove it to match them by position"
@@ -253,7 +299,7 @@ def _row_order(truth: Output, output: Output, notes: list[str]) -> list[int] | s
 
 
 def read_truth(path: Path, options: Options, notes: list[str]) -> Output:
-    """The true labels in a CSV, .npy, .npz or .mat file."""
+    """The true labels in a table, or in a .npy, .npz or .mat file."""
     return _read(path, "truth", None, options, notes)
 
 

@@ -15,13 +15,15 @@ from scipy import sparse
 
 from limo._arrays import Matrix
 from limo._memory import require_memory
-from limo.datasets.readers import limits
-from limo.datasets.readers.mat_layout import checked_mat
-from limo.datasets.readers.text import listed
+from limo.datasets.readers import limits, mat_hdf5, mat_layout
+from limo.datasets.readers.registry import is_compressed
+from limo.datasets.readers.selection import repeated
+from limo.datasets.readers.text import listed, read_bytes, shown
 
 
 @contextmanager
-def _reading(path: Path, kind: str) -> Iterator[None]:
+def reading(path: Path, kind: str) -> Iterator[None]:
+    """Turn whatever a parser raises into a ValueError that names the file."""
     # These parsers raise nearly every type of exception on damaged input.
     try:
         with warnings.catch_warnings():
@@ -33,7 +35,8 @@ def _reading(path: Path, kind: str) -> Iterator[None]:
         raise ValueError(f"{path}: not a readable {kind} file ({error})") from None
 
 
-def _check_size(path: Path, n_bytes: int) -> None:
+def check_size(path: Path, n_bytes: int) -> None:
+    """Refuse arrays that are past the limit, or that cannot fit in memory."""
     if n_bytes > limits.MAX_ARRAY_BYTES:
         most = limits.MAX_ARRAY_BYTES / 2**30
         raise ValueError(f"{path}: its arrays are past the limit of {most:,.0f} GiB")
@@ -47,21 +50,52 @@ def _checked_sparse(matrix: Matrix) -> Matrix:
     return matrix
 
 
+def _opened(path: Path) -> IO[bytes]:
+    if is_compressed(path):
+        return io.BytesIO(read_bytes(path, limits.MAX_ARRAY_BYTES))
+    if path.exists() and not path.is_file():
+        raise ValueError(f"{path}: this is a folder, a pipe or a device, not a file")
+    check_size(path, path.stat().st_size)
+    return path.open("rb")
+
+
+def _is_hdf5(path: Path, file: IO[bytes]) -> bool:
+    start = file.read(32)
+    file.seek(0)
+    if start.startswith(b"# Created by Octave"):
+        raise ValueError(f"{path}: Octave's text files are not read; save with -v7")
+    return start.startswith(mat_hdf5.SIGNATURES)
+
+
 def read_mat(path: Path) -> dict[str, Any]:
-    """The matrices, strings and cell arrays of a MATLAB file of version 7 or older."""
+    """The matrices, strings and cell arrays of a MATLAB file. Fields are named as `data.X`."""
     from scipy.io import loadmat
 
-    _check_size(path, path.stat().st_size)
-    raw = path.read_bytes()
-    if raw.startswith((b"MATLAB 7.3", b"\x89HDF", b"# Created by Octave")):
-        raise ValueError(f"{path}: HDF5 (v7.3) and text .mat files are not read; save with -v7")
-    with _reading(path, "MATLAB"):
-        raw = checked_mat(raw, partial(_check_size, path))
+    check = partial(check_size, path)
+    with _opened(path) as file, reading(path, "MATLAB"):
+        if _is_hdf5(path, file):
+            variables = mat_hdf5.read_variables(path, file, check)
+        else:
+            variables = loadmat(io.BytesIO(mat_layout.checked_mat(file.read(), check)))
         return {
             name: _checked_sparse(value) if sparse.issparse(value) else value
-            for name, value in loadmat(io.BytesIO(raw)).items()
+            for name, value in variables.items()
             if not name.startswith("__")
         }
+
+
+def array_names(path: Path, format: str) -> list[str]:
+    """The names in a .mat or .npz file, without the cost of reading its arrays."""
+    with _opened(path) as file, reading(path, f".{format}"):
+        if format == "npz":
+            with zipfile.ZipFile(file) as archive:
+                return [name.removesuffix(".npy") for name in archive.namelist()]
+        if _is_hdf5(path, file):
+            return mat_hdf5.variable_names(path, file)
+        raw = file.read()
+        if mat_layout.is_version_4(raw):
+            return list(read_mat(path))
+        return mat_layout.variable_names(raw, partial(check_size, path))
 
 
 def _read_array(path: Path, file: IO[bytes], stored_bytes: int) -> Matrix:
@@ -82,9 +116,9 @@ def _read_array(path: Path, file: IO[bytes], stored_bytes: int) -> Matrix:
 
 def read_npy(path: Path) -> Matrix:
     """The array of a .npy file."""
-    size = path.stat().st_size
-    _check_size(path, size)
-    with path.open("rb") as file, _reading(path, ".npy"):
+    with _opened(path) as file, reading(path, ".npy"):
+        size = file.seek(0, io.SEEK_END)
+        file.seek(0)
         array = _read_array(path, file, size)
     if array is None:
         raise ValueError(f"{path}: it holds pickled objects, which are never loaded")
@@ -96,21 +130,29 @@ def read_npz(path: Path) -> dict[str, Any]:
 
     A file from `scipy.sparse.save_npz` gives its one matrix.
     """
-    with path.open("rb") as file, _reading(path, ".npz"), zipfile.ZipFile(file) as archive:
-        _check_size(path, sum(member.file_size for member in archive.infolist()))
+    with _opened(path) as file, reading(path, ".npz"), zipfile.ZipFile(file) as archive:
+        check_size(path, sum(member.file_size for member in archive.infolist()))
         arrays = {}
         for member in archive.infolist():
             with archive.open(member) as stream:
                 name = member.filename.removesuffix(".npy")
                 arrays[name] = _read_array(path, stream, member.file_size)
         if {"format", "shape", "data"} <= arrays.keys():
-            return {"matrix": _checked_sparse(sparse.load_npz(path))}
+            file.seek(0)
+            return {"matrix": _checked_sparse(sparse.load_npz(file))}
     return arrays
+
+
+def read_arrays(path: Path, format: str | None) -> dict[str, Any]:
+    """The named arrays of a file in the format "mat", "npy" or "npz"."""
+    if format == "npy":
+        return {"matrix": read_npy(path)}
+    return read_mat(path) if format == "mat" else read_npz(path)
 
 
 def find_array(path: Path, arrays: dict[str, Any], usual: tuple[str, ...], advice: str) -> str:
     """The one array that has one of the `usual` names, in any case."""
-    found = [name for name in arrays if name.lower() in usual]
+    found = [name for name in arrays if name.lower().rpartition(".")[2] in usual]
     if len(found) != 1:
         raise ValueError(f"{path}: it holds {listed(arrays, 12) or 'no array'}; {advice}")
     return found[0]
@@ -146,3 +188,17 @@ def stored_names(
     return [
         (v.decode(errors="replace") if isinstance(v, bytes) else str(v)).strip() for v in values
     ]
+
+
+def column_names(
+    path: Path, arrays: dict[str, Any], matrix: str, key: str, count: int, notes: list[str]
+) -> list[str]:
+    """The "feature_names" or "label_names" stored beside `matrix`, or else x0, x1 or y0, y1."""
+    in_structure = f"{matrix.rpartition('.')[0]}.{key}"
+    stored = stored_names(
+        path, arrays, in_structure if in_structure in arrays else key, count, notes
+    )
+    if twice := repeated(stored or []):
+        raise ValueError(f"{path}: {key!r} has {shown(twice[0])} twice")
+    prefix = "x" if key == "feature_names" else "y"
+    return stored or [f"{prefix}{at}" for at in range(count)]

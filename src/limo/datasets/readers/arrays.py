@@ -1,4 +1,4 @@
-"""A feature matrix and a label matrix in a .mat or .npz file."""
+"""A feature matrix and a label matrix in a .mat or .npz file, or features in a .npy file."""
 
 from pathlib import Path
 from typing import Any
@@ -8,39 +8,37 @@ from scipy import sparse
 
 from limo._arrays import Matrix, check_labels
 from limo._memory import require_memory
-from limo._names import unknown_name
 from limo.datasets.dataset import Dataset
-from limo.datasets.options import Labels, Options
+from limo.datasets.options import NO_LABELS, Labels, Options
 from limo.datasets.readers import archives, limits
-from limo.datasets.readers.selection import column_order, repeated
-from limo.datasets.readers.text import shown
-
-_USUAL_NAMES = {
-    "features": ("x", "data", "features", "train_data", "test_data", "x_train", "x_test"),
-    "labels": (
-        *("y", "target", "targets", "label", "labels"),
-        *("train_target", "test_target", "y_train", "y_test"),
-    ),
-}
+from limo.datasets.readers.matrix_names import lone_matrix, matrix_pairs, usual_split
+from limo.datasets.readers.selection import column_order
 
 
-def _matrix(path: Path, arrays: dict[str, Any], option: str, name: Labels) -> tuple[str, Matrix]:
-    if name is None:
-        advice = f"name the matrix of {option} with `{option}`"
-        name = archives.find_array(path, arrays, _USUAL_NAMES[option], advice)
-    elif not isinstance(name, str):
-        raise ValueError(f"{path}: for this format, `{option}` is the name of one matrix")
-    elif name not in arrays:
-        raise ValueError(f"{path}: `{option}` names an {unknown_name('matrix', name, arrays)}")
-    return name, archives.numeric_matrix(path, name, arrays[name])
+def _shared_axes(matrices: list[tuple[Matrix, Matrix]], options: Options) -> tuple[int, int] | None:
+    """The instances' axes, if only one choice gives a training and a test part equal widths."""
+    if len(matrices) != 2:
+        return None
+    (X, Y), (X_test, Y_test) = matrices
+    fits = [
+        (x, y)
+        for x, y in _fitting_axes(X, Y, options)
+        if (x, y) in _fitting_axes(X_test, Y_test, options)
+        and (X.shape[1 - x], Y.shape[1 - y]) == (X_test.shape[1 - x], Y_test.shape[1 - y])
+    ]
+    return fits[0] if len(fits) == 1 else None
+
+
+def _fitting_axes(X: Matrix, Y: Matrix, options: Options) -> list[tuple[int, int]]:
+    label_axes = {"rows": (0,), "columns": (1,), None: (0, 1)}[options.orientation]
+    return [(x, y) for x in (0, 1) for y in label_axes if X.shape[x] == Y.shape[y]]
 
 
 def _instance_axes(
     path: Path, X: Matrix, Y: Matrix, options: Options, notes: list[str]
 ) -> tuple[int, int]:
     """The axes of X and of Y along which the instances lie."""
-    label_axes = {"rows": (0,), "columns": (1,), None: (0, 1)}[options.orientation]
-    fits = [(x, y) for x in (0, 1) for y in label_axes if X.shape[x] == Y.shape[y]]
+    fits = _fitting_axes(X, Y, options)
     shapes = f"the features have shape {X.shape} and the labels {Y.shape}"
     if not fits:
         raise ValueError(f"{path}: {shapes}, so their numbers of instances differ")
@@ -63,6 +61,7 @@ def _instance_axes(
 
 def _features(path: Path, name: str, X: Matrix) -> Matrix:
     if sparse.issparse(X):
+        require_memory(16 * X.shape[0], f"{path}: holding {X.shape[0]:,} rows")
         X = sparse.csr_array(X, dtype=np.float64)
     else:
         require_memory(8 * X.size, f"{path}: holding its features")
@@ -73,38 +72,85 @@ def _features(path: Path, name: str, X: Matrix) -> Matrix:
     return X
 
 
-def _read_one(path: Path, labels: Labels, options: Options, notes: list[str]) -> Dataset:
-    arrays = archives.read_mat(path) if options.format == "mat" else archives.read_npz(path)
-    x_name, X = _matrix(path, arrays, "features", options.features)
-    y_name, Y = _matrix(path, arrays, "labels", labels)
-    if x_name == y_name:
-        raise ValueError(f"{path}: {x_name!r} cannot be both the features and the labels")
-    x_axis, y_axis = _instance_axes(path, X, Y, options, notes)
-    X, Y = X.T if x_axis else X, Y.T if y_axis else Y
-    notes.append(
-        f"the features are {x_name!r}{', transposed,' * x_axis} "
-        f"and the labels {y_name!r}{', transposed' * y_axis}"
-    )
+def _dataset(
+    path: Path,
+    arrays: dict[str, Any],
+    names: tuple[str, str],
+    X: Matrix,
+    Y: Matrix,
+    notes: list[str],
+) -> Dataset:
+    x_name, y_name = names
     limits.check_shape(path, X.shape[0], X.shape[1], Y.shape[1])
-    names = []
-    for key, prefix, count in (
-        ("feature_names", "x", X.shape[1]),
-        ("label_names", "y", Y.shape[1]),
-    ):
-        stored = archives.stored_names(path, arrays, key, count, notes)
-        if twice := repeated(stored or []):
-            raise ValueError(f"{path}: {key!r} has {shown(twice[0])} twice")
-        names.append(stored or [f"{prefix}{at}" for at in range(count)])
+    feature_names = archives.column_names(path, arrays, x_name, "feature_names", X.shape[1], notes)
+    label_names = archives.column_names(path, arrays, y_name, "label_names", Y.shape[1], notes)
     relevant = check_labels(Y, f"{path}: {y_name!r}").view(np.int8)
-    return Dataset(_features(path, x_name, X), relevant, names[0], names[1])
+    return Dataset(_features(path, x_name, X), relevant, feature_names, label_names)
+
+
+def _features_alone(
+    path: Path, arrays: dict[str, Any], options: Options, notes: list[str]
+) -> Dataset:
+    name = lone_matrix(path, arrays, "features", options.features)
+    X = archives.numeric_matrix(path, name, arrays[name])
+    limits.check_shape(path, X.shape[0], X.shape[1], 0)
+    names = archives.column_names(path, arrays, name, "feature_names", X.shape[1], notes)
+    return Dataset(_features(path, name, X), np.zeros((X.shape[0], 0), np.int8), names, [])
+
+
+def _parts(
+    path: Path, arrays: dict[str, Any], labels: Labels, options: Options, notes: list[str]
+) -> list[Dataset]:
+    """The file's rows, or its training rows and its test rows."""
+    if labels is NO_LABELS:
+        return [_features_alone(path, arrays, options, notes)]
+    if options.format == "npy":
+        raise ValueError(f"{path}: it holds one matrix, so `labels` must be an existing label file")
+    pairs = matrix_pairs(path, arrays, options.features, labels)
+    matrices = [
+        (archives.numeric_matrix(path, x, arrays[x]), archives.numeric_matrix(path, y, arrays[y]))
+        for x, y in pairs
+    ]
+    shared, parts = _shared_axes(matrices, options), []
+    titles = ["training ", "test "] if len(pairs) == 2 else [""]
+    for title, names, (X, Y) in zip(titles, pairs, matrices, strict=True):
+        x_axis, y_axis = shared or _instance_axes(path, X, Y, options, notes)
+        notes.append(
+            f"the {title}features are {names[0]!r}{', transposed,' * x_axis} "
+            f"and the labels {names[1]!r}{', transposed' * y_axis}"
+        )
+        parts.append(
+            _dataset(path, arrays, names, X.T if x_axis else X, Y.T if y_axis else Y, notes)
+        )
+    widths = [f"{part.X.shape[1]} features and {part.Y.shape[1]} labels" for part in parts]
+    if len(set(widths)) > 1:
+        raise ValueError(
+            f"{path}: the training part has {widths[0]}, but the test part {widths[1]}"
+        )
+    return parts
+
+
+def holds_split(path: Path, format: str, features: str | None, labels: Labels) -> bool:
+    """Whether the names in a file, with those that are given, mean a training and a test part."""
+    if labels is NO_LABELS:
+        return False
+    return len(matrix_pairs(path, archives.array_names(path, format), features, labels)) == 2
 
 
 def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, list[int]]:
-    """Stack .mat or .npz files that have the same columns."""
+    """Stack files that have the same columns. One that holds two parts gives two sizes."""
     notes: list[str] = []
-    first, *others = (_read_one(path, labels, options, notes) for path in paths)
+    parts: list[tuple[Path, Dataset]] = []
+    for at, path in enumerate(paths):
+        arrays = archives.read_arrays(path, options.format)
+        own = _parts(path, arrays, labels, options, notes)
+        # `features` applies to every file, so it would pick a test file's training rows.
+        if (len(paths) > 1 and len(own) > 1) or (at > 0 and usual_split(arrays)):
+            raise ValueError(f"{path}: it holds both a training and a test part; give it alone")
+        parts += [(path, part) for part in own]
+    (_, first), *others = parts
     Xs, Ys = [first.X], [first.Y]
-    for path, part in zip(paths[1:], others, strict=True):
+    for path, part in others:
         Xs.append(part.X[:, column_order(paths[0], first.feature_names, path, part.feature_names)])
         Ys.append(part.Y[:, column_order(paths[0], first.label_names, path, part.label_names)])
     if any(map(sparse.issparse, Xs)):

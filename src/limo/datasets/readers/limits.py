@@ -4,7 +4,7 @@ from pathlib import Path
 
 from limo._memory import require_memory
 
-# Of text after gunzipping, and of the arrays in a .mat, .npy or .npz file after unpacking.
+# Of text and R data after unpacking, and of the arrays in a .mat, .npy or .npz file.
 MAX_TEXT_BYTES = 2 * 2**30
 MAX_ARRAY_BYTES = 16 * 2**30
 MAX_XML_BYTES = 64 * 2**20

@@ -12,5 +12,5 @@ def require(module: str, path: Path) -> ModuleType:
     except ImportError as error:
         raise ValueError(
             f"{path}: reading it needs {module.partition('.')[0]}, which cannot be imported "
-            f"({error}); in limo's folder, run: pip install \".[formats]\""
+            f'({error}); in limo\'s folder, run: pip install ".[formats]"'
         ) from None

@@ -82,9 +82,6 @@ def unpacked_name(path: Path) -> Path:
     return path.with_suffix("") if is_compressed(path) else path
 
 
-without_gz = unpacked_name
-
-
 def format_by_suffix(path: Path) -> str | None:
     """The format that a file's name promises, if any."""
     suffix = unpacked_name(path).suffix.lower()
@@ -96,14 +93,16 @@ def holds_split(
 ) -> bool:
     """Whether loading this one file gives a training part and a test part.
 
-    Only the names of its matrices are read. An unreadable file holds no split.
+    Of a .mat or .npz file, only the names are read. An unreadable file holds no split.
     """
     file = Path(path).expanduser()
     format = options.get("format") or format_by_suffix(file)
-    if format not in ("mat", "npz"):
-        return False
     try:
-        names_split = Deferred("limo.datasets.readers.arrays:holds_split")
-        return bool(names_split(file, format, options.get("features"), labels))
+        if format in ("mat", "npz"):
+            check = Deferred("limo.datasets.readers.arrays:holds_split")
+            return bool(check(file, format, options.get("features"), labels))
+        if format == "mldr":
+            return bool(Deferred("limo.datasets.readers.mldr:holds_split")(file))
     except (OSError, ValueError, MemoryError):
-        return False
+        pass
+    return False
