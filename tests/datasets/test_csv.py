@@ -157,7 +157,7 @@ def test_an_option_of_another_format_is_refused(write):
 
 def test_gzip_expansion_is_limited(write, monkeypatch):
     monkeypatch.setattr(limits, "MAX_TEXT_BYTES", 2**20)
-    with pytest.raises(ValueError, match="gunzipped, it is past the limit of 1 MiB"):
+    with pytest.raises(ValueError, match="unpacked, it is past the limit of 1 MiB"):
         load(write("d.csv.gz", gzip.compress(b"0," * 2**21)), "y")
 
 

@@ -14,12 +14,19 @@ from limo.datasets.dataset import Dataset
 from limo.datasets.options import Labels, Options
 from limo.datasets.readers import limits
 from limo.datasets.readers.arff_syntax import ArffFile, Attribute, parse_arff
+from limo.datasets.readers.identifiers import (
+    categories_identify_rows,
+    identifier_notice,
+    numbers_identify_rows,
+)
 from limo.datasets.readers.nominal import LABEL_VALUES, encode_nominal, label_code
 from limo.datasets.readers.selection import (
     ColumnFinder,
     column_order,
     feature_columns,
     label_columns,
+    text_columns,
+    without_ignored,
 )
 from limo.datasets.readers.text import bad_line, listed, shown
 
@@ -90,7 +97,7 @@ def _labels(file: ArffFile, columns: list[int]) -> Bools:
     if len(first_row) == 2:
         cause = f"a label is -1, but at line {file.row_lines[first_row[0]]} one is 0"
         raise bad_line(file.path, file.row_lines[first_row[-1]], f"{cause}; use 0/1 or -1/1")
-    return np.column_stack(relevant)
+    return np.column_stack([np.zeros((len(file.row_lines), 0), dtype=bool), *relevant])
 
 
 def _nominal_feature(files: list[ArffFile], at: int) -> tuple[list[str], Matrix]:
@@ -112,6 +119,8 @@ def _features(
     files: list[ArffFile], columns: list[int], notes: list[str]
 ) -> tuple[list[str], Matrix]:
     attributes, path = files[0].attributes, files[0].path
+    if not columns:
+        return [], np.empty((sum(len(file.row_lines) for file in files), 0))
     names, blocks, one_hot = [], [], []
     runs = groupby(columns, lambda at: all(_codes_are_values(f.attributes[at]) for f in files))
     for plain, group in runs:
@@ -124,7 +133,9 @@ def _features(
             attribute = attributes[at]
             if attribute.kind != "nominal":
                 cause = f"{shown(attribute.name)} is a {attribute.kind}, which is no feature"
-                raise bad_line(path, attribute.line, f"{cause}; leave it out with `ignore`")
+                as_text = "name it in `text` (--text), or " if attribute.kind == "string" else ""
+                advice = f"{as_text}leave it out with `ignore`"
+                raise bad_line(path, attribute.line, f"{cause}; {advice}")
             encoded_names, block = _nominal_feature(files, at)
             names += encoded_names
             blocks.append(block)
@@ -138,6 +149,32 @@ def _features(
     return names, X.toarray()
 
 
+def _is_identifier(files: list[ArffFile], at: int) -> bool:
+    attribute = files[0].attributes[at]
+    if attribute.kind == "numeric":
+        values = np.concatenate([_column(file, at) for file in files])
+        return numbers_identify_rows(attribute.name, values)
+    if len(attribute.categories) <= 2:
+        return False
+    return categories_identify_rows(_column(max(files, key=lambda f: len(f.row_lines)), at))
+
+
+def _identifier_notices(files: list[ArffFile], columns: list[int]) -> list[str]:
+    # Most columns of a wide file are nearly all zero, and need no closer look.
+    filled = sum(np.diff(file.codes.indptr) for file in files)
+    candidates = 2 * np.asarray(filled) > sum(len(file.row_lines) for file in files)
+    found = (at for at in columns if candidates[at] and _is_identifier(files, at))
+    return [identifier_notice(files[0].attributes[at].name) for at in found]
+
+
+def _texts(files: list[ArffFile], at: int) -> list[str]:
+    attribute = files[0].attributes[at]
+    if attribute.kind != "string":
+        cause = f"`text` names {shown(attribute.name)}, which is {attribute.kind}, not a string"
+        raise bad_line(files[0].path, attribute.line, cause)
+    return [text for file in files for text in file.strings[file.attributes[at].name]]
+
+
 def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, list[int]]:
     """Stack ARFF files that declare the same attributes."""
     notes: list[str] = []
@@ -146,11 +183,16 @@ def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, 
     names, sizes = _names(first), [len(file.row_lines) for file in files]
     written = {attribute.written: at for at, attribute in enumerate(first.attributes)}
     finder = ColumnFinder(first.path, names, written)
-    chosen = label_columns(first.path, names, finder, labels, notes) or _meka_labels(first, notes)
+    chosen = label_columns(first.path, names, finder, labels, notes)
+    if chosen is None:
+        chosen = _meka_labels(first, notes)
     ignored = finder.select(options.ignore, "ignore")
-    chosen = [at for at in chosen if at not in ignored]
-    features = feature_columns(first.path, len(names), chosen, ignored)
+    chosen = without_ignored(first.path, chosen, ignored)
+    texts = text_columns(first.path, names, finder.select(options.text, "text"), chosen, ignored)
+    features = feature_columns(first.path, len(names), chosen, ignored, texts)
     limits.check_shape(first.path, sum(sizes), len(features), len(chosen))
     Y = np.vstack([_labels(file, chosen) for file in files]).view(np.int8)
     feature_names, X = _features(files, features, notes)
-    return Dataset(X, Y, feature_names, [names[at] for at in chosen], tuple(notes)), sizes
+    notes += _identifier_notices(files, features)
+    text_of = {names[at]: _texts(files, at) for at in texts}
+    return Dataset(X, Y, feature_names, [names[at] for at in chosen], tuple(notes), text_of), sizes

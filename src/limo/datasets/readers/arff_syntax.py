@@ -28,6 +28,7 @@ _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|\\.|[^%])*+")
 _KEYWORD = re.compile(r"@(relation|attribute|data)\b\s*(.*)", re.I)
 _DECLARATION = re.compile(rf"({_QUOTED}|[^\s{{'\"][^\s{{]*+)\s*(.+)")
 _CATEGORY = re.compile(rf"\s*+({_QUOTED}|[^,'\"]++)\s*+(?:,|$)")
+_SPACED_CATEGORY = re.compile(rf"\s*+({_QUOTED}|[^\s,'\"]++)(?:\s++|$)")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -55,6 +56,8 @@ class ArffFile:
     codes: Matrix
     row_lines: list[int]
     is_sparse: bool
+    #: The values of each string attribute, by name. A missing or omitted one is empty.
+    strings: dict[str, list[str]]
 
 
 def _bare(token: str) -> str:
@@ -67,9 +70,16 @@ def _unquoted(token: str) -> str:
     return re.sub(r"""\\([\\'"%nrt])""", lambda m: _ESCAPES.get(m[1], m[1]), token[1:-1])
 
 
+def _count_values(listing: str) -> int:
+    return re.sub(_QUOTED, "", listing).count(",") + 1
+
+
 def _categories(path: Path, line: int, listing: str) -> tuple[str, ...]:
+    # Weka also takes spaces between values, and a comma after the last.
+    listing = listing.rstrip(", \t")
+    pattern = _CATEGORY if _count_values(listing) > 1 else _SPACED_CATEGORY
     found, at = [], 0
-    while match := _CATEGORY.match(listing, at):
+    while match := pattern.match(listing, at):
         found.append(_unquoted(match[1]))
         at = match.end()
     if not found or listing[at:].strip():
@@ -148,8 +158,24 @@ def _with_commas(row: str) -> str:
     return row if any(mark in row for mark in ",'\"{") else ",".join(row.split())
 
 
+def _without_last_comma(row: str, width: int) -> str:
+    bare = row.rstrip(", \t")
+    if row[0] == "{":
+        return bare[:-1].rstrip(", \t") + "}" if bare.endswith("}") else row
+    # In a row that would be too short without it, the comma stands before a missing value.
+    return bare if bare != row and _count_values(_with_commas(bare)) >= width else row
+
+
+def _misfit(row: str, width: int) -> str:
+    if row[0] == "{":
+        return f"the row has an index past {width - 1}, for {width} attributes"
+    count = _count_values(_with_commas(row))
+    return f"the row has {count} value{'' if count == 1 else 's'}, but {width} attributes"
+
+
 def _cells(path: Path, rows: list[tuple[int, str]], width: int) -> Iterator[Any]:
     """Each row's (column, text) pairs."""
+    rows = [(line, _without_last_comma(row, width)) for line, row in rows]
     sparse_rows = _split_rows([row for _, row in rows if row[0] == "{"], width, arff.LOD_GEN)
     dense = [_with_commas(row) for _, row in rows if row[0] != "{"]
     dense_rows = _split_rows(dense, width, arff.DENSE_GEN)
@@ -157,16 +183,14 @@ def _cells(path: Path, rows: list[tuple[int, str]], width: int) -> Iterator[Any]
         try:
             values = next(sparse_rows if row[0] == "{" else dense_rows)
         except arff.BadDataFormat:
-            cause = f"an index past {width - 1}" if row[0] == "{" else f"not {width} values"
-            raise bad_line(path, line, f"the row has {cause}, for {width} attributes") from None
+            raise bad_line(path, line, _misfit(row, width)) from None
         except (arff.ArffException, ValueError, csv.Error):
             cause = "check its quotes, commas and braces (row weights are not read)"
             raise bad_line(path, line, f"cannot read {shown(row)}: {cause}") from None
         if isinstance(values, list):
             yield enumerate(values)
             continue
-        separators = re.sub(_QUOTED, "", row).count(",")
-        if separators > max(len(values) - 1, 0):
+        if _count_values(row) > max(len(values), 1):
             raise bad_line(path, line, "the sparse row gives an index twice")
         yield values.items()
 
@@ -178,6 +202,11 @@ def _bad_value(attribute: Attribute, text: str) -> str:
 
 def parse_arff(path: Path, encoding: str | None, notes: list[str]) -> ArffFile:
     """Read a dense or sparse ARFF file."""
+    if not hasattr(arff, "LOD_GEN"):
+        raise ValueError(
+            f"{path}: reading it needs liac-arff, but an unrelated package named `arff` hides it; "
+            "run: pip uninstall arff && pip install --force-reinstall liac-arff"
+        )
     statements = _statements(read_text(path, encoding, notes))
     relation, attributes = _header(path, statements)
     rows = [(line, row) for line, row in statements if row.strip(", \t")]
@@ -185,8 +214,12 @@ def parse_arff(path: Path, encoding: str | None, notes: list[str]) -> ArffFile:
         raise ValueError(f"{path}: no rows after @data")
     converters = [_converter(attribute) for attribute in attributes]
     codes, columns, starts = array("d"), array("i"), [0]
-    for (line, _), cells in zip(rows, _cells(path, rows, len(attributes)), strict=True):
+    strings = {at: [""] * len(rows) for at, a in enumerate(attributes) if a.kind == "string"}
+    for row, cells in enumerate(_cells(path, rows, len(attributes))):
+        line = rows[row][0]
         for column, text in cells:
+            if column in strings:
+                strings[column][row] = text or ""
             try:
                 code = math.nan if text is None else converters[column](text)
             except (KeyError, ValueError):
@@ -198,5 +231,6 @@ def parse_arff(path: Path, encoding: str | None, notes: list[str]) -> ArffFile:
     matrix = sparse.csr_array(
         (np.array(codes), np.array(columns), starts), shape=(len(rows), len(attributes))
     )
-    is_sparse = any(row[0] == "{" for _, row in rows)
-    return ArffFile(path, relation, attributes, matrix.tocsc(), [at for at, _ in rows], is_sparse)
+    is_sparse = any(content[0] == "{" for _, content in rows)
+    lines, texts = [at for at, _ in rows], {attributes[at].name: strings[at] for at in strings}
+    return ArffFile(path, relation, attributes, matrix.tocsc(), lines, is_sparse, texts)

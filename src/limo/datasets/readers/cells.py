@@ -4,12 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
 from limo._arrays import Bools, Floats
 from limo.datasets.readers.nominal import LABEL_VALUES, label_code
 from limo.datasets.readers.text import bad_line, shown
+from limo.datasets.readers.typed import NumberCells, StoredNumber
+
+Places: TypeAlias = Sequence[tuple[Path, int]]
 
 MISSING_WORDS = frozenset(("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"))
 _MISSING_NUMBERS = MISSING_WORDS | {"none", "-nan"}
@@ -38,7 +42,11 @@ class Column:
 
     name: str
     cells: Sequence[str]
-    places: Sequence[tuple[Path, int]]
+    places: Places
+    #: Whether the file tells numbers from texts, so that a text is never read as a number.
+    is_stored: bool = False
+    #: Whether the file itself declares that the column holds categories.
+    is_categorical: bool = False
 
     def fault(self, cell: str, cause: str) -> ValueError:
         """The error for the first occurrence of `cell`."""
@@ -66,6 +74,8 @@ def _first_with(columns: list[Column], mark: str, proof: bool) -> tuple[Column, 
     for column in columns:
         if mark in "".join(column.cells):
             for cell in column.cells:
+                if isinstance(cell, StoredNumber):
+                    continue
                 if mark in cell and (_proves(cell, mark) if proof else is_number(cell)):
                     return column, cell
     return None
@@ -103,17 +113,22 @@ def is_missing_number(cell: str) -> bool:
 def parse_numbers(column: Column, mark: str, advice: str = "") -> Floats:
     """A column's finite numbers, with NaN for the missing ones."""
     try:
-        if re.search(r"[_.]" if mark == "," else "_", "".join(column.cells)):
+        if isinstance(column.cells, NumberCells):
+            values = column.cells.values.astype(np.float64)
+        elif re.search(r"[_.]" if mark == "," else "_", "".join(column.cells)):
             raise ValueError("Python's reading of these cells is not ours")
-        values = np.array(column.cells, dtype=np.float64)
+        else:
+            values = np.array(column.cells, dtype=np.float64)
     except ValueError:
         values = np.full(len(column.cells), np.nan)
         for row, cell in enumerate(column.cells):
-            if _NUMBER[mark].fullmatch(cell):
+            if isinstance(cell, StoredNumber):
+                values[row] = float(cell)
+            elif _NUMBER[mark].fullmatch(cell):
                 values[row] = float(cell.translate(_PLAIN_FORM[mark]))
             elif not is_missing_number(cell):
                 raise column.fault(cell, f"not a finite number{advice}") from None
-    if (infinite := np.isinf(values)).any():
+    if (infinite := np.isinf(values).reshape(len(values), -1).any(axis=1)).any():
         raise column.fault(column.cells[int(infinite.argmax())], "not a finite number")
     return values
 

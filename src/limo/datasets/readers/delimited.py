@@ -6,20 +6,21 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from limo.datasets.readers.cells import Column, is_value
 from limo.datasets.readers.selection import repeated
-from limo.datasets.readers.text import bad_line, read_text, shown
+from limo.datasets.readers.text import bad_line, place, read_text, shown
 
 # Of delimiters that fit equally well, the first wins: commas also occur inside numbers.
 _DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 _SAMPLE_ROWS = 100
-_UNNAMED = re.compile(r"(Unnamed: \d+(\.\d+)?)?")
+_MAX_CELL_LENGTH = 2**31 - 1
+UNNAMED = re.compile(r"(Unnamed: \d+(\.\d+)?)?")
 
 
 class Record(NamedTuple):
@@ -44,8 +45,20 @@ class Grid:
     """The rows that are not empty, from the header or the first row of data onwards."""
 
     path: Path
+    #: Empty if the file is not delimited text.
     delimiter: str
     records: list[Record]
+    #: Whether the first record is a header, if the format or the option `header` says.
+    has_header: bool | None = None
+
+
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    before = csv.field_size_limit(_MAX_CELL_LENGTH)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
 
 
 def _records(path: Path, text: str, delimiter: str, strict: bool) -> Iterator[Record]:
@@ -68,19 +81,66 @@ def _usual_length(records: list[Record]) -> tuple[int, int]:
     return max(lengths.items(), key=lambda item: (item[1], item[0]), default=(1, 0))
 
 
-def _delimiter(path: Path, text: str) -> str:
+def _unquoted_tab_records(text: str) -> list[Record] | None:
+    """Each line split at its tabs, if that gives every line the same number of cells."""
+    rows = ([cell.strip() for cell in line.split("\t")] for line in text.split("\n"))
+    records = [Record(line, cells) for line, cells in enumerate(rows, 1) if any(cells)]
+    lengths = {len(record.cells) for record in dropwhile(lambda r: len(r.cells) == 1, records)}
+    return records if len(lengths) == 1 else None
+
+
+def _sample(path: Path, start: str, delimiter: str, strict: bool) -> list[Record]:
+    sample: list[Record] = []
+    with suppress(ValueError):
+        sample.extend(islice(_records(path, start, delimiter, strict), _SAMPLE_ROWS))
+    return sample
+
+
+def _delimiter(path: Path, text: str, has_texts: bool) -> str:
     start = "\n".join(text.split("\n", 10 * _SAMPLE_ROWS)[: 10 * _SAMPLE_ROWS])
+    samples = {mark: _sample(path, start, mark, strict=False) for mark in _DELIMITERS}
+    tabbed = _unquoted_tab_records(start)
+    if tabbed and len(tabbed[0].cells) > 1 and len(tabbed) > len(samples["\t"]):
+        samples["\t"] = tabbed[:_SAMPLE_ROWS]
     agreeing = {}
-    for delimiter in _DELIMITERS:
-        sample: list[Record] = []
-        with suppress(ValueError):
-            sample.extend(islice(_records(path, start, delimiter, strict=False), _SAMPLE_ROWS))
+    for delimiter, sample in samples.items():
         count = _usual_length(sample)[1]
+        # Texts hold every mark, and their own lines can outnumber the rows.
+        if has_texts and delimiter != " " and count == len(sample) > 1:
+            return delimiter
         agreeing[delimiter] = count if 2 * count >= len(sample) or count > 1 else 0
     # Spaces also stand in titles and after commas, so they count only where nothing else does.
     spaces = agreeing.pop(" ")
     best = max(agreeing, key=agreeing.__getitem__)
-    return " " if 2 * agreeing[best] < spaces else best if agreeing[best] else ","
+    if 2 * agreeing[best] < spaces and not has_texts:
+        return " "
+    return best if agreeing[best] else ","
+
+
+def _quoted_records(path: Path, text: str, delimiter: str) -> list[Record]:
+    with suppress(ValueError):
+        if delimiter != " ":
+            return list(_records(path, text, delimiter, strict=True))
+    # Spaces after a closing quote are harmless, but a strict reader refuses them.
+    text = re.sub(rf'(?<=") ++(?=[{re.escape(delimiter)}\n]|\Z)', "", text)
+    return list(_records(path, text, delimiter, strict=True))
+
+
+def _tab_records(path: Path, text: str, has_texts: bool, notes: list[str]) -> list[Record]:
+    """Many TSV files quote nothing. A text's own quote must not join their rows."""
+    unquoted = _unquoted_tab_records(text)
+    try:
+        quoted = _quoted_records(path, text, "\t")
+    except ValueError as error:
+        if not unquoted:
+            raise
+        if not has_texts:
+            raise ValueError(f"{error}; if it is part of a text, give `text`") from None
+    else:
+        if not unquoted or not any("\t" in c and "\n" in c for r in quoted for c in r.cells):
+            return quoted
+    notes.append(f"{path.name}: quotes are read as part of the cells, as they do not enclose them")
+    return unquoted
 
 
 def _is_title(record: Record, following: Record, width: int) -> bool:
@@ -94,21 +154,14 @@ def _is_title(record: Record, following: Record, width: int) -> bool:
     return record.extent != width and not following.has_values
 
 
-def read_grid(path: Path, encoding: str | None, notes: list[str]) -> Grid:
-    """Find the delimiter, and leave out empty rows and any title."""
-    text = unicodedata.normalize("NFC", read_text(path, encoding, notes))
-    if hint := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.I):
-        delimiter, text = hint[1], text[hint.end() :]
-    else:
-        delimiter = _delimiter(path, text)
-    if '"' in text:
-        # Spaces after a closing quote are harmless, but a strict reader refuses them.
-        text = re.sub(rf'(?<=") ++(?=[{re.escape(delimiter)}\n]|\Z)', "", text)
-    records = list(_records(path, text, delimiter, strict=True))
+def as_grid(
+    path: Path, delimiter: str, records: list[Record], header: bool | None, notes: list[str]
+) -> Grid:
+    """Leave out any title above the header. With no header, every row is data."""
     if not records:
         raise ValueError(f"{path}: every cell is empty")
-    if delimiter != ",":
-        notes.append(f"cells are separated by {_DELIMITERS.get(delimiter, repr(delimiter))}")
+    if header is False:
+        return Grid(path, delimiter, records, header)
     sample = records[:_SAMPLE_ROWS]
     length = _usual_length(sample)[0]
     width = max((record.extent for record in sample if len(record.cells) == length), default=1)
@@ -117,10 +170,32 @@ def read_grid(path: Path, encoding: str | None, notes: list[str]) -> Grid:
         first += 1
     if first:
         title = shown(records[0].cells[0])
-        notes.append(
-            f"{path.name}: the title above line {records[first].line} ({title}) is skipped"
-        )
-    return Grid(path, delimiter, records[first:])
+        below = place(records[first].line)
+        notes.append(f"{path.name}: the title above {below} ({title}) is skipped")
+    return Grid(path, delimiter, records[first:], header)
+
+
+def read_grid(
+    path: Path,
+    encoding: str | None,
+    notes: list[str],
+    header: bool | None = None,
+    has_texts: bool = False,
+) -> Grid:
+    """Find the delimiter, and leave out empty rows and any title."""
+    text = unicodedata.normalize("NFC", read_text(path, encoding, notes))
+    with _long_cells():
+        if hint := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.I):
+            delimiter, text = hint[1], text[hint.end() :]
+        else:
+            delimiter = _delimiter(path, text, has_texts)
+        if delimiter == "\t" and '"' in text:
+            records = _tab_records(path, text, has_texts, notes)
+        else:
+            records = _quoted_records(path, text, delimiter)
+    if delimiter != ",":
+        notes.append(f"cells are separated by {_DELIMITERS.get(delimiter, repr(delimiter))}")
+    return as_grid(path, delimiter, records, header, notes)
 
 
 def _are_row_names(cells: list[str]) -> bool:
@@ -147,12 +222,13 @@ def read_columns(grid: Grid, has_header: bool) -> tuple[list[Column], Column | N
     if not rows:
         raise bad_line(path, first.line, "there are no rows below the header")
     if has_header:
-        names = ["" if _UNNAMED.fullmatch(name) else name for name in _header_names(grid)]
+        names = ["" if UNNAMED.fullmatch(name) else name for name in _header_names(grid)]
     else:
-        names = [f"column {at + 1}" for at in range(first.extent)]
+        width = max(row.extent for row in rows if len(row.cells) == len(first.cells))
+        names = [f"column {at + 1}" for at in range(width)]
     for row in rows:
         if len(row.cells) < len(names) or any(row.cells[len(names) :]):
-            cause = f"expected {len(names)} cells as in line {first.line}, not {len(row.cells)}"
+            cause = f"expected {len(names)} cells as in {place(first.line)}, not {len(row.cells)}"
             raise bad_line(path, row.line, cause)
     if twice := repeated([name for name in names if name]):
         raise bad_line(path, first.line, f"two columns are named {shown(twice[0])}")

@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 
 from limo.datasets.dataset import LABEL_TYPE, Dataset
-from limo.datasets.options import Labels, Options
+from limo.datasets.options import NO_LABELS, Labels, Options
 from limo.datasets.readers import limits
 from limo.datasets.readers.text import Notice, bad_line, read_text, shown
 
@@ -142,7 +142,7 @@ def _declared_widths(headers: list[_Header]) -> tuple[int | None, int | None]:
 
 def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, list[int]]:
     """Stack LIBSVM files. Features and labels are named by their indices in the files."""
-    if labels is not None:
+    if labels is not None and labels is not NO_LABELS:
         raise ValueError(f"{paths[0]}: a LIBSVM file holds its own labels; leave `labels` out")
     notes: list[str] = []
     features, tags, values = _Indices(), _Indices(), array("d")
@@ -154,7 +154,8 @@ def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, 
         for line, content in rows:
             tokens = _tokens(content)
             labelled = bool(tokens) and ":" not in tokens[0]
-            tags.add_row(_label_indices(path, line, tokens[0]) if labelled else [])
+            wanted = labelled and labels is not NO_LABELS
+            tags.add_row(_label_indices(path, line, tokens[0]) if wanted else [])
             pairs = _feature_pairs(path, line, tokens[labelled:])
             features.add_row(list(pairs))
             values.extend(pairs.values())
@@ -165,7 +166,7 @@ def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, 
     notes.append(f"feature indices count from {base}")
     if n_features is None:
         n_features = max(features.values, default=0) + 1 - base
-    if n_labels is None:
+    if n_labels is None or labels is NO_LABELS:
         label_ids = np.unique(tags.values)
         if len(label_ids) and label_ids[-1] - min(label_ids[0], 1) >= len(label_ids):
             notes.append("label indices that no row has get no column, as there is no header")
@@ -173,7 +174,7 @@ def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, 
         first_label = _first_index("label", tags, n_labels, places)
         label_ids = np.arange(first_label, first_label + n_labels)
         notes.append(f"label indices count from {first_label}")
-    if not n_features or not len(label_ids):
+    if not n_features or (labels is None and not len(label_ids)):
         raise ValueError(f"{paths[0]}: no row has a {'label' if n_features else 'feature'}")
     limits.check_shape(paths[0], len(places), n_features, len(label_ids))
 

@@ -9,7 +9,7 @@ from xml.parsers import expat
 
 from limo._names import unknown_name
 from limo.datasets.companions import label_file
-from limo.datasets.options import Labels
+from limo.datasets.options import NO_LABELS, Labels
 from limo.datasets.readers import limits
 from limo.datasets.readers.text import Notice, bad_line, listed, read_text, shown
 
@@ -104,6 +104,8 @@ def label_columns(
     path: Path, names: Sequence[str], finder: ColumnFinder, labels: Labels, notes: list[str]
 ) -> list[int] | None:
     """The label columns, or None if neither `labels` nor an XML file beside `path` gives them."""
+    if labels is NO_LABELS:
+        return []
     if xml := label_file(path, labels):
         columns = set()
         for name in read_label_names(xml, notes):
@@ -124,12 +126,33 @@ def label_columns(
     return chosen
 
 
-def feature_columns(path: Path, n_columns: int, labels: list[int], ignored: list[int]) -> list[int]:
-    """The columns that are neither labels nor ignored."""
-    features = sorted(set(range(n_columns)) - {*labels, *ignored})
-    if not labels:
+def without_ignored(path: Path, labels: list[int], ignored: list[int]) -> list[int]:
+    """The label columns that `ignore` leaves."""
+    kept = [at for at in labels if at not in ignored]
+    if labels and not kept:
         raise ValueError(f"{path}: `ignore` leaves no label")
-    if not features:
+    return kept
+
+
+def text_columns(
+    path: Path,
+    names: Sequence[str],
+    named: list[int],
+    labels: list[int],
+    ignored: list[int],
+) -> list[int]:
+    """The columns that `text` names and `ignore` leaves."""
+    if both := [names[at] for at in named if at in labels]:
+        raise ValueError(f"{path}: {listed(both)} cannot be both in `text` and in `labels`")
+    return [at for at in named if at not in ignored]
+
+
+def feature_columns(
+    path: Path, n_columns: int, labels: list[int], ignored: list[int], texts: Sequence[int] = ()
+) -> list[int]:
+    """The columns that are not labels, ignored or texts."""
+    features = sorted(set(range(n_columns)) - {*labels, *ignored, *texts})
+    if not features and not texts:
         raise ValueError(f"{path}: no feature is left, as every column is a label or ignored")
     return features
 

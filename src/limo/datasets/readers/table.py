@@ -1,65 +1,110 @@
-"""CSV and TSV, with label columns or one column of tags."""
+"""Tables with label columns or one column of tags: CSV and TSV, and what other formats share."""
 
 import re
-from itertools import accumulate, chain, pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from limo._arrays import Bools, Floats
-from limo._memory import require_memory
+from limo._arrays import Bools
 from limo.datasets.dataset import Dataset
 from limo.datasets.options import Labels, Options
 from limo.datasets.readers import limits
-from limo.datasets.readers.cells import (
-    MISSING_WORDS,
-    Column,
-    decimal_mark,
-    is_missing_number,
-    is_number,
-    parse_labels,
-    parse_numbers,
-)
-from limo.datasets.readers.delimited import Grid, read_columns, read_grid
-from limo.datasets.readers.nominal import encode_nominal, label_code, truth_values
+from limo.datasets.readers.cells import Column, Places, is_missing_number, parse_labels
+from limo.datasets.readers.delimited import UNNAMED, Grid, read_columns, read_grid
+from limo.datasets.readers.features import encode_features
+from limo.datasets.readers.header import require_header
+from limo.datasets.readers.nominal import label_code
 from limo.datasets.readers.selection import (
     ColumnFinder,
     column_order,
     feature_columns,
     folded,
     label_columns,
-    note_lookalikes,
     repeated,
+    text_columns,
+    without_ignored,
 )
 from limo.datasets.readers.tags import parse_tags
-from limo.datasets.readers.text import Notice, bad_line, listed
+from limo.datasets.readers.text import listed, shown
+from limo.datasets.readers.typed import StoredList, as_cells, holds_plain_values, joined
 
-_ADVICE = "; correct it, or name the column in `categorical` or `ignore`"
-_STARTS_AS_NUMBER = re.compile(r"\W{0,3}\d")
-_FEW_CATEGORIES = 20
-
-
-def _named_columns(grid: Grid, notes: list[str]) -> list[Column]:
-    header = grid.records[0]
-    if all(map(is_number, header.cells)) and repeated(header.cells):
-        raise bad_line(grid.path, header.line, "expected a header of column names, not numbers")
-    columns, index = read_columns(grid, has_header=True)
-    if index:
-        notes.append("the unnamed first column was taken as an index and left out")
-    return columns
+_PANDAS_INDEX = re.compile(r"__index_level_\d+__")
 
 
-def _stacked(grids: list[Grid], notes: list[str]) -> list[Column]:
-    first, *others = (_named_columns(grid, notes) for grid in grids)
-    names, parts = [column.name for column in first], [first]
-    for grid, part in zip(grids[1:], others, strict=True):
-        order = column_order(grids[0].path, names, grid.path, [column.name for column in part])
-        parts.append([part[at] for at in order])
-    places = [place for part in parts for place in part[0].places]
-    return [
-        Column(name, tuple(chain.from_iterable(part[at].cells for part in parts)), places)
-        for at, name in enumerate(names)
-    ]
+@dataclass(frozen=True)
+class Table:
+    """The named columns of one file."""
+
+    path: Path
+    columns: list[Column]
+    delimiter: str = ""
+    unnamed_index: Column | None = None
+    #: The columns that are a data frame's index, and so no features.
+    index_names: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class _Unreadable(Column):
+    """A column of nested or binary values, which can only be ignored."""
+
+    example: str = ""
+
+
+def grid_table(grid: Grid, labels: Labels, options: Options) -> Table:
+    """The columns of a CSV file or a sheet. With no header, they are named 0, 1, 2 and so on."""
+    require_header(grid, labels, options)
+    columns, index = read_columns(grid, has_header=options.header is not False)
+    if options.header is False:
+        columns = [replace(column, name=str(at)) for at, column in enumerate(columns)]
+    return Table(grid.path, columns, grid.delimiter, index)
+
+
+def stored_column(name: str, values: list[Any], places: Places) -> Column:
+    """A column of Python's values, from a format that stores their types."""
+    cells = as_cells(values)
+    if isinstance(cells, tuple):
+        for value, cell in zip(values, cells, strict=True):
+            if not holds_plain_values(value):
+                return _Unreadable(name, cells, places, is_stored=True, example=cell)
+    return Column(name, cells, places, is_stored=True)
+
+
+def stored_table(path: Path, columns: list[Column], index_names: Sequence[str] = ()) -> Table:
+    """A table from a format that stores the names of its columns."""
+    unnamed = [c for c in columns if UNNAMED.fullmatch(c.name) or _PANDAS_INDEX.fullmatch(c.name)]
+    left_out = {column.name for column in unnamed}
+    named = [column for column in columns if column.name not in left_out]
+    if not named or not named[0].places:
+        raise ValueError(f"{path}: it holds no row, or no named column")
+    if twice := repeated([column.name for column in named]):
+        raise ValueError(f"{path}: two columns are named {shown(twice[0])}")
+    return Table(path, named, "", unnamed[0] if unnamed else None, index_names)
+
+
+def _stacked(tables: list[Table]) -> list[list[Column]]:
+    """For each column of the first table, its parts in all the tables."""
+    first, *others = tables
+    names, parts = [column.name for column in first.columns], [first.columns]
+    for table in others:
+        order = column_order(first.path, names, table.path, [c.name for c in table.columns])
+        parts.append([table.columns[at] for at in order])
+    return [list(own) for own in zip(*parts, strict=True)]
+
+
+def _check_readable(parts: list[Column]) -> None:
+    for part in parts:
+        if isinstance(part, _Unreadable):
+            raise part.fault(part.example, "which is nested or binary; name it in `ignore`")
+
+
+def _texts(column: Column) -> list[str]:
+    for cell in column.cells:
+        if isinstance(cell, StoredList):
+            raise column.fault(cell, "which is a list, not a text")
+    return list(map(str, column.cells))
 
 
 def _is_binary(column: Column) -> bool:
@@ -90,92 +135,55 @@ def _labels(
     return [column.name for column in chosen], parse_labels(chosen)
 
 
-def _is_numeric(column: Column) -> bool:
-    """Whether a column is meant to hold numbers, so that other text in it is a fault."""
-    if is_number(column.cells[0]) and label_code(column.cells[0]) is None:
-        return True
-    present = [cell for cell in set(column.cells) if not is_missing_number(cell)]
-    if any(map(is_number, present)):
-        return all(map(is_number, present)) or truth_values(present) is None
-    # Prices, percentages and dates would otherwise become categories unnoticed.
-    return all(map(_STARTS_AS_NUMBER.match, present))
-
-
-def _nominal_feature(column: Column, declared: bool, notes: list[str]) -> tuple[list[str], Floats]:
-    missing = ("", "?") if declared else MISSING_WORDS
-    categories = sorted(cell for cell in set(column.cells) if cell.lower() not in missing)
-    n_rows, path = len(column.cells), column.places[0][0]
-    most = min(limits.MAX_CATEGORIES, max(_FEW_CATEGORIES, n_rows // 2))
-    if len(categories) > most and not declared:
-        raise ValueError(
-            f"{path}: the column {column.name!r} has {len(categories):,} different texts in "
-            f"{n_rows:,} rows, like an identifier or free text; name it in `ignore`, "
-            "or in `categorical` to one-hot encode it"
-        )
-    if not categories:
-        return [column.name], np.full((n_rows, 1), np.nan)
-    require_memory(16 * n_rows * len(categories), f"{path}: one-hot encoding {column.name!r}")
-    position = {category: at for at, category in enumerate(categories)}
-    codes = np.array([position.get(cell, np.nan) for cell in column.cells], dtype=np.float64)
-    names, block = encode_nominal(column.name, categories, codes)
-    if names != [column.name]:
-        how = "is one-hot encoded" if len(names) > 1 else f"is 1 for {categories[-1]!r}"
-        notes.append(f"{column.name!r} {how}; its categories are {listed(categories)}")
-        note_lookalikes(f"categories of {column.name!r}", categories, notes)
-    return names, block.toarray()
-
-
-def _numeric_features(
-    columns: list[Column], grids: list[Grid], decimal: str | None, notes: list[str]
-) -> dict[str, Floats]:
-    values: dict[str, list[Floats]] = {column.name: [] for column in columns}
-    bounds = pairwise(accumulate((len(grid.records) - 1 for grid in grids), initial=0))
-    # Each file has its own decimal mark.
-    for grid, (start, stop) in zip(grids, bounds, strict=True):
-        places = columns[0].places[start:stop] if columns else []
-        own = [Column(column.name, column.cells[start:stop], places) for column in columns]
-        mark = decimal or decimal_mark(own, grid.delimiter, notes)
-        for column in own:
-            values[column.name].append(parse_numbers(column, mark, _ADVICE))
-    return {name: np.concatenate(parts) for name, parts in values.items()}
-
-
-def _looks_like_identifier(name: str, values: Floats) -> bool:
-    counts_rows = len(values) > _FEW_CATEGORIES and bool((np.diff(values) == 1).all())
-    return counts_rows or folded(name) in ("id", "index")
-
-
-def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, list[int]]:
-    """Stack delimited files that have the same columns."""
-    notes: list[str] = []
-    grids = [read_grid(path, options.encoding, notes) for path in paths]
-    path, columns = paths[0], _stacked(grids, notes)
+def as_dataset(
+    tables: list[Table], labels: Labels, options: Options, notes: list[str]
+) -> tuple[Dataset, list[int]]:
+    """Stack tables that have the same columns, and count the rows of each."""
+    if any(table.unnamed_index for table in tables):
+        notes.append("the unnamed first column was taken as an index and left out")
+    path, stacked = tables[0].path, _stacked(tables)
+    places = [place for part in stacked[0] for place in part.places]
+    columns = [
+        replace(parts[0], cells=joined([part.cells for part in parts]), places=places)
+        for parts in stacked
+    ]
     names = [column.name for column in columns]
     finder = ColumnFinder(path, names)
     chosen = label_columns(path, names, finder, labels, notes)
     if chosen is None:
         raise _no_labels_given(path, columns)
     ignored = finder.select(options.ignore, "ignore")
-    declared = {names[at] for at in finder.select(options.categorical, "categorical")}
-    chosen = [at for at in chosen if at not in ignored]
-    features = [columns[at] for at in feature_columns(path, len(names), chosen, ignored)]
-    limits.check_shape(path, len(columns[0].cells), len(features), len(chosen))
-    label_names, Y = _labels([columns[at] for at in chosen], labels, options, notes)
+    declared = finder.select(options.categorical, "categorical")
+    chosen = without_ignored(path, chosen, ignored)
+    texts = text_columns(path, names, finder.select(options.text, "text"), chosen, ignored)
+    for at, name in enumerate(names):
+        if name in tables[0].index_names and at not in (*chosen, *ignored, *declared, *texts):
+            notes.append(f"{name!r} is the data frame's index, and was left out")
+            ignored.append(at)
+    features = feature_columns(path, len(names), chosen, ignored, texts)
+    for at in (*chosen, *texts, *features):
+        _check_readable(stacked[at])
+    limits.check_shape(path, len(places), len(features), len(chosen))
 
-    numeric = [column for column in features if column.name not in declared and _is_numeric(column)]
-    numbers = _numeric_features(numeric, grids, options.decimal, notes)
-    feature_names, blocks = [], []
-    for column in features:
-        if column.name in numbers:
-            own_names, block = [column.name], numbers[column.name]
-            if _looks_like_identifier(column.name, block):
-                notice = f"{column.name!r} looks like an identifier but is a feature (`ignore`)"
-                notes.append(Notice(notice))
-        else:
-            own_names, block = _nominal_feature(column, column.name in declared, notes)
-        feature_names += own_names
-        blocks.append(block)
-    dataset = Dataset(
-        np.column_stack(blocks), Y.view(np.int8), feature_names, label_names, tuple(notes)
+    label_names, Y = list[str](), np.zeros((len(places), 0), dtype=bool)
+    if chosen:
+        label_names, Y = _labels([columns[at] for at in chosen], labels, options, notes)
+    sizes = [len(table.columns[0].cells) for table in tables]
+    feature_names, X = encode_features(
+        [columns[at] for at in features],
+        {names[at] for at in declared},
+        [(size, table.delimiter) for size, table in zip(sizes, tables, strict=True)],
+        options.decimal,
+        notes,
     )
-    return dataset, [len(grid.records) - 1 for grid in grids]
+    limits.check_shape(path, len(places), len(feature_names), len(label_names))
+    text_of = {names[at]: _texts(columns[at]) for at in texts}
+    return Dataset(X, Y.view(np.int8), feature_names, label_names, tuple(notes), text_of), sizes
+
+
+def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, list[int]]:
+    """Stack delimited files that have the same columns."""
+    notes: list[str] = []
+    has_texts = bool(options.text)
+    grids = [read_grid(path, options.encoding, notes, options.header, has_texts) for path in paths]
+    return as_dataset([grid_table(grid, labels, options) for grid in grids], labels, options, notes)

@@ -1,14 +1,12 @@
 """A file's text, however it was compressed and encoded, and messages that point into it."""
 
 import codecs
-import gzip
 import sys
-import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from limo._memory import require_memory
 from limo.datasets.readers import limits
+from limo.datasets.readers.compression import unpacked_bytes
 
 # UTF-32 first, as its little-endian mark begins with that of UTF-16.
 _ENCODING_OF_MARK = {
@@ -19,11 +17,9 @@ _ENCODING_OF_MARK = {
     codecs.BOM_UTF8: "utf-8",
 }
 _NOT_TEXT = {
-    b"PK\x03\x04": "a zip archive or a workbook; unpack it, or save it as CSV",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook; save it as CSV",
-    b"\xfd7zXZ": "compressed with xz; unpack it, or use gzip",
-    b"BZh9": "compressed with bzip2; unpack it, or use gzip",
-    b"PAR1\x15": "a Parquet file; save it as CSV",
+    b"PK\x03\x04": "a workbook, or a zip archive of several files; name it .xlsx, or unpack it",
+    b"\xd0\xcf\x11\xe0": "an Excel workbook; name it .xls",
+    b"PAR1\x15": "a Parquet file; name it .parquet",
 }
 # Python's strings and lists take about this many bytes for each byte of a file.
 _MEMORY_PER_BYTE = 12
@@ -33,9 +29,20 @@ class Notice(str):
     """A note of a likely fault in the data, which `load` also gives as a warning."""
 
 
+class Row(int):
+    """The number of a row, in a file that has no lines."""
+
+
+def place(line: int) -> str:
+    """A line or a row, for a message."""
+    if isinstance(line, Row):
+        return f"row {line}" if line else "the header"
+    return f"line {line}"
+
+
 def bad_line(path: Path, line: int, cause: str) -> ValueError:
-    """The error for a fault at one line, counted from 1."""
-    return ValueError(f"{path}, line {line}: {cause}")
+    """The error for a fault at one line or row, counted from 1."""
+    return ValueError(f"{path}, {place(line)}: {cause}")
 
 
 def shown(value: object) -> str:
@@ -57,30 +64,9 @@ def printable(text: str) -> str:
     return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
-def _read_bytes(path: Path, most: int) -> bytes:
-    if path.exists() and not path.is_file():
-        raise ValueError(f"{path}: this is a folder, a pipe or a device, not a file")
-    with path.open("rb") as file:
-        zipped = file.read(2) == b"\x1f\x8b"
-    try:
-        size = _unzipped_size(path, most) if zipped else path.stat().st_size
-        if size > most:
-            state = "gunzipped" if zipped else "as it is"
-            raise ValueError(f"{path}: {state}, it is past the limit of {most / 2**20:,.0f} MiB")
-        require_memory(_MEMORY_PER_BYTE * size, f"{path}: reading it")
-        with gzip.open(path) if zipped else path.open("rb") as stream:
-            return stream.read(size)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise ValueError(f"{path}: the gzip data is damaged or cut short ({error})") from None
-
-
-def _unzipped_size(path: Path, most: int) -> int:
-    # Counted without keeping the bytes, so that a small file cannot exhaust the memory.
-    size = 0
-    with gzip.open(path) as stream:
-        while size <= most and (chunk := stream.read(2**20)):
-            size += len(chunk)
-    return size
+def read_bytes(path: Path, most: int) -> bytes:
+    """A file's bytes after any decompression. More than `most` are refused."""
+    return unpacked_bytes(path, most, memory_per_byte=2)
 
 
 def _likely_encodings(raw: bytes) -> tuple[str, ...]:
@@ -108,8 +94,8 @@ def _decode(path: Path, raw: bytes, encoding: str | None, notes: list[str]) -> s
 
 
 def read_text(path: Path, encoding: str | None, notes: list[str], most: int | None = None) -> str:
-    """The text of a plain or gzipped file, with "\\n" for every kind of line end."""
-    raw = _read_bytes(path, most or limits.MAX_TEXT_BYTES)
+    """The text of a plain or compressed file, with "\\n" for every kind of line end."""
+    raw = unpacked_bytes(path, most or limits.MAX_TEXT_BYTES, _MEMORY_PER_BYTE)
     for start, kind in _NOT_TEXT.items():
         if raw.startswith(start):
             raise ValueError(f"{path}: this is {kind}")

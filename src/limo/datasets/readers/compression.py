@@ -1,0 +1,101 @@
+"""A file's bytes, whether it is plain or packed with gzip, bzip2, xz or zip."""
+
+import bz2
+import gzip
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Callable
+from io import BufferedIOBase
+from pathlib import Path
+from typing import IO, TypeAlias
+
+from limo._memory import require_memory
+
+Stream: TypeAlias = IO[bytes] | BufferedIOBase
+
+# zipfile raises RuntimeError for a password, and for a method that it does not know.
+UNPACKING_ERRORS = (EOFError, OSError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_MARKS = {
+    "gzip": rb"\x1f\x8b",
+    "bzip2": rb"BZh[1-9](1AY&SY|\x17rE8P\x90)",
+    "xz": rb"\xfd7zXZ\x00",
+    "zip": rb"PK(\x03\x04|\x05\x06)",
+}
+
+
+def _files_in(archive: zipfile.ZipFile) -> list[str]:
+    # macOS adds a folder of its own to every archive.
+    return [name for name in archive.namelist() if not re.search(r"^__MACOSX/|/$", name)]
+
+
+def _open_only_member(path: Path) -> Stream:
+    with zipfile.ZipFile(path) as archive:
+        names = _files_in(archive)
+        if len(names) != 1:
+            some = f" ({', '.join(map(repr, names[:6]))}); unpack it" if names else ""
+            raise ValueError(f"{path}: the zip archive must hold one file, not {len(names)}{some}")
+        return archive.open(names[0])
+
+
+_OPENERS: dict[str, Callable[[Path], Stream]] = {
+    "gzip": gzip.open,
+    "bzip2": bz2.open,
+    "xz": lzma.open,
+    "zip": _open_only_member,
+}
+
+
+def _is_only_packed(path: Path) -> bool:
+    """Whether a zip archive is a wrapping, unlike a workbook or an .npz file."""
+    if path.suffix.lower() in (".zip", ".npz"):
+        return path.suffix.lower() == ".zip"
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return len(_files_in(archive)) == 1
+    except UNPACKING_ERRORS:
+        return False
+
+
+def _packing(path: Path) -> str | None:
+    with path.open("rb") as file:
+        start = file.read(10)
+    packing = next((name for name, mark in _MARKS.items() if re.match(mark, start)), None)
+    return None if packing == "zip" and not _is_only_packed(path) else packing
+
+
+def counted_size(stream: Stream, most: int) -> int:
+    """The length of a stream, or a number past `most`. No byte is kept, whatever it expands to."""
+    size = 0
+    while size <= most and (chunk := stream.read(2**20)):
+        size += len(chunk)
+    return size
+
+
+def check_size(path: Path, size: int, most: int, state: str = "unpacked") -> None:
+    """Refuse a file of more than `most` bytes."""
+    if size > most:
+        raise ValueError(f"{path}: {state}, it is past the limit of {most / 2**20:,.0f} MiB")
+
+
+def unpacked_bytes(path: Path, most: int, memory_per_byte: int) -> bytes:
+    """At most `most` bytes, for a reader that needs `memory_per_byte` for each."""
+    if path.exists() and not path.is_file():
+        raise ValueError(f"{path}: this is a folder, a pipe or a device, not a file")
+    packing = _packing(path)
+    if packing is None:
+        size = path.stat().st_size
+        check_size(path, size, most, "as it is")
+        require_memory(memory_per_byte * size, f"{path}: reading it")
+        return path.read_bytes()
+    try:
+        with _OPENERS[packing](path) as stream:
+            size = counted_size(stream, most)
+        check_size(path, size, most)
+        require_memory(memory_per_byte * size, f"{path}: reading it")
+        with _OPENERS[packing](path) as stream:
+            return stream.read(size)
+    except UNPACKING_ERRORS as error:
+        cause = f"the {packing} data is damaged, locked or cut short"
+        raise ValueError(f"{path}: {cause} ({error})") from None

@@ -1,0 +1,42 @@
+"""Features that name rows, so that a model can learn nothing from them but the order of rows."""
+
+import re
+
+import numpy as np
+
+from limo._arrays import Floats
+from limo.datasets.readers.text import Notice
+
+_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|uid|identifier)$|^id[\W_]|^(index|idx|row[\W_]?(id|no|num|number))$)"
+    r"|[a-z]I[dD]$"
+)
+_MIN_ROWS = 20
+_MIN_CATEGORIES = 10
+# Measured values would repeat: by chance, none does about once in e**10 columns.
+_EXPECTED_REPEATS = 10
+
+
+def identifier_notice(name: str) -> Notice:
+    """The warning for a feature that looks like an identifier."""
+    return Notice(f"{name!r} looks like an identifier but is a feature (`ignore`)")
+
+
+def numbers_identify_rows(name: str, values: Floats) -> bool:
+    """Whether a column holds whole numbers that, by its name or by themselves, are identifiers."""
+    present = values[~np.isnan(values)]
+    # The count of the word "id" in a text is mostly zero.
+    if 2 * np.count_nonzero(present) <= len(present) or (present != np.floor(present)).any():
+        return False
+    if _NAME.search(name):
+        return bool(present.max() > 1)
+    n_rows, span = len(present), float(present.max()) - float(present.min()) + 1
+    if n_rows <= _MIN_ROWS or span < n_rows or n_rows**2 / 2 / span < _EXPECTED_REPEATS:
+        return False
+    return len(np.unique(present)) == n_rows
+
+
+def categories_identify_rows(codes: Floats) -> bool:
+    """Whether a nominal column has about one value per row."""
+    n_used = len(np.unique(codes[~np.isnan(codes)]))
+    return n_used >= max(_MIN_CATEGORIES, 0.8 * len(codes))

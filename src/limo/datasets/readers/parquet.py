@@ -1,0 +1,123 @@
+"""Parquet, through pyarrow."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from limo._memory import require_memory
+from limo.datasets.dataset import Dataset
+from limo.datasets.options import Labels, Options
+from limo.datasets.readers import limits
+from limo.datasets.readers.cells import Column, Places
+from limo.datasets.readers.compression import check_size
+from limo.datasets.readers.optional import require
+from limo.datasets.readers.table import Table, as_dataset, stored_column, stored_table
+from limo.datasets.readers.text import Row, read_bytes
+from limo.datasets.readers.typed import NumberCells, as_cell
+
+# A number is held by Arrow, by NumPy and in X. Each row also has its place, for messages.
+_MEMORY_PER_BYTE = 4
+_MEMORY_PER_ROW = 150
+
+
+def _text_bytes(array: Any) -> int:
+    """The size of the texts in an array, once each repeat is written out."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    if pa.types.is_dictionary(array.type):
+        return pc.sum(pc.binary_length(array.dictionary).take(array.indices)).as_py() or 0
+    if pa.types.is_struct(array.type):
+        return sum(map(_text_bytes, array.flatten()))
+    return _text_bytes(array.values) if pa.types.is_nested(array.type) else array.nbytes
+
+
+def _check_unpacked_size(path: Path, raw: bytes, metadata: Any) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    leaves = [metadata.schema.column(at) for at in range(metadata.num_columns)]
+    size = 0
+    for group in map(metadata.row_group, range(metadata.num_row_groups)):
+        for at, leaf in enumerate(leaves):
+            chunk = group.column(at)
+            size += max(chunk.total_uncompressed_size, chunk.num_values * max(8, leaf.length))
+    check_size(path, size, limits.MAX_ARRAY_BYTES)
+    memory = _MEMORY_PER_BYTE * size + _MEMORY_PER_ROW * metadata.num_rows
+    require_memory(memory, f"{path}: reading it")
+    # A text that is stored once may stand in every row, which the sizes above do not show.
+    if texts := [leaf.path for leaf in leaves if leaf.physical_type == "BYTE_ARRAY"]:
+        packed = pq.ParquetFile(pa.BufferReader(raw), read_dictionary=texts)
+        columns = packed.read(texts, use_threads=False).columns
+        size = sum(_text_bytes(chunk) for column in columns for chunk in column.chunks)
+        check_size(path, size, limits.MAX_TEXT_BYTES)
+        require_memory(memory + _MEMORY_PER_BYTE * size, f"{path}: reading it")
+
+
+def _numbers(array: Any) -> NumberCells | None:
+    """A column of numbers, or of equally long lists of numbers, without a loop in Python."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    shape: tuple[int, ...] = (len(array),)
+    kinds = (pa.ListType, pa.LargeListType, pa.FixedSizeListType)
+    if isinstance(array.type, kinds) and not array.null_count:
+        lengths = pc.list_value_length(array).unique().to_pylist()
+        if len(lengths) == 1:
+            array, shape = pc.list_flatten(array), (len(array), lengths[0])
+    if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
+        return NumberCells(array.to_numpy().reshape(shape))
+    return None
+
+
+def _column(name: str, array: Any, places: Places) -> Column:
+    import pyarrow as pa
+
+    if (numbers := _numbers(array)) is not None:
+        return Column(name, numbers, places, is_stored=True)
+    column = stored_column(name, array.to_pylist(), places)
+    return replace(column, is_categorical=pa.types.is_dictionary(array.type))
+
+
+def _as_table(path: Path, stored: Any) -> Table:
+    import pyarrow as pa
+
+    index = (stored.schema.pandas_metadata or {}).get("index_columns", [])
+    while any(pa.types.is_struct(field.type) for field in stored.schema):
+        stored = stored.flatten()
+    places = [(path, Row(number)) for number in range(1, stored.num_rows + 1)]
+    columns = [
+        _column(as_cell(name), array, places)
+        for name, array in zip(stored.column_names, stored.columns, strict=True)
+    ]
+    index_names = [as_cell(level) for level in index if isinstance(level, str)]
+    # pandas stores an evenly spaced index as its bounds alone.
+    for level in (level for level in index if isinstance(level, dict)):
+        numbers = range(level["start"], level["stop"], level["step"])
+        name = as_cell(level["name"])
+        is_default = not name and numbers == range(len(places))
+        if len(numbers) == len(places) and not is_default and name not in stored.column_names:
+            columns.append(Column(name, NumberCells(np.array(numbers)), places, is_stored=True))
+            index_names.append(name)
+    return stored_table(path, columns, index_names)
+
+
+def read_table(path: Path, options: Options, notes: list[str]) -> Table:
+    """The columns of one file. The fields of a struct become `outer.inner`."""
+    pa, pq = require("pyarrow", path), require("pyarrow.parquet", path)
+    raw = read_bytes(path, limits.MAX_ARRAY_BYTES)
+    try:
+        file = pq.ParquetFile(pa.BufferReader(raw))
+        _check_unpacked_size(path, raw, file.metadata)
+        return _as_table(path, file.read(use_threads=False))
+    except (pa.ArrowException, OSError, KeyError, OverflowError, UnicodeError) as error:
+        cause = " ".join(str(error).split())
+        raise ValueError(f"{path}: it is damaged, or is not a Parquet file ({cause})") from None
+
+
+def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, list[int]]:
+    """Stack Parquet files that have the same columns."""
+    notes: list[str] = []
+    return as_dataset([read_table(path, options, notes) for path in paths], labels, options, notes)

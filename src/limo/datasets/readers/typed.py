@@ -1,0 +1,88 @@
+"""Cells from files that store numbers and lists as such, so that nothing is guessed again."""
+
+import json
+import math
+import unicodedata
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class StoredNumber(str):
+    """A number in Python's spelling, which gives it back exactly."""
+
+    __slots__ = ()
+
+
+class StoredList(str):
+    """A list, spelled as in JSON."""
+
+    items: list[str]
+
+
+def as_cell(value: object) -> str:
+    """A stored value as a table's cell. A missing value is an empty cell."""
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value).strip()
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int | float | Decimal):
+        return StoredNumber(str(value).removesuffix(".0"))
+    if isinstance(value, list):
+        cell = StoredList(json.dumps(value, ensure_ascii=False, default=str))
+        cell.items = [as_cell(item) for item in value]
+        return cell
+    return str(value)
+
+
+def holds_plain_values(value: object) -> bool:
+    """Whether a value is no binary data, and no list of lists or of objects."""
+    items = value if isinstance(value, list) else [value]
+    return not any(isinstance(item, list | tuple | dict | bytes) for item in items)
+
+
+class NumberCells(Sequence[str]):
+    """A column of numbers, or of lists of numbers, whose cells are spelled only on demand."""
+
+    def __init__(self, values: NDArray[Any]):
+        self.values = values
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return NumberCells(self.values[at])
+        return as_cell(self.values[at].tolist())
+
+    def __iter__(self) -> Iterator[str]:
+        if self.values.ndim > 1:
+            return map(as_cell, self.values.tolist())
+        distinct, positions = np.unique(self.values, return_inverse=True)
+        return map([as_cell(value) for value in distinct.tolist()].__getitem__, positions.tolist())
+
+
+def as_cells(values: list[Any]) -> Sequence[str]:
+    """A column of stored values as cells."""
+    rows = values if set(map(type, values)) == {list} else [values]
+    kinds = {type(item) for row in rows for item in row}
+    if float in kinds and kinds <= {int, float} and len(set(map(len, rows))) == 1:
+        numbers = np.array(values)
+        if numbers.dtype == np.float64:
+            return NumberCells(numbers)
+    return tuple(map(as_cell, values))
+
+
+def joined(parts: list[Sequence[str]]) -> Sequence[str]:
+    """The cells of one column in several files, end to end."""
+    if len(parts) == 1:
+        return parts[0]
+    arrays = [part.values for part in parts if isinstance(part, NumberCells)]
+    if len(arrays) == len(parts) and len({array.shape[1:] for array in arrays}) == 1:
+        return NumberCells(np.concatenate(arrays))
+    return tuple(cell for part in parts for cell in part)
