@@ -55,11 +55,9 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add("--decimal", metavar="MARK", choices=(".", ","), help="'.' or ',', where 1,234 is unclear")
     add("--text", metavar="NAME", nargs="+", help="columns of free text")
     add(
-        "--no-header",
-        dest="header",
-        action="store_false",
-        default=None,
-        help="the table has no header; its columns are 0, 1, ...",
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether a table's first row names its columns; if not, they are 0, 1, ...",
     )
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--encoding", help="of text that is not UTF-8, UTF-16 or Windows-1252")

@@ -261,4 +261,5 @@ def read_with_label_files(
             _check_count(table.path, len(orders[-1]), path, size)
         limits.check_shape(files[0], sum(sizes), 0, len(tables[0].columns))
         names, Y = _parse(_stacked(tables, orders), options, notes)
-    return replace(dataset, Y=Y, label_names=names, notes=(*dataset.notes, *notes)), sizes
+    labelled = replace(dataset, Y=Y.view(np.int8), label_names=names)
+    return replace(labelled, notes=(*dataset.notes, *notes)), sizes
