@@ -1,9 +1,13 @@
+from types import ModuleType
+
 import numpy as np
 import pytest
 
 from limo.datasets import load
 from limo.datasets.companions import companion_files
 from limo.datasets.loading import load_parts
+from limo.datasets.options import NO_LABELS, Options
+from limo.datasets.readers import arff, arff_syntax
 
 HEADER = "@relation 'r: -C -1'\n@attribute x numeric\n@attribute y {0,1}\n@data\n"
 
@@ -90,7 +94,7 @@ def test_a_string_attribute_must_be_ignored(write):
         (HEADER + "abc,1\n", "line 5: 'x' is 'abc'"),
         (HEADER + "1_0,1\n", "line 5: 'x' is '1_0'"),
         (HEADER + "1e999,1\n", "line 5: .* finite"),
-        (HEADER + "1,5,1\n", "line 5: .* not 2 values"),
+        (HEADER + "1,5,1\n", "line 5: .* 3 values, but 2 attributes"),
         (HEADER + "{2 1}\n", "line 5: .* index past 1"),
         (HEADER + "{0 1, 0 2}\n", "line 5: .* twice"),
         (HEADER + "{0 1, 1\n", "line 5: cannot read"),
@@ -123,3 +127,55 @@ def test_faults_are_named(write, text, cause):
 def test_faults_of_the_xml_file_are_named(write, text, cause):
     with pytest.raises(ValueError, match=cause):
         load(write("d.arff", HEADER + "1,0\n"), write("l.xml", text))
+
+
+@pytest.mark.parametrize("values", ["{0 1}", "{ '0'\t'1' }", "{0,1,}"])
+def test_spaces_and_trailing_commas_as_weka_reads_them(write, values):
+    text = HEADER.replace("{0,1}", values) + "1.5,1,\n2.5,0 , \n{0 3,1 1,},\n"
+    data = load(write("d.arff", text))
+    assert (data.X.toarray().tolist(), data.Y.tolist()) == ([[1.5], [2.5], [3]], [[1], [0], [1]])
+
+
+def test_an_extra_comma_is_counted(write):
+    text = HEADER.replace("@attribute x", "@attribute a numeric\n@attribute x") + "1,0,,1\n"
+    with pytest.raises(ValueError, match="line 6: the row has 4 values, but 3 attributes"):
+        load(write("d.arff", text))
+
+
+def test_string_attributes_as_texts(write):
+    path = write("d.arff", HEADER.replace("numeric", "string") + "'it\\'s 5%,\\nok',1\n?,0\n{1 1}")
+    data = load(path, text="x")
+    assert (data.texts, data.X.shape) == ({"x": ["it's 5%,\nok", "", ""]}, (3, 0))
+    with pytest.raises(ValueError, match="'x', which is numeric, not a string"):
+        load(write("d.arff", HEADER + "1,0\n"), text="x")
+
+
+@pytest.mark.parametrize(
+    ("declared", "values"),
+    [
+        ("protein {" + ",".join(f"p{at}" for at in range(40)) + "}", [f"p{n}" for n in range(40)]),
+        ("patient_id integer", [907, 12]),
+        ("case numeric", range(40)),
+    ],
+    ids=["nominal", "by name", "by values"],
+)
+def test_an_identifier_gives_a_warning(write, declared, values):
+    text = HEADER.replace("x numeric", declared) + "".join(f"{value},1\n" for value in values)
+    with pytest.warns(UserWarning, match=f"'{declared.split()[0]}' looks like an identifier"):
+        load(write("d.arff", text))
+
+
+def test_the_count_of_the_word_id_is_no_identifier(write):
+    data = load(write("d.arff", HEADER.replace(" x ", " id ") + "0,1\n3,0\n0,1\n"))
+    assert not any("identifier" in note for note in data.notes)
+
+
+def test_features_alone(write):
+    data, _ = arff.read([write("d.arff", HEADER + "2,1\n")], NO_LABELS, Options())
+    assert (data.X.tolist(), data.Y.shape) == ([[2, 1]], (1, 0))
+
+
+def test_the_unrelated_arff_package_is_named(write, monkeypatch):
+    monkeypatch.setattr(arff_syntax, "arff", ModuleType("arff"))
+    with pytest.raises(ValueError, match="pip uninstall arff"):
+        load(write("d.arff", HEADER + "1,0\n"))

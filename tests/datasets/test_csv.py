@@ -132,6 +132,7 @@ def test_faults_are_named(write, text, cause):
         ("x,y\nred,1\nred.,0\n", "y", "kept apart: 'red', 'red.'"),
         ("x,y1,Y2\n1,1,0\n", "y*", "'Y2': not labels"),
         ("x,y\n1,yes\n2,maybe\n", "y", "no row of 'y' has two tags"),
+        ("c,x,y\na,1,a|b\nb,2,b\nTotal,3,\n", "y", "line 4 of d.csv looks like a row of totals"),
         ("id,y\n7,1\n", "y", "looks like an identifier"),
     ],
 )

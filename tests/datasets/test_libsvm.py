@@ -2,6 +2,8 @@ import pytest
 
 from limo.datasets import load
 from limo.datasets.loading import load_parts
+from limo.datasets.options import NO_LABELS, Options
+from limo.datasets.readers import libsvm
 
 
 @pytest.mark.parametrize(
@@ -59,3 +61,9 @@ def test_parts_share_their_base_width_and_labels(write):
 def test_faults_are_named(write, text, cause):
     with pytest.raises(ValueError, match=rf"d\.svm.*{cause}"):
         load(write("d.svm", text))
+
+
+@pytest.mark.parametrize("text", ["1:2\n2:3\n", "2 2 4\n0 1:2\n3 2:3\n"])
+def test_features_alone(write, text):
+    data, _ = libsvm.read([write("d.svm", text)], NO_LABELS, Options())
+    assert (data.X.toarray().tolist(), data.Y.shape) == ([[2, 0], [0, 3]], (2, 0))

@@ -14,12 +14,14 @@ from typing import NamedTuple
 
 from limo.datasets.readers.cells import Column, is_value
 from limo.datasets.readers.selection import repeated
-from limo.datasets.readers.text import bad_line, place, read_text, shown
+from limo.datasets.readers.text import Notice, bad_line, place, read_text, shown
 
 # Of delimiters that fit equally well, the first wins: commas also occur inside numbers.
 _DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 _SAMPLE_ROWS = 100
 _MAX_CELL_LENGTH = 2**31 - 1
+# Only a program that quotes its cells writes a cell such as "say ""hi""".
+_DOUBLED_QUOTE = re.compile(r'(?<![^\t\n])"[^"\t\n]*+(?:""[^"\t\n]*+)++"(?![^\t\n])')
 UNNAMED = re.compile(r"(Unnamed: \d+(\.\d+)?)?")
 
 
@@ -136,10 +138,13 @@ def _tab_records(path: Path, text: str, has_texts: bool, notes: list[str]) -> li
             raise
         if not has_texts:
             raise ValueError(f"{error}; if it is part of a text, give `text`") from None
-    else:
-        if not unquoted or not any("\t" in c and "\n" in c for r in quoted for c in r.cells):
-            return quoted
-    notes.append(f"{path.name}: quotes are read as part of the cells, as they do not enclose them")
+        notes.append(f"{path.name} does not quote its cells, so quotes are part of the texts")
+        return unquoted
+    joining = [row for row in quoted if any("\t" in cell and "\n" in cell for cell in row.cells)]
+    if not unquoted or not joining or _DOUBLED_QUOTE.search(text):
+        return quoted
+    cause = "is read as part of the text, and not as the start of a cell of several lines"
+    notes.append(Notice(f"the quote in line {joining[0].line} of {path.name} {cause}"))
     return unquoted
 
 

@@ -38,7 +38,8 @@ def _numbers_are_names(columns: list[tuple[str, set[str]]]) -> bool:
     heads = [head for head, _ in numbered]
     if repeated(heads):
         return False
-    if any(heads == [str(at + base) for at in range(len(heads))] for base in (0, 1)):
+    counted = any(heads == [str(at + base) for at in range(len(heads))] for base in (0, 1))
+    if counted:
         above_fractions = any(re.search(r"\.\d*[1-9]", c) for _, below in numbered for c in below)
         if len(heads) > 2 or (len(heads) == 2 and above_fractions):
             return True
@@ -46,7 +47,7 @@ def _numbers_are_names(columns: list[tuple[str, set[str]]]) -> bool:
         head for head, below in numbered if below and None not in map(label_code, below)
     ]
     codes = [head for head in above_labels if label_code(head) is None]
-    return bool(codes) and 2 * len(codes) >= len(above_labels)
+    return bool(codes) and (counted or 2 * len(codes) > len(above_labels))
 
 
 def _seems_headerless(grid: Grid, given: list[str]) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from limo._memory import require_memory
 from limo.datasets.dataset import Dataset
 from limo.datasets.options import Labels, Options
+from limo.datasets.readers.registry import unpacked_name
 from limo.datasets.readers.selection import repeated
 from limo.datasets.readers.table import Table, as_dataset, stored_column, stored_table
 from limo.datasets.readers.text import Row, bad_line, read_text, shown
@@ -48,7 +49,8 @@ def _is_rows(value: object) -> bool:
 
 def _rows(path: Path, text: str, notes: list[str]) -> list[tuple[int, Any]]:
     documents = list(_documents(path, text))
-    if len(documents) > 1:
+    is_lines = unpacked_name(path).suffix.lower() in (".jsonl", ".ndjson")
+    if len(documents) > 1 or (is_lines and isinstance(documents[0][1], dict)):
         return documents
     whole = documents[0][1]
     if isinstance(whole, dict):

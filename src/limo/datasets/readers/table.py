@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from limo._arrays import Bools
+from limo._arrays import Bools, Floats
 from limo.datasets.dataset import Dataset
 from limo.datasets.options import Labels, Options
 from limo.datasets.readers import limits
@@ -28,10 +28,11 @@ from limo.datasets.readers.selection import (
     without_ignored,
 )
 from limo.datasets.readers.tags import parse_tags
-from limo.datasets.readers.text import listed, shown
+from limo.datasets.readers.text import Notice, listed, place, shown
 from limo.datasets.readers.typed import StoredList, as_cells, holds_plain_values, joined
 
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum):?", re.I)
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,18 @@ def _labels(
     return [column.name for column in chosen], parse_labels(chosen)
 
 
+def _note_totals(tables: list[Table], X: Floats, notes: list[str]) -> None:
+    start = 0
+    for table in tables:
+        n_rows, line = len(table.columns[0].cells), table.columns[0].places[-1][1]
+        rows, start = X[start : start + n_rows], start + n_rows
+        if any(_TOTAL.fullmatch(column.cells[-1]) for column in table.columns):
+            sums = np.nansum(rows[:-1], axis=0)
+            if not len(sums) or (np.isclose(sums, rows[-1]) & (sums != 0)).any():
+                where = f"{place(line)} of {table.path.name}"
+                notes.append(Notice(f"{where} looks like a row of totals, but is read as data"))
+
+
 def as_dataset(
     tables: list[Table], labels: Labels, options: Options, notes: list[str]
 ) -> tuple[Dataset, list[int]]:
@@ -177,6 +190,7 @@ def as_dataset(
         notes,
     )
     limits.check_shape(path, len(places), len(feature_names), len(label_names))
+    _note_totals(tables, X, notes)
     text_of = {names[at]: _texts(columns[at]) for at in texts}
     return Dataset(X, Y.view(np.int8), feature_names, label_names, tuple(notes), text_of), sizes
 
