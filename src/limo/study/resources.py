@@ -13,6 +13,8 @@ _BASE_MB, _BASE_MINUTES = 1000, 10
 # The per-instance threshold's kernel matrix stops growing here.
 _KERNEL_ROWS = 10_000
 _NYSTROEM_FEATURES = 1000
+# Of TF-IDF with character n-grams.
+_TEXT_FEATURES, _TEXT_ROW_BYTES = 100_000, 5000
 # Splits share a job, and so its start-up, up to this many million fitted score cells.
 _WORK_PER_JOB = 25
 
@@ -31,6 +33,8 @@ def size_of(study: Study, dataset: str) -> Size:
     entry = study.datasets[dataset]
     if not entry.path:
         known = CATALOG[entry.name]
+        if known.has_text:
+            return Size(known.n_rows, _TEXT_FEATURES, known.n_labels, _TEXT_ROW_BYTES * known.n_rows)
         dense = 8 * known.n_rows * known.n_features
         return Size(known.n_rows, known.n_features, known.n_labels, dense)
     try:
