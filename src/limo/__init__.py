@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from limo import datasets, measures, thresholds
+    from limo.models.auto_stack import AutoStack
     from limo.models.binary_relevance import BinaryRelevance
     from limo.models.chain import ClassifierChain
     from limo.models.chain_ensemble import ChainEnsemble
@@ -24,6 +25,7 @@ __all__ = [
     "GFM",
     "LIMO",
     "LIMOCV",
+    "AutoStack",
     "BinaryRelevance",
     "ChainEnsemble",
     "ClassifierChain",
@@ -41,6 +43,7 @@ __all__ = [
 
 # Loaded on first use: scikit-learn and Numba take seconds, and most jobs need only a part.
 _ESTIMATOR_MODULES = {
+    "AutoStack": "limo.models.auto_stack",
     "BinaryRelevance": "limo.models.binary_relevance",
     "ChainEnsemble": "limo.models.chain_ensemble",
     "ClassifierChain": "limo.models.chain",

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 
 from limo import __version__
-from limo.cli import adopt, compare, describe, evaluate, init, report, run, splits
+from limo.cli import adopt, compare, describe, evaluate, init, predict, report, run, splits, train
 
 
 def _build_parser() -> argparse.ArgumentParser:
@@ -18,7 +18,7 @@ def _build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"limo {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (evaluate, describe, init, run, splits, report, compare, adopt):
+    for command in (evaluate, describe, init, run, splits, report, compare, train, predict, adopt):
         command.add_parser(commands)
     return parser
 

@@ -38,6 +38,12 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         epilog=_EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    add_data_arguments(parser)
+    parser.set_defaults(run=run)
+
+
+def add_data_arguments(parser: argparse.ArgumentParser) -> None:
+    """The data file, and the options that say how to read it."""
     parser.add_argument(
         "data", metavar="DATA", type=Path, help="a data file, or a name in the catalog"
     )
@@ -64,7 +70,16 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add("--format", choices=FORMATS, help="if the file's name does not say")
     add("--features", metavar="NAME", help="the feature matrix of a .mat or .npz file")
     add("--orientation", choices=ORIENTATIONS, help="where a label matrix has its instances")
-    parser.set_defaults(run=run)
+
+
+def load_data(arguments: argparse.Namespace) -> "Dataset":
+    from limo.datasets.loading import load
+
+    labels = arguments.labels
+    if labels and arguments.header is False and re.fullmatch(r"\d+(,\d+)+", ",".join(labels)):
+        labels = ",".join(labels).split(",")
+    options = {field.name: getattr(arguments, field.name) for field in fields(Options)}
+    return load(arguments.data, labels[0] if len(labels or ()) == 1 else labels, **options)
 
 
 def _split_and_features(dataset: "Dataset") -> dict[str, str]:
@@ -126,17 +141,12 @@ def _statistics(dataset: "Dataset") -> dict[str, str]:
 
 def run(arguments: argparse.Namespace) -> int:
     """Print the description."""
-    from limo.datasets.loading import load
     from limo.datasets.readers.text import printable
 
-    labels = arguments.labels
-    if labels and arguments.header is False and re.fullmatch(r"\d+(,\d+)+", ",".join(labels)):
-        labels = ",".join(labels).split(",")
-    options = {field.name: getattr(arguments, field.name) for field in fields(Options)}
     with warnings.catch_warnings():
         # They are printed below, among the notes.
         warnings.simplefilter("ignore", UserWarning)
-        dataset = load(arguments.data, labels[0] if len(labels or ()) == 1 else labels, **options)
+        dataset = load_data(arguments)
     lines = [f"{title:<16} {value}" for title, value in _statistics(dataset).items()]
     if dataset.notes:
         lines += ["", "inferred:", *(f"- {note}" for note in dataset.notes)]

@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from limo._arrays import Bools, Matrix, check_labels
 from limo._memory import require_memory
+from limo.models.advice import warn_of_uneven_scales
 
 
 def check_number(name: str, value: Any, *, zero_allowed: bool = False) -> None:
@@ -68,6 +69,10 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         tags.classifier_tags.multi_label = True
         return tags
 
+    def _needs_even_scales(self) -> bool:
+        """Whether one large feature spoils a fit, as for a penalty or a distance."""
+        return getattr(self, "estimator", None) is None
+
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         """Roughly the memory that a fit takes beyond its input."""
         return 10.0 * n_rows * n_labels
@@ -87,6 +92,8 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
             (n_rows, n_features), n_labels = X.shape, Y.shape[1]
             work = f"{name} on {n_rows:,} rows, {n_features:,} features and {n_labels:,} labels"
             require_memory(self._bytes_to_fit(n_rows, n_features, n_labels), work)
+        if self._needs_even_scales():
+            warn_of_uneven_scales(name, X)
         labels = check_labels(Y)
         if X.shape[0] != len(labels):
             raise ValueError(f"X has {X.shape[0]} rows but Y has {len(labels)}")

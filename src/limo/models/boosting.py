@@ -59,6 +59,9 @@ class Boosting(ProbabilityClassifier):
         if self.colsample_bytree > 1:
             raise ValueError(f"colsample_bytree must be at most 1, not {self.colsample_bytree!r}")
 
+    def _needs_even_scales(self) -> bool:
+        return False
+
     def fit(self, X: Matrix, Y: Matrix = None, *, y: Matrix = None) -> Self:
         """Fit a model for each label that has both classes; `boosters_` has None for the others."""
         Y = given_labels(Y, y)

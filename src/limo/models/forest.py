@@ -70,6 +70,9 @@ class RandomForest(ProbabilityClassifier):
         tree = self._new_tree(seed).fit(X, targets, sample_weight=counts)
         return CompactTree(tree), np.flatnonzero(counts == 0)
 
+    def _needs_even_scales(self) -> bool:
+        return False
+
     def fit(self, X: Matrix, Y: Matrix = None, *, y: Matrix = None) -> Self:
         """Grow the trees, and score each row by those that did not see it."""
         Y = given_labels(Y, y)

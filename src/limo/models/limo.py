@@ -8,12 +8,17 @@ from limo._arrays import Bools, Floats, Matrix
 from limo._names import check_choice
 from limo._seeding import draw_seed
 from limo.measures.records import INSTANCE_WISE, LABEL_WISE, find_measure
+from limo.models.advice import warn_of_short_sgd
 from limo.models.base import check_count, check_flag, check_number, given_labels
 from limo.models.linear import LinearRanker, batch_bytes
 from limo.solvers.design import Design
 from limo.solvers.pairwise import PAIR_WEIGHTS, PairwiseHinge
+from limo.solvers.products import squared_norms
 from limo.solvers.sgd import averaged_sgd, count_steps, draw_blocks
 from limo.thresholds.families import make_threshold
+
+_SMALL_MEAN_SQUARE = 0.01
+_SGD_PARAMETERS = ("epochs", "step_size")
 
 
 class LIMO(LinearRanker):
@@ -29,7 +34,8 @@ class LIMO(LinearRanker):
     random_state : seeds the SGD; the batch solver is deterministic.
     threshold_measure : what the cuts are chosen for. By default micro-F1, macro-F1 and Hamming
         loss, in the order of the families above.
-    intercept_scaling : the constant feature's value.
+    intercept_scaling : the constant feature's value. By default 1; for the SGD less if the features
+        are small or rare, as it would else swamp them.
     epochs, step_size : length and step η of the SGD.
     pair_weights : for the batch solver, "normalized", the plain "sum" over pairs, or "balanced",
         which is "normalized" with more weight on rare labels in the instance-wise term.
@@ -54,7 +60,7 @@ class LIMO(LinearRanker):
         random_state: Any = None,
         *,
         threshold_measure: str | None = None,
-        intercept_scaling: float = 1.0,
+        intercept_scaling: float | None = None,
         epochs: int = 10,
         step_size: float = 0.01,
         pair_weights: str = "normalized",
@@ -83,12 +89,13 @@ class LIMO(LinearRanker):
     def for_measure(cls, measure: str, **params: Any) -> Self:
         """An estimator with the margins and threshold family that the theory names for `measure`.
 
-        `params` set or override any parameter.
+        It uses the batch solver, unless `params` has one of the SGD. They override the advice.
         """
         record = find_measure(measure)
         if record.margin is None:
             raise ValueError(f"the theory names no margin for {record.title}; use LIMOCV")
         advice: dict[str, Any] = {
+            "solver": "sgd" if params.keys() & _SGD_PARAMETERS else "batch",
             "lambda_label": 0.0 if record.margin == INSTANCE_WISE else 1.0,
             "lambda_instance": 0.0 if record.margin == LABEL_WISE else 1.0,
         }
@@ -103,7 +110,7 @@ class LIMO(LinearRanker):
             check_number(name, getattr(self, name), zero_allowed=True)
         if self.lambda_label == self.lambda_instance == 0:
             raise ValueError("lambda_label and lambda_instance are both zero: nothing to learn")
-        for name in ("intercept_scaling", "step_size", "tol"):
+        for name in ("step_size", "tol"):
             check_number(name, getattr(self, name))
         if self.step_size >= 1:
             raise ValueError(
@@ -113,8 +120,9 @@ class LIMO(LinearRanker):
         check_flag("fit_intercept", self.fit_intercept)
         check_count("epochs", self.epochs)
         check_count("max_iter", self.max_iter)
-        if self.smoothing is not None:
-            check_number("smoothing", self.smoothing)
+        for name in ("smoothing", "intercept_scaling"):
+            if getattr(self, name) is not None:
+                check_number(name, getattr(self, name))
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         if self.solver == "batch":
@@ -124,6 +132,7 @@ class LIMO(LinearRanker):
     def _run_sgd(self, X: Matrix, Y: Bools, constant: float) -> Floats:
         rng = np.random.default_rng(draw_seed(self.random_state))
         self.n_iter_ = count_steps(Y, self.epochs)
+        warn_of_short_sgd(self.n_iter_, self.step_size, self.epochs)
         weights = averaged_sgd(
             X,
             Y,
@@ -139,8 +148,20 @@ class LIMO(LinearRanker):
             raise ValueError("the SGD diverged: lower the step size or λ, or scale the features")
         return weights.T
 
+    def _constant(self, X: Matrix) -> float:
+        if not self.fit_intercept:
+            return 0.0
+        if self.intercept_scaling is not None:
+            return self.intercept_scaling
+        if self.solver == "batch":
+            return 1.0
+        # The constant is in every step, so its weight learns far sooner than a rare feature's.
+        with np.errstate(over="ignore"):
+            mean_square = squared_norms(X).mean() / X.shape[1]
+        return float(min(1, mean_square / _SMALL_MEAN_SQUARE)) or 1.0
+
     def _fit_weights(self, X: Matrix, Y: Bools) -> None:
-        constant = self.intercept_scaling if self.fit_intercept else 0.0
+        constant = self._constant(X)
         if self.solver == "sgd":
             self._keep_weights(self._run_sgd(X, Y, constant), constant)
             for stale in ("objective_", "duality_gap_"):

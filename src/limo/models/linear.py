@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from limo._arrays import Bools, Floats, Matrix
+from limo.models.advice import stopping_advice
 from limo.models.base import MultiLabelClassifier
 from limo.solvers.batch import minimise_hinge
 from limo.solvers.design import Design, linear_scores
@@ -52,6 +53,12 @@ class LinearRanker(LinearScorer):
     def _solve(
         self, design: Design, loss: PairwiseHinge, start: Floats, smoothing: float | None = None
     ) -> None:
+        if not loss.has_pairs:
+            warnings.warn(
+                f"{type(self).__name__} has nothing to learn: no relevant label can be compared "
+                "with an irrelevant one, as with a single label. All its scores are 0.",
+                stacklevel=3,
+            )
         solution = minimise_hinge(
             design, loss, start, tol=self.tol, max_iter=self.max_iter, smoothing=smoothing
         )
@@ -62,8 +69,8 @@ class LinearRanker(LinearScorer):
         if not solution.converged:
             warnings.warn(
                 f"{type(self).__name__} stopped short of tol={self.tol:g} after {solution.n_iter} "
-                f"steps, at a duality gap of {solution.gap:.2g}. Raise max_iter or tol, lower the "
-                "weight of the loss, or scale the features.",
+                f"steps, at a duality gap of {solution.gap:.2g}. "
+                + stopping_advice(design.X, solution.n_iter, self.max_iter),
                 ConvergenceWarning,
                 stacklevel=3,
             )

@@ -7,6 +7,7 @@ from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
 
 from limo._arrays import Floats, Matrix
+from limo.models.advice import stopping_advice
 from limo.models.base import check_count, check_number, given_labels
 from limo.models.linear import LinearScorer, batch_bytes
 from limo.solvers.design import Design
@@ -44,7 +45,8 @@ class LogisticRelevance(LinearScorer):
         )
         self._keep_weights(W, CONSTANT)
         if not converged:
-            message = f"logistic regression stopped short of tol={self.tol:g}"
+            advice = stopping_advice(X, self.n_iter_, self.max_iter)
+            message = f"logistic regression stopped short of tol={self.tol:g}. {advice}"
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 

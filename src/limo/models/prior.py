@@ -14,6 +14,9 @@ class LabelPrior(ProbabilityClassifier):
 
     training_scores_are_safe = True
 
+    def _needs_even_scales(self) -> bool:
+        return False
+
     def fit(self, X: Matrix, Y: Matrix = None, *, y: Matrix = None) -> Self:
         """Count the labels."""
         Y = given_labels(Y, y)

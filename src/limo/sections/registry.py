@@ -24,6 +24,7 @@ _SECTIONS = (
     _declared_in("limo.paper.verdicts"),
     _declared_in("limo.paper.margins"),
     _declared_in("limo.paper.fidelity"),
+    _generic("fixed_splits", "fixed_splits:fixed_splits", optional=True),
     _generic("published", "published:published_results", optional=True),
     _generic("tuning", "tuning:tuning"),
     _declared_in("limo.paper.solver"),

@@ -11,6 +11,7 @@ from limo._compiled import compiled
 from limo.solvers.products import csr_parts, squared_norms
 
 MAX_DIRECTIONS = 64
+_ROWS_PER_BLOCK = 2048
 
 
 @compiled(nogil=True, fastmath={"contract"})
@@ -43,6 +44,14 @@ def linear_scores(X: Matrix, W: Floats, intercept: Floats) -> Floats:
     return scores
 
 
+def _columns_by_block(X: Matrix) -> list[tuple[slice, tuple[Indices, Indices, Floats]]]:
+    """The columns of a few thousand rows at a time, whose slopes then stay in the cache."""
+    # With about as many features as entries in a block, the blocks would cost more than they save.
+    step = max(_ROWS_PER_BLOCK, 20 * X.shape[0] * X.shape[1] // max(X.nnz, 1))
+    blocks = [slice(start, start + step) for start in range(0, X.shape[0], step)]
+    return [(rows, csr_parts(X[rows].tocsc())) for rows in blocks]
+
+
 class Design:
     """`X` and a last feature that is always `constant` (0 for no intercept).
 
@@ -55,7 +64,7 @@ class Design:
     def __init__(self, X: Matrix, constant: float) -> None:
         self.X, self.constant = X, float(constant)
         self.n_rows, self.n_weights = X.shape[0], X.shape[1] + 1
-        self._columns = csr_parts(X.tocsc()) if sparse.issparse(X) else None
+        self._columns = _columns_by_block(X) if sparse.issparse(X) else None
 
     def scores(self, W: Floats) -> Floats:
         """Rows × labels scores under weights `W`."""
@@ -67,7 +76,8 @@ class Design:
         if self._columns is None:
             np.matmul(self.X.T, slopes, out=gradient[:-1])
         else:
-            _sparse_times(self._columns, np.ascontiguousarray(slopes), gradient[:-1])
+            for rows, columns in self._columns:
+                _sparse_times(columns, np.ascontiguousarray(slopes[rows]), gradient[:-1])
         gradient[-1] = self.constant * slopes.sum(axis=0)
         return gradient
 

@@ -204,6 +204,10 @@ class PairwiseHinge:
             roots = np.sqrt(in_label)
             self._label_weights *= in_label.sum() / roots.sum() / np.maximum(roots, 1)
 
+    @property
+    def has_pairs(self) -> bool:
+        return bool(self._row_weights.any() or self._label_weights.any())
+
     def __call__(self, scores: Floats, width: float) -> HingePoint:
         slopes, totals = np.zeros_like(scores), np.zeros(3)
         curvatures = np.zeros((1, scores.shape[1]))

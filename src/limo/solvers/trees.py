@@ -15,7 +15,7 @@ from limo.solvers.products import csr_parts
 
 
 @compiled(nogil=True)
-def _find_leaves(
+def find_leaves(
     X: tuple[Indices, Indices, Floats],
     n_features: int,
     splits: tuple[Indices, Indices, Indices, Floats],
@@ -52,5 +52,5 @@ class CompactTree:
 
     def predict(self, X: Matrix) -> Floats:
         """Rows × outputs values for a CSR matrix in single precision, as the tree was fitted on."""
-        nodes = _find_leaves(csr_parts(X), X.shape[1], self._splits)
+        nodes = find_leaves(csr_parts(X), X.shape[1], self._splits)
         return self._values[self._leaf_numbers[nodes]].toarray()

@@ -23,6 +23,10 @@ def _limo(description: str, lambda_label: float, lambda_instance: float) -> Buil
 
 _UNIT_ROWS = ["scale", "unit_rows"]
 _RBF_FEATURES = [*_UNIT_ROWS, {"estimator": "nystroem", "params": {"sharpness": 1.5}}]
+_RICH_TEXT = {
+    "estimator": "tfidf",
+    "params": {"word_ngrams": 2, "char_ngrams": [2, 5], "max_features": 50_000},
+}
 _FITTED_CUTS = {"threshold": AUTO, "shrinkage": 3}
 
 
@@ -47,6 +51,15 @@ METHODS = {
         {"estimator": "limo.RankSVM"},
     ),
     "gfm": Builtin("the F-measure maximiser on 10 neighbours", {"estimator": "limo.GFM"}),
+    "auto-stack": Builtin(
+        "a stack of logistic, LIMO, kernel, neighbour and tree members",
+        {
+            "estimator": "limo.AutoStack",
+            "grid": {"combiner": ["logistic", "margins", "both"]},
+            "preprocessing": [_RICH_TEXT],
+            **_FITTED_CUTS,
+        },
+    ),
     "prior": Builtin("each label's training frequency", {"estimator": "limo.LabelPrior"}),
     "logistic": Builtin(
         "logistic regression for each label",

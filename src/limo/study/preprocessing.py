@@ -83,6 +83,7 @@ class Densifier(TransformerMixin, BaseEstimator):
 
 
 def _has_gaps(X: Matrix) -> bool:
+    X = X.numbers if isinstance(X, WithTexts) else X
     return bool(np.isnan(X.data if sparse.issparse(X) else X).any())
 
 
@@ -102,21 +103,29 @@ def _scales_columns(step: Any) -> bool:
     return isinstance(step, MaxAbsScaler | StandardScaler | Standardizer)
 
 
-def _apply(
-    steps: Sequence[Any], X_train: Matrix, Y_train: Matrix, X_test: Matrix
-) -> tuple[Matrix, Matrix]:
-    if _has_gaps(X_train) or _has_gaps(X_test):
-        from sklearn.impute import SimpleImputer
+class _Steps:
+    """Transformers in a row. With `impute`, missing values first take the training rows' mean."""
 
-        _log.info("missing features take the mean of the training rows")
-        steps = [SimpleImputer(keep_empty_features=True), *steps]
-    for template in steps:
-        step = clone(template, safe=False).fit(X_train, Y_train)
-        X_train, X_test = step.transform(X_train), step.transform(X_test)
-    return X_train, X_test
+    def __init__(self, steps: Sequence[Any], impute: bool) -> None:
+        self._steps = [clone(step, safe=False) for step in steps]
+        if impute:
+            from sklearn.impute import SimpleImputer
+
+            self._steps.insert(0, SimpleImputer(keep_empty_features=True))
+
+    def fit_transform(self, X: Matrix, Y: Matrix) -> Matrix:
+        for at, step in enumerate(self._steps):
+            self._steps[at] = step.fit(X, Y)
+            X = self._steps[at].transform(X)
+        return X
+
+    def transform(self, X: Matrix) -> Matrix:
+        for step in self._steps:
+            X = step.transform(X)
+        return X
 
 
-def around_text_step(steps: Sequence[Any]) -> tuple[list[Any], Any, list[Any]]:
+def _around_text_step(steps: Sequence[Any]) -> tuple[list[Any], Any, list[Any]]:
     """The steps for the other columns, the step for the texts, and the steps for all features."""
     for at, step in enumerate(steps):
         if takes_text(step):
@@ -128,7 +137,7 @@ def around_text_step(steps: Sequence[Any]) -> tuple[list[Any], Any, list[Any]]:
     return scalers, Tfidf(), list(steps[len(scalers) :])
 
 
-def side_by_side(blocks: Sequence[Matrix]) -> Matrix:
+def _side_by_side(blocks: Sequence[Matrix]) -> Matrix:
     """The columns of all `blocks`, sparse if any is."""
     if not any(map(sparse.issparse, blocks)):
         return np.hstack(blocks)
@@ -136,20 +145,39 @@ def side_by_side(blocks: Sequence[Matrix]) -> Matrix:
     return with_short_indices(sparse.hstack(parts, format="csr"))
 
 
+class Preprocessor:
+    """A method's steps, for features with or without text."""
+
+    def __init__(self, steps: Sequence[Any], *, impute: bool) -> None:
+        self._templates, self._impute = list(steps), impute
+
+    def fit_transform(self, X: Matrix, Y: Matrix) -> Matrix:
+        if not isinstance(X, WithTexts):
+            self._last = _Steps([s for s in self._templates if not takes_text(s)], self._impute)
+            return self._last.fit_transform(X, Y)
+        before, text_step, after = _around_text_step(self._templates)
+        self._first, self._last = _Steps(before, self._impute), _Steps(after, impute=False)
+        self._text_steps = [clone(text_step) for _ in X.texts.T]
+        blocks = [self._first.fit_transform(X.numbers, Y)] if X.numbers.shape[1] else []
+        for step, texts in zip(self._text_steps, X.texts.T, strict=True):
+            blocks.append(step.fit_transform(list(texts), Y))
+        return self._last.fit_transform(_side_by_side(blocks), Y)
+
+    def transform(self, X: Matrix) -> Matrix:
+        if not isinstance(X, WithTexts):
+            return self._last.transform(X)
+        blocks = [self._first.transform(X.numbers)] if X.numbers.shape[1] else []
+        for step, texts in zip(self._text_steps, X.texts.T, strict=True):
+            blocks.append(step.transform(list(texts)))
+        return self._last.transform(_side_by_side(blocks))
+
+
 def preprocess(
     steps: Sequence[Any], X_train: Matrix, Y_train: Matrix, X_test: Matrix
 ) -> tuple[Matrix, Matrix]:
     """Impute any missing features, then apply `steps`, all fitted on the training rows."""
-    if not isinstance(X_train, WithTexts):
-        return _apply([step for step in steps if not takes_text(step)], X_train, Y_train, X_test)
-    before, text_step, after = around_text_step(steps)
-    blocks = []
-    if X_train.numbers.shape[1]:
-        blocks.append(_apply(before, X_train.numbers, Y_train, X_test.numbers))
-    for train_texts, test_texts in zip(X_train.texts.T, X_test.texts.T, strict=True):
-        step = clone(text_step)
-        blocks.append(
-            (step.fit_transform(list(train_texts), Y_train), step.transform(list(test_texts)))
-        )
-    X_train, X_test = map(side_by_side, zip(*blocks, strict=True))
-    return _apply(after, X_train, Y_train, X_test)
+    impute = _has_gaps(X_train) or _has_gaps(X_test)
+    if impute:
+        _log.info("missing features take the mean of the training rows")
+    preprocessor = Preprocessor(steps, impute=impute)
+    return preprocessor.fit_transform(X_train, Y_train), preprocessor.transform(X_test)

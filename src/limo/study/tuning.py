@@ -21,6 +21,7 @@ from limo.study.preprocessing import preprocess
 from limo.study.references import is_entry
 from limo.study.stored import Candidate, Choice, Outputs
 from limo.study.tasks import Training, Tuning
+from limo.study.threshold_scores import HELD_OUT
 from limo.study.thresholding import RowCutRegressor, Thresholder, method_rule
 from limo.thresholds.policy import OWN
 
@@ -92,22 +93,39 @@ class _Search:
         ]
         self._prepared: tuple[int, Matrix, Matrix] | None = None
 
+    def _features(self, pipeline: int) -> tuple[Matrix, Matrix]:
+        """The training and the test rows after a pipeline. The latest are kept."""
+        if self._prepared is None or self._prepared[0] != pipeline:
+            split, steps = self._split, self._pipelines[pipeline]
+            features = preprocess(steps, split.X_train, split.Y_train.astype(int), split.X_test)
+            self._prepared = (pipeline, *features)
+        return self._prepared[1:]
+
     def fit(self, pipeline: int, setting: int, held_out: Floats | None = None) -> Fitted:
         """Fit a candidate on all training rows."""
-        X, Y = self._split.X_train, self._split.Y_train
-        if self._prepared is None or self._prepared[0] != pipeline:
-            steps = self._pipelines[pipeline]
-            self._prepared = (pipeline, *preprocess(steps, X, Y.astype(int), self._split.X_test))
+        X_train, X_test = self._features(pipeline)
         model = clone(self._estimator).set_params(**clone(self._path[setting], safe=False))
-        return fit_once(model, self._prepared[1], Y, self._prepared[2], held_out)
+        return fit_once(model, X_train, self._split.Y_train, X_test, held_out)
+
+    def _without_folds(self, pipeline: int) -> Iterator[Fitted] | None:
+        """Each candidate's fit, if the model gives held-out scores of its own."""
+        if self._needs_predictions:
+            return None
+        if hasattr(self._estimator, "fit_variants"):
+            (X_train, X_test), Y = self._features(pipeline), self._split.Y_train
+            variants = clone(self._estimator).fit_variants(X_train, Y, X_test, self._path)
+            if variants is not None:
+                return (Fitted(Outputs(*outputs), HELD_OUT, 0.0, None) for outputs in variants)
+        if not getattr(self._estimator, "validates_itself", False):
+            return None
+        return (self.fit(pipeline, setting) for setting in range(len(self._path)))
 
     def trials(self) -> Iterator[_Trial]:
-        by_itself = getattr(self._estimator, "validates_itself", False)
         for pipeline, steps in enumerate(self._pipelines):
             _log.info("validating %d candidates on pipeline %d", len(self._path), pipeline + 1)
-            if by_itself and not self._needs_predictions:
-                for setting in range(len(self._path)):
-                    fitted = self.fit(pipeline, setting)
+            fits = self._without_folds(pipeline)
+            if fits is not None:
+                for setting, fitted in enumerate(fits):
                     assert fitted.outputs.train_scores is not None
                     output = OutOfFold(fitted.outputs.train_scores, None)
                     yield _Trial(pipeline, setting, output, fitted)

@@ -22,6 +22,11 @@ def identifier_notice(name: str) -> Notice:
     return Notice(f"{name!r} looks like an identifier but is a feature (`ignore`)")
 
 
+def names_identifier(name: str) -> bool:
+    """Whether a column's name is one that identifiers have."""
+    return name.lower() == "row" or _NAME.search(name) is not None
+
+
 def numbers_identify_rows(name: str, values: Floats) -> bool:
     """Whether a column holds whole numbers that, by its name or by themselves, are identifiers."""
     present = values[~np.isnan(values)]

@@ -1,0 +1,19 @@
+# AutoStack on the tabular datasets that played no part in its design, less the two largest.
+study: unseen
+seed: 0
+datasets:
+  - flags
+  - birds
+  - cal500
+  - genbase
+  - langlog
+  - stackex_chess
+  - scene
+  - {name: slashdot, splits: {repeats: 1}}
+  - {name: corel5k, splits: {repeats: 1}}
+  - {name: reutersk500, splits: {repeats: 1}}
+  - {name: stackex_chemistry, splits: {repeats: 1}}
+  - {name: stackex_cs, splits: {repeats: 1}}
+  - {name: ohsumed, splits: {repeats: 1}}
+splits: {repeats: 2}
+methods: [auto-stack, logistic, kernel-ridge]

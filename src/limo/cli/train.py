@@ -1,0 +1,113 @@
+"""`limo train`: fit a built-in method on a dataset, and store it."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from limo._names import check_choice
+from limo.cli.describe import add_data_arguments, load_data
+from limo.measures.records import MEASURES, find_measure
+
+if TYPE_CHECKING:
+    from limo._arrays import Bools, Matrix
+
+HELD_OUT_SHARE = 0.2
+MIN_ROWS = 10
+
+
+def add_parser(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "train",
+        help="fit a method on your data, and store the model",
+        description="Fit a built-in method on 80% of the rows, and print how it does on the rest. "
+        "Then fit it on all rows, and store it for `limo predict`.",
+        epilog="Example: limo train posts.csv --labels tags --text body --output model.limo",
+    )
+    parser.add_argument("--output", metavar="MODEL", type=Path, required=True)
+    parser.add_argument(
+        "--method", metavar="NAME", default="auto-stack", help="default: auto-stack"
+    )
+    parser.add_argument(
+        "--measure",
+        metavar="KEY",
+        default="micro_f1",
+        help="what to tune and threshold for (default: micro_f1)",
+    )
+    parser.add_argument("--seed", metavar="N", type=int, default=0)
+    add_data_arguments(parser)
+    parser.set_defaults(run=run)
+
+
+def _label_lines(Y: "Bools", predictions: "Bools", names: list[str]) -> list[str]:
+    """Worst first, by F1. Labels that no held-out row has or gets come last."""
+    hits, true, predicted = (part.sum(axis=0) for part in (Y & predictions, Y, predictions))
+    f1 = [2 * h / (t + p) if t + p else 2 for h, t, p in zip(hits, true, predicted, strict=True)]
+    width = max(5, *map(len, names))
+    lines = [f"{'label':<{width}}  support  precision  recall"]
+    for at in sorted(range(len(names)), key=lambda at: (f1[at], -true[at])):
+        precision, recall = (f"{hits[at] / n:.3f}" if n else "-" for n in (predicted[at], true[at]))
+        lines.append(f"{names[at]:<{width}}  {true[at]:>7}  {precision:>9}  {recall:>6}")
+    return lines
+
+
+def _held_out_lines(
+    arguments: argparse.Namespace, X: "Matrix", Y: "Bools", names: list[str]
+) -> list[str]:
+    from limo.datasets.splits import holdout
+    from limo.measures import evaluate
+    from limo.predictor.training import fit_predictor
+
+    (held,) = holdout(len(Y), 1, HELD_OUT_SHARE, arguments.seed)
+    predictor = fit_predictor(
+        arguments.method, arguments.measure, X[~held], Y[~held], arguments.seed
+    )
+    scores, predictions = predictor.scores_and_predictions(X[held])
+    keys = list(dict.fromkeys([arguments.measure, *MEASURES]))
+    values = evaluate(Y[held], scores, predictions, measures=keys, Y_train=Y[~held])
+    return [
+        f"{arguments.method}, tuned for {arguments.measure}, on {held.sum():,} held-out rows:",
+        "",
+        *(f"{key:<24} {value:.4f}" for key, value in values.items()),
+        "",
+        *_label_lines(Y[held], predictions, names),
+    ]
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from scipy import sparse
+
+    from limo.cli.activity import showing_progress
+    from limo.datasets.readers.text import printable
+    from limo.predictor.model_file import Schema, write_model
+    from limo.predictor.training import fit_predictor
+    from limo.study.builtin import METHODS
+    from limo.study.texts import with_texts
+
+    check_choice("method", arguments.method, METHODS)
+    find_measure(arguments.measure)
+    if arguments.seed < 0:
+        raise ValueError(f"--seed must be at least 0, not {arguments.seed}")
+    if arguments.output.is_dir() or arguments.output.resolve() == arguments.data.resolve():
+        raise ValueError(f"--output {arguments.output} is a folder or the data; name a new file")
+    data = load_data(arguments)
+    X, Y = with_texts(data.X, list(data.texts.values())), data.Y == 1
+    if len(Y) < MIN_ROWS:
+        raise ValueError(f"{arguments.data} has {len(Y)} rows, but training needs {MIN_ROWS}")
+    with showing_progress(["fitting on 80% of the rows", "fitting on all rows"]) as next_phase:
+        lines = _held_out_lines(arguments, X, Y, data.label_names)
+        next_phase()
+        predictor = fit_predictor(arguments.method, arguments.measure, X, Y, arguments.seed)
+    schema = Schema(
+        feature_names=data.feature_names,
+        text_names=list(data.texts),
+        label_names=data.label_names,
+        is_sparse=sparse.issparse(data.X),
+        ignored=arguments.ignore or [],
+        has_header=arguments.header is not False,
+    )
+    write_model(
+        arguments.output, predictor, schema, method=arguments.method, measure=arguments.measure
+    )
+    lines += ["", f"Wrote {arguments.output}, fitted on all {len(Y):,} rows."]
+    print(printable("\n".join(lines)))
+    return 0

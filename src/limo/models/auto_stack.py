@@ -1,0 +1,247 @@
+"""AutoStack: several different scorers, combined by one short weight vector."""
+
+import logging
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils.validation import check_is_fitted
+
+from limo._arrays import Bools, Floats, Matrix
+from limo._names import check_choice
+from limo._seeding import draw_seed
+from limo.datasets.splits import stratified_kfold
+from limo.measures.records import Measure, find_measure
+from limo.models.base import MultiLabelClassifier, check_count, given_labels
+from limo.models.stack import members as built_in
+from limo.models.stack.cells import CellFeatures
+from limo.models.stack.combiner import LOSSES, Combiner, CombinerProblem
+from limo.models.stack.members import Members, OwnMember
+from limo.models.stack.scaling import UnitRows
+from limo.models.stack.trees import TreeMembers
+from limo.models.validation import merit, quiet_value, validation_values
+from limo.thresholds.families import GlobalThreshold, PerLabelThreshold, Threshold
+from limo.thresholds.policy import PER_LABEL, usual_family
+
+#: The combiner is fitted on random rows with at most this many cells, and scores as many at once.
+MAX_CELLS = 2**20
+#: Past this size, the members' held-out scores wait in a temporary file.
+MAX_HELD_OUT_BYTES = 2**30
+_MANY_ROWS, _SHRINKAGE = 2500, 3
+_BUILT_IN = {
+    "logistic": built_in.LogisticMembers,
+    "limo": built_in.LimoMembers,
+    "kernel": built_in.KernelMembers,
+    "neighbours": built_in.NeighbourMembers,
+    "trees": TreeMembers,
+}
+_log = logging.getLogger(__name__)
+
+
+def _row_blocks(n_rows: int, n_labels: int, cells: int) -> list[slice]:
+    step = max(1, cells // n_labels)
+    return [slice(start, start + step) for start in range(0, n_rows, step)]
+
+
+def _score_store(shape: tuple[int, ...]) -> NDArray[np.float32]:
+    if 4 * np.prod(shape, dtype=float) <= MAX_HELD_OUT_BYTES:
+        return np.empty(shape, np.float32)
+    with tempfile.TemporaryFile() as file:
+        return np.memmap(file, np.float32, "w+", shape=shape)
+
+
+class AutoStack(MultiLabelClassifier):
+    """Logistic, LIMO, kernel, neighbour and tree members under one combiner. It needs no tuning.
+
+    Parameters
+    ----------
+    measure : the key of any measure. It chooses the combiner, and if it is a measure of
+        predictions also the threshold. Otherwise `predict` takes the probabilities above ½.
+    random_state : seeds the folds, the trees and any sample of rows.
+    combiner : the loss that fits it: "logistic", LIMO's two "margins", "both", or "auto" for the
+        one whose held-out scores are best on `measure`.
+    members : further members, as a mapping from a name to a multi-label estimator. They get the
+        features as they are.
+    without : built-in members to leave out: "logistic", "limo", "kernel", "neighbours", "trees".
+    cv : the folds for members that have no held-out scores of their own. By default 5, or 3 past
+        2,500 rows.
+
+    Attributes
+    ----------
+    combiner_ (the loss that was used), validation_values_ (each loss's value of `measure`),
+    weights_ (the combiner's weight for each standardised feature, by name) and threshold_.
+    """
+
+    validates_itself = True
+
+    def __init__(
+        self,
+        measure: str = "average_precision",
+        random_state: Any = None,
+        *,
+        combiner: str = "auto",
+        members: Mapping[str, Any] | None = None,
+        without: Sequence[str] = (),
+        cv: int | None = None,
+    ) -> None:
+        self.measure = measure
+        self.random_state = random_state
+        self.combiner = combiner
+        self.members = members
+        self.without = without
+        self.cv = cv
+
+    def _check_parameters(self) -> None:
+        find_measure(self.measure)
+        check_choice("combiner", self.combiner, ("auto", *LOSSES))
+        if self.cv is not None:
+            check_count("cv", self.cv, least=2)
+        if not isinstance(self.members, Mapping | None):
+            raise ValueError("members must map a name to an estimator, as in {'mine': Mine()}")
+        if not self._new_members():
+            raise ValueError("`without` leaves no member")
+
+    def _new_members(self) -> list[Members]:
+        without = [self.without] if isinstance(self.without, str) else self.without
+        for name in without:
+            check_choice("member", name, _BUILT_IN)
+        members: list[Members] = [kind() for name, kind in _BUILT_IN.items() if name not in without]
+        return members + [OwnMember(name, model) for name, model in (self.members or {}).items()]
+
+    def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
+        kernel = 4.0 * min(n_rows, built_in.MAX_EXACT_ROWS) ** 2
+        return kernel + 8.0 * n_labels * (8 * n_rows + 16 * n_features)
+
+    def _fit_members(self, X: Matrix, Y: Bools, folds: Bools, seed: int) -> NDArray[np.float32]:
+        """The members' held-out scores, as members × rows × labels."""
+        self._scaling, self._members = UnitRows().fit(X), self._new_members()
+        unit_rows = self._scaling.transform(X)
+        store = _score_store((sum(len(group.names) for group in self._members), *Y.shape))
+        filled = 0
+        for number, group in enumerate(self._members, start=1):
+            _log.info("members %d of %d: %s", number, len(self._members), ", ".join(group.names))
+            for scores in group.fit(unit_rows if group.takes_unit_rows else X, Y, folds, seed):
+                store[filled] = scores
+                filled += 1
+        return store
+
+    def _describe_cells(self, Y: Bools) -> CellFeatures:
+        names, shares, leads = [], [], []
+        for group in self._members:
+            names += group.names
+            shares += [group.gives_shares] * len(group.names)
+            leads += [at == 0 for at in range(len(group.names))]
+        return CellFeatures(Y, names, shares, leads)
+
+    def _combine(self, member_scores: Any, combiners: list[Combiner]) -> Floats:
+        """Combiners × rows × labels scores."""
+        n_rows, n_labels = member_scores[0].shape
+        combined = np.empty((len(combiners), n_rows, n_labels))
+        for rows in _row_blocks(n_rows, n_labels, MAX_CELLS):
+            features = self._cell_features([scores[rows] for scores in member_scores])
+            for at, combiner in enumerate(combiners):
+                combined[at, rows] = combiner.scores(features)
+        return combined
+
+    def _fit_combiners(self, X: Matrix, Y: Matrix, kinds: list[str]) -> tuple[Bools, Bools, Floats]:
+        """The labels, the folds, and each combiner's scores from the members' held-out scores."""
+        self._check_parameters()
+        X, Y = self._check_training(X, Y)
+        if len(Y) < 2:
+            raise ValueError("AutoStack needs rows to hold out, but X has only 1 sample")
+        seed, n_folds = draw_seed(self.random_state), self.cv or (5 if len(Y) < _MANY_ROWS else 3)
+        folds = stratified_kfold(Y, min(n_folds, len(Y)), seed)
+        held_out = self._fit_members(X, Y, folds, seed)
+        _log.info("fitting the combiner")
+        self._cell_features = self._describe_cells(Y)
+        sample = np.random.default_rng(seed).permutation(len(Y)) < max(1, MAX_CELLS // Y.shape[1])
+        problem = CombinerProblem(self._cell_features(held_out[:, sample]), Y[sample])
+        self._combiners = {kind: problem.solve(kind) for kind in kinds}
+        return Y, folds, self._combine(held_out, list(self._combiners.values()))
+
+    @staticmethod
+    def _threshold(measure: Measure, Y: Bools, scores: Floats) -> Threshold:
+        if usual_family(measure) == PER_LABEL:
+            return PerLabelThreshold(measure.key, _SHRINKAGE).fit(Y, scores)
+        return GlobalThreshold(measure.key).fit(Y, scores)
+
+    def _value(self, measure: Measure, Y: Bools, scores: Floats, folds: Bools) -> float:
+        if not measure.thresholded:
+            return validation_values(Y, scores, folds, [measure])[measure.key]
+        return quiet_value(measure, Y, self._threshold(measure, Y, scores).predict(scores))
+
+    def _needs_even_scales(self) -> bool:
+        return False
+
+    def fit(self, X: Matrix, Y: Matrix = None, *, y: Matrix = None) -> Self:
+        """Fit the members, and on their held-out scores the combiner and the threshold."""
+        kinds = list(LOSSES) if self.combiner == "auto" else [self.combiner]
+        Y, folds, combined = self._fit_combiners(X, given_labels(Y, y), kinds)
+        measure = find_measure(self.measure)
+        values = [self._value(measure, Y, scores, folds) for scores in combined]
+        best = int(np.argmax([merit(measure, value) for value in values]))
+        self.combiner_, self.validation_values_ = kinds[best], dict(zip(kinds, values, strict=True))
+        importances = self._combiners[self.combiner_].importances.tolist()
+        self.weights_ = dict(zip(self._cell_features.names, importances, strict=True))
+        self._held_out = combined[best].copy()
+        self.threshold_ = (
+            self._threshold(measure, Y, self._held_out) if measure.thresholded else None
+        )
+        return self
+
+    def _scores(self, X: Matrix, combiners: list[Combiner]) -> Floats:
+        parts = []
+        for rows in _row_blocks(X.shape[0], len(self.classes_), 4 * MAX_CELLS):
+            raw = X[rows]
+            unit_rows = self._scaling.transform(raw)
+            member_scores = [
+                scores.astype(np.float32)
+                for group in self._members
+                for scores in group.scores(unit_rows if group.takes_unit_rows else raw)
+            ]
+            parts.append(self._combine(member_scores, combiners))
+        return np.concatenate(parts, axis=1)
+
+    def fit_variants(
+        self, X: Matrix, Y: Matrix, X_test: Matrix, settings: list[dict[str, Any]]
+    ) -> Iterator[tuple[Floats, Floats, Bools]] | None:
+        """For a study: each setting's held-out scores, test scores and predictions.
+
+        The members are fitted once. None if the settings differ in more than their combiner.
+        """
+        if any(
+            set(params) != {"combiner"} or params["combiner"] not in LOSSES for params in settings
+        ):
+            return None
+        kinds = [params["combiner"] for params in settings]
+        held_out = dict(zip(dict.fromkeys(kinds), self._fit_combiners(X, Y, kinds)[2], strict=True))
+        combiners = [self._combiners[kind] for kind in kinds]
+        tests = self._scores(self._check_features(X_test, reset=False), combiners)
+        return (
+            (held_out[kind], scores, combiner.probabilities(scores) > 0.5)
+            for kind, combiner, scores in zip(kinds, combiners, tests, strict=True)
+        )
+
+    def decision_function(self, X: Matrix) -> Floats:
+        """Rows × labels scores; higher is more relevant."""
+        X = self._check_queries(X)
+        return self._scores(X, [self._combiners[self.combiner_]])[0]
+
+    def predict_proba(self, X: Matrix) -> Floats:
+        """Rows × labels probabilities, calibrated on the held-out scores."""
+        scores = self.decision_function(X)
+        return self._combiners[self.combiner_].probabilities(scores)
+
+    def leave_one_out_scores(self) -> Floats:
+        """The training rows' scores, from members that did not train on them."""
+        check_is_fitted(self)
+        return self._held_out.copy()
+
+    def predict(self, X: Matrix) -> Matrix:
+        """The 0/1 matrix of labels that pass the threshold for `measure`."""
+        check_is_fitted(self)
+        if self.threshold_ is None:
+            return self._as_labels(self.predict_proba(X) > 0.5)
+        return self._as_labels(self.threshold_.predict(self.decision_function(X)))

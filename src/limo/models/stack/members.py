@@ -1,0 +1,189 @@
+"""The stack's members. Each scores the training rows without having trained on them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import clone
+
+from limo._arrays import Bools, Floats, Matrix
+from limo._scores import scores_of
+from limo._seeding import seeded
+from limo.models.varying import fit_any
+from limo.solvers import kernel_ridge
+from limo.solvers.batch import minimise_hinge
+from limo.solvers.design import Design, linear_scores
+from limo.solvers.logistic import CONSTANT, solve_logistic
+from limo.solvers.neighbours import nearest_rows
+from limo.solvers.pairwise import PairwiseHinge
+
+#: The exact kernel takes 0.8 GB at this size. Past it, a Nyström approximation takes its place.
+MAX_EXACT_ROWS = 14_000
+N_LANDMARKS = 2500
+#: Neighbours are looked for among at most this many rows.
+MAX_NEIGHBOUR_ROWS = 15_000
+_TOLERANCE, _MAX_STEPS = 0.02, 300
+
+
+class Members(Protocol):
+    """One or more scorers that share their work."""
+
+    names: list[str]
+    #: Whether the scores estimate the share of positives, rather than lie on the whole line.
+    gives_shares: bool
+    #: Whether `X` is scaled and has rows of length 1, or is as the user gave it.
+    takes_unit_rows: bool
+
+    def fit(self, X: Matrix, Y: Bools, folds: Bools, seed: int) -> Iterator[Floats]:
+        """Learn, and yield each scorer's held-out scores of the training rows."""
+
+    def scores(self, X: Matrix) -> Iterator[Floats]:
+        """Each scorer's scores of new rows."""
+
+
+class _LinearPath:
+    """Linear models along a path of settings. New rows get the mean of the folds' models."""
+
+    names: list[str]
+    gives_shares, takes_unit_rows = False, True
+    _constant: float
+
+    def _solve(self, design: Design, Y: Bools, step: int, start: Floats) -> Floats:
+        raise NotImplementedError
+
+    def fit(self, X: Matrix, Y: Bools, folds: Bools, seed: int) -> Iterator[Floats]:
+        shape = (X.shape[1] + 1, Y.shape[1])
+        self._weights = [np.zeros(shape, np.float32) for _ in self.names]
+        held_out: list[Any] = [np.zeros(Y.shape, np.float32) for _ in self.names]
+        # With repeated folds, a row is held out several times.
+        times_held = folds.sum(axis=0)[:, None]
+        for held in folds:
+            # A start from another fold's weights would have seen the held-out rows.
+            design, W = Design(X[~held], self._constant), np.zeros(shape)
+            for step, (mean, scores) in enumerate(zip(self._weights, held_out, strict=True)):
+                W = self._solve(design, Y[~held], step, W)
+                mean += W / len(folds)
+                scores[held] += self._scores(X[held], W) / times_held[held]
+        yield from held_out
+
+    def _scores(self, X: Matrix, W: Floats) -> Floats:
+        W = W.astype(np.float64, copy=False)
+        return linear_scores(X, W[:-1], self._constant * W[-1])
+
+    def scores(self, X: Matrix) -> Iterator[Floats]:
+        return (self._scores(X, W) for W in self._weights)
+
+
+class LogisticMembers(_LinearPath):
+    _constant = CONSTANT
+
+    def __init__(self, Cs: Sequence[float] = (2, 6, 20)) -> None:
+        self._Cs, self.names = list(Cs), [f"logistic C={C:g}" for C in Cs]
+
+    def _solve(self, design: Design, Y: Bools, step: int, start: Floats) -> Floats:
+        C = self._Cs[step]
+        return solve_logistic(design, Y, C, tol=_TOLERANCE, max_iter=_MAX_STEPS, start=start).W
+
+
+class LimoMembers(_LinearPath):
+    _constant = 1.0
+
+    def __init__(self, lambdas: Sequence[tuple[float, float]] = ((3, 3), (15, 5))) -> None:
+        self._lambdas, self.names = list(lambdas), [f"LIMO λ={a:g},{b:g}" for a, b in lambdas]
+
+    def _solve(self, design: Design, Y: Bools, step: int, start: Floats) -> Floats:
+        loss = PairwiseHinge(Y, *self._lambdas[step], "balanced")
+        return minimise_hinge(
+            design, loss, start, tol=_TOLERANCE, max_iter=_MAX_STEPS, smoothing=1
+        ).W
+
+
+class KernelMembers:
+    """RBF kernel ridge regressions, with leave-one-out scores."""
+
+    gives_shares = takes_unit_rows = True
+
+    def __init__(
+        self, settings: Sequence[tuple[float, float]] = ((1, 2), (1, 0.3), (3, 0.3))
+    ) -> None:
+        self._settings = list(settings)
+        self.names = [f"kernel sharpness={s:g} alpha={alpha:g}" for s, alpha in settings]
+
+    def fit(self, X: Matrix, Y: Bools, folds: Bools, seed: int) -> Iterator[Floats]:
+        self._gamma, self._means, self._weights = kernel_ridge.rbf_gamma(X, 1), Y.mean(axis=0), []
+        targets, exact = kernel_ridge.centred_targets(Y), len(Y) <= MAX_EXACT_ROWS
+        landmarks = np.random.default_rng(seed).permutation(len(Y))[:N_LANDMARKS]
+        self._rows = X if exact else X[np.sort(landmarks)]
+        for sharpness, alpha in self._settings:
+            gamma = sharpness * self._gamma
+            if exact:
+                kernel = kernel_ridge.rbf_kernel(X, gamma, np.float32)
+                solution = kernel_ridge.solve_exact(kernel, targets, alpha)
+                del kernel
+            else:
+                solution = kernel_ridge.solve_nystroem(X, self._rows, gamma, targets, alpha)
+            self._weights.append(np.ascontiguousarray(solution.weights[:, :-1]))
+            yield kernel_ridge.leave_one_out(Y, solution.residuals)
+
+    def scores(self, X: Matrix) -> Iterator[Floats]:
+        scores = np.empty((len(self._settings), X.shape[0], len(self._means)))
+        for block, kernel in kernel_ridge.rbf_blocks(X, self._rows, self._gamma):
+            for at, weights in enumerate(self._weights):
+                scores[at, block] = kernel.astype(weights.dtype) ** self._settings[at][0] @ weights
+        yield from scores + self._means
+
+
+class NeighbourMembers:
+    """The labels of the nearest rows by cosine, with the nearer ones weighing more."""
+
+    gives_shares = takes_unit_rows = True
+
+    def __init__(self, k: int = 30, sharpness: float = 8) -> None:
+        self._k, self._sharpness, self.names = k, sharpness, [f"{k} neighbours"]
+
+    def _vote(self, X: Matrix, nearest: Any) -> Floats:
+        weights = np.empty(nearest.shape)
+        for place, rows in enumerate(nearest.T):
+            products = X.multiply(self._rows[rows]) if sparse.issparse(X) else X * self._rows[rows]
+            weights[:, place] = np.exp(self._sharpness * np.ravel(products.sum(axis=1)))
+        weights /= weights.sum(axis=1, keepdims=True)
+        starts = np.arange(0, nearest.size + 1, nearest.shape[1])
+        shape = (len(nearest), self._rows.shape[0])
+        votes = sparse.csr_array((weights.ravel(), nearest.ravel(), starts), shape=shape)
+        return (votes @ sparse.csr_array(self._labels, dtype=np.float64)).toarray()
+
+    def fit(self, X: Matrix, Y: Bools, folds: Bools, seed: int) -> Iterator[Floats]:
+        kept = np.random.default_rng(seed).permutation(len(Y)) < MAX_NEIGHBOUR_ROWS
+        self._rows, self._labels = X[kept], Y[kept]
+        self._k = min(self._k, int(kept.sum()) - 1)
+        held_out = np.empty(Y.shape)
+        held_out[kept] = self._vote(self._rows, nearest_rows(self._rows, self._k))
+        if not kept.all():
+            (held_out[~kept],) = self.scores(X[~kept])
+        yield held_out
+
+    def scores(self, X: Matrix) -> Iterator[Floats]:
+        yield self._vote(X, nearest_rows(self._rows, self._k, X))
+
+
+class OwnMember:
+    """A user's estimator. New rows get the mean score of the folds' models."""
+
+    gives_shares = takes_unit_rows = False
+
+    def __init__(self, name: str, estimator: Any) -> None:
+        self.names, self._estimator = [name], estimator
+
+    def fit(self, X: Matrix, Y: Bools, folds: Bools, seed: int) -> Iterator[Floats]:
+        self._models, held_out = [], np.zeros(Y.shape)
+        for held in folds:
+            model = seeded(clone(self._estimator, safe=False), seed)
+            self._models.append(fit_any(model, X[~held], Y[~held].astype(int)))
+            held_out[held] += scores_of(self._models[-1], X[held])
+        held_out /= folds.sum(axis=0)[:, None]
+        self.gives_shares = bool(held_out.min() >= 0 and held_out.max() <= 1)
+        yield held_out
+
+    def scores(self, X: Matrix) -> Iterator[Floats]:
+        yield np.mean([scores_of(model, X) for model in self._models], axis=0)

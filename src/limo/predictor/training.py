@@ -1,0 +1,89 @@
+"""Fits a built-in method on all of a dataset, as a study fits it on a split."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from limo._arrays import Bools, Floats, Matrix
+from limo._scores import scores_of
+from limo.measures.records import find_measure
+from limo.study.config import parse_config
+from limo.study.fitting import Split, build_seeded
+from limo.study.methods import training_of
+from limo.study.preprocessing import Preprocessor
+from limo.study.tasks import Training
+from limo.study.tuning import tune
+from limo.thresholds.families import GlobalThreshold, PerLabelThreshold
+from limo.thresholds.policy import AUTO, PER_LABEL, usual_family
+
+_SHRINKAGE = 3
+
+
+@dataclass(frozen=True)
+class Predictor:
+    preprocessor: Preprocessor
+    model: Any
+    #: One for all labels or one for each. None: the model's own decision.
+    cuts: Floats | float | None
+
+    def scores(self, X: Matrix) -> Floats:
+        """Probabilities if the model has them, and else its scores."""
+        X = self.preprocessor.transform(X)
+        has_probabilities = hasattr(self.model, "predict_proba")
+        return self.model.predict_proba(X) if has_probabilities else scores_of(self.model, X)
+
+    def scores_and_predictions(self, X: Matrix) -> tuple[Floats, Bools]:
+        X = self.preprocessor.transform(X)
+        scores = scores_of(self.model, X)
+        return scores, self.model.predict(X) == 1 if self.cuts is None else scores > self.cuts
+
+
+def _training(method: str, measure: str) -> Training:
+    entry = {"name": method, "threshold": AUTO, "shrinkage": _SHRINKAGE}
+    config = parse_config({"methods": [entry], "measures": [measure]})
+    return training_of(config.methods[0], config)
+
+
+def _tuned(
+    training: Training, X: Matrix, Y: Bools, seed: int
+) -> tuple[int, dict[str, Any], Matrix]:
+    """The chosen pipeline and parameters, and their held-out scores."""
+    assert training.tuning
+    trained = tune(training, training.tuning, Path(), Split(X, Y, X[:1], seed, seed))
+    (choice,) = trained.choices.values()
+    place = [found["candidate"] for found in trained.validation].index(choice["candidate"])
+    pipeline, setting = divmod(place, len(training.tuning.settings))
+    return pipeline, training.tuning.settings[setting], trained.models[0].train_scores
+
+
+def _cuts(measure: str, Y: Bools, scores: Floats) -> Floats | float:
+    if usual_family(measure) == PER_LABEL:
+        return PerLabelThreshold(measure, _SHRINKAGE).fit(Y, scores).cut_
+    return GlobalThreshold(measure).fit(Y, scores).cut_
+
+
+def fit_predictor(method: str, measure: str, X: Matrix, Y: Bools, seed: int) -> Predictor:
+    """The built-in `method`, tuned and thresholded for `measure`."""
+    training = _training(method, measure)
+    model, pipeline, held_out = build_seeded(training.model, Path(), seed), 0, None
+    if "measure" in model.get_params():
+        # It tunes itself.
+        model.set_params(measure=measure)
+    elif training.tuning:
+        pipeline, params, held_out = _tuned(training, X, Y, seed)
+        model.set_params(**params)
+    steps = [build_seeded(step, Path(), seed) for step in training.pipelines[pipeline]]
+    # New rows may have gaps where these have none.
+    preprocessor = Preprocessor(steps, impute=True)
+    X = preprocessor.fit_transform(X, Y.astype(np.int8))
+    model.fit(X, Y.astype(np.int8))
+    # GFM's predictions are no cut of its scores.
+    if not find_measure(measure).thresholded or method == "gfm":
+        return Predictor(preprocessor, model, None)
+    if held_out is None and hasattr(model, "leave_one_out_scores"):
+        held_out = model.leave_one_out_scores()
+    elif held_out is None:
+        held_out = scores_of(model, X)
+    return Predictor(preprocessor, model, _cuts(measure, Y, held_out))

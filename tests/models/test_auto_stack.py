@@ -1,0 +1,131 @@
+import numpy as np
+import pytest
+from problems import linear_problem
+from scipy import sparse
+from scipy.special import expit
+from sklearn.base import BaseEstimator
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import normalize
+
+from limo import AutoStack, LogisticRelevance, measures
+from limo.datasets.splits import kfold
+from limo.models import auto_stack
+from limo.models.stack import members
+from limo.models.stack.combiner import CombinerProblem
+from limo.models.stack.trees import TreeMembers
+
+QUICK = {"random_state": 0, "without": ["trees"]}
+GROUPS = [
+    members.LogisticMembers,
+    members.LimoMembers,
+    members.KernelMembers,
+    members.NeighbourMembers,
+    lambda: TreeMembers(20),
+    lambda: members.OwnMember("own", LogisticRelevance()),
+]
+
+
+def curved_problem(n_rows):
+    """Two labels that a line separates, and two that none does."""
+    X = np.random.default_rng(0).normal(size=(n_rows, 4))
+    columns = (X[:, 0] > 0.5, X[:, 1] + X[:, 2] > 1, X[:, 0] * X[:, 1] > 0.3, abs(X[:, 3]) > 1)
+    return X, np.column_stack(columns).astype(int)
+
+
+def test_it_beats_a_linear_model_needs_no_scaling_and_is_calibrated():
+    X, Y = curved_problem(1300)
+    scaled = X * [1, 1e6, 1e-3, 1] + 50
+    model = AutoStack(random_state=0).fit(scaled[:300], Y[:300])
+    probabilities = model.predict_proba(scaled[300:])
+    linear = LogisticRelevance().fit(X[:300], Y[:300]).decision_function(X[300:])
+    assert measures.macro_auc(Y[300:], probabilities) > measures.macro_auc(Y[300:], linear) + 0.15
+    for low, high in ((0, 0.1), (0.1, 0.9), (0.9, 1)):
+        chosen = (probabilities >= low) & (probabilities <= high)
+        assert Y[300:][chosen].mean() == pytest.approx(probabilities[chosen].mean(), abs=0.06)
+    assert model.validation_values_[model.combiner_] == max(model.validation_values_.values())
+    assert {"extra trees", "logistic C=2"} <= set(model.weights_)
+
+
+@pytest.mark.parametrize("make", GROUPS)
+def test_a_members_held_out_score_does_not_depend_on_that_rows_labels(make):
+    X, Y = linear_problem(40)
+    X, Y, folds = normalize(X), Y == 1, kfold(40, 3, 0)
+    changed = Y.copy()
+    changed[7] = ~Y[7]
+    for first, second in zip(
+        make().fit(X, Y, folds, 0), make().fit(X, changed, folds, 0), strict=True
+    ):
+        assert first[7] == pytest.approx(second[7], abs=1e-4)
+        assert np.abs(first - second).max() > 0.01
+
+
+class Memoriser(BaseEstimator):
+    """Perfect on its training rows, and useless on any other."""
+
+    def fit(self, X, Y):
+        self.seen_ = {row.tobytes(): labels for row, labels in zip(X, Y, strict=True)}
+        return self
+
+    def decision_function(self, X):
+        return np.array([self.seen_.get(row.tobytes(), np.zeros(4)) for row in X], dtype=float)
+
+
+def test_the_combiner_and_the_threshold_never_see_a_memorised_score():
+    X, Y = curved_problem(200)
+    plain = AutoStack("micro_f1", **QUICK).fit(X, Y)
+    model = AutoStack("micro_f1", members={"memoriser": Memoriser()}, **QUICK).fit(X, Y)
+    assert model.weights_["memoriser"] == pytest.approx(0, abs=1e-6)
+    assert model.threshold_.cut_ == pytest.approx(plain.threshold_.cut_, abs=0.5)
+    assert measures.micro_auc(Y, model.leave_one_out_scores()) < 0.995
+
+
+def test_no_test_row_changes_what_it_learns_or_another_rows_score():
+    X, Y = curved_problem(130)
+    settings, outputs = [{"combiner": "logistic"}, {"combiner": "both"}], []
+    for others in (X[110:], 1000 * X[110:][::-1]):
+        X_test = np.vstack([X[100:110], others])
+        outputs.append(list(AutoStack(**QUICK).fit_variants(X[:100], Y[:100], X_test, settings)))
+    for (held, scores, _), (other_held, other_scores, _) in zip(*outputs, strict=True):
+        assert (held == other_held).all()
+        assert scores[:10] == pytest.approx(other_scores[:10], abs=1e-4)
+    alone = AutoStack(combiner="both", **QUICK).fit(X[:100], Y[:100])
+    assert alone.decision_function(X[100:110]) == pytest.approx(outputs[0][1][1][:10], abs=1e-4)
+
+
+def test_the_logistic_combiner_is_logistic_regression():
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(3, 200, 5)).astype(np.float32) * [[[1]], [[5]], [[0.1]]]
+    Y = rng.random((200, 5)) < expit(features[0] - 0.3 * features[1] - 1)
+    cells = features.reshape(3, -1).T
+    cells = (cells - cells.mean(axis=0)) / cells.std(axis=0)
+    expected = LogisticRegression(C=0.5, tol=1e-8).fit(cells, Y.ravel()).decision_function(cells)
+    combiner = CombinerProblem(features.astype(np.float32), Y).solve("logistic")
+    assert combiner.scores(features).ravel() == pytest.approx(expected, abs=0.02)
+
+
+def test_past_its_limits_it_approximates_and_still_learns(monkeypatch):
+    for module, name, limit in (
+        (members, "MAX_EXACT_ROWS", 100),
+        (members, "N_LANDMARKS", 80),
+        (members, "MAX_NEIGHBOUR_ROWS", 150),
+        (auto_stack, "MAX_CELLS", 600),
+        (auto_stack, "MAX_HELD_OUT_BYTES", 0),
+    ):
+        monkeypatch.setattr(module, name, limit)
+    X, Y = curved_problem(1100)
+    model = AutoStack("precision_at_1", **QUICK).fit(sparse.csr_array(X[:400]), Y[:400])
+    assert model._members[2]._rows.shape[0] == 80
+    assert measures.macro_auc(Y[400:], model.decision_function(X[400:])) > 0.93
+
+
+@pytest.mark.parametrize(
+    ("params", "message"),
+    [
+        ({"measure": "f1"}, "unknown measure 'f1'"),
+        ({"without": ["tree"]}, "did you mean 'trees'"),
+        ({"members": [LogisticRelevance()]}, "must map a name"),
+    ],
+)
+def test_a_wrong_parameter_is_named(params, message):
+    with pytest.raises(ValueError, match=message):
+        AutoStack(**params).fit(*linear_problem())
