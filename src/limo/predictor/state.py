@@ -56,7 +56,7 @@ CLASSES = {
     "_Steps": "limo.study.preprocessing:_Steps",
 }
 # Only training reads these.
-_NOT_KEPT = ("_held_out", "_out_of_bag", "_optimizer", "_random_state", "_stop_words_id")
+_NOT_KEPT = ("_held_out", "_out_of_bag", "_optimizer", "_stop_words_id")
 
 
 def to_state(value: Any, keep: Callable[[Any], int]) -> Any:
@@ -71,8 +71,13 @@ def to_state(value: Any, keep: Callable[[Any], int]) -> Any:
         rows = sparse.csr_array(value)
         parts = [keep(part) for part in (rows.data, rows.indices, rows.indptr)]
         return {"csr": parts, "shape": list(map(int, rows.shape))}
-    if isinstance(value, np.dtype) or value in (int, np.float64):
-        return {"dtype": np.dtype(value).name}
+    if isinstance(value, np.dtype):
+        return {"dtype": value.name}
+    if value is np.float64:
+        return {"type": "float64"}
+    if isinstance(value, np.random.RandomState):
+        # Predicting draws no random number.
+        return None
     if isinstance(value, list):
         return [to_state(item, keep) for item in value]
     if type(value) is tuple:
@@ -108,6 +113,8 @@ def from_state(state: Any, array: Callable[[int], Any]) -> Any:
             matrix.check_format(full_check=True)
             return matrix
         case {"dtype": name}:
+            return np.dtype(name)
+        case {"type": name}:
             return np.dtype(name).type
         case {"tuple": items}:
             return tuple(from_state(items, array))
