@@ -34,7 +34,9 @@ def size_of(study: Study, dataset: str) -> Size:
     if not entry.path:
         known = CATALOG[entry.name]
         if known.has_text:
-            return Size(known.n_rows, _TEXT_FEATURES, known.n_labels, _TEXT_ROW_BYTES * known.n_rows)
+            return Size(
+                known.n_rows, _TEXT_FEATURES, known.n_labels, _TEXT_ROW_BYTES * known.n_rows
+            )
         dense = 8 * known.n_rows * known.n_features
         return Size(known.n_rows, known.n_features, known.n_labels, dense)
     try:
