@@ -53,6 +53,8 @@ CLASSES = {
     "TfidfVectorizer": "sklearn.feature_extraction.text:TfidfVectorizer",
     "TreeMembers": "limo.models.stack.trees:TreeMembers",
     "UnitRows": "limo.models.stack.scaling:UnitRows",
+    "_LogisticLinks": "limo.models.links:_LogisticLinks",
+    "_Softmax": "limo.models.powersets:_Softmax",
     "_Steps": "limo.study.preprocessing:_Steps",
 }
 # Only training reads these.
