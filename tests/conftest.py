@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+# Tests run side by side, and BLAS threads would only wait for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
@@ -15,3 +18,11 @@ def mirror():
     if not folder or not Path(folder).is_dir():
         pytest.skip("needs the real datasets: set LIMO_MIRROR to a folder that holds them")
     return Path(folder).resolve()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker runs all tests that share a drawn report, so that it is drawn once."""
+    for item in items:
+        if {"full_report", "awkward_report"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.xdist_group("report"))

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -19,6 +20,15 @@ CHECKOUT = Path(__file__).parents[2]
 pytestmark = pytest.mark.xdist_group("installed")
 
 
+def share_kernels(ours, installed):
+    """Let an installed subpackage use our compiled kernels, which saves a minute."""
+    for module in installed.glob("*.py"):
+        shutil.copystat(ours / module.name, module)
+    shutil.rmtree(installed / "__pycache__")
+    (ours / "__pycache__").mkdir(exist_ok=True)
+    (installed / "__pycache__").symlink_to(ours / "__pycache__")
+
+
 @pytest.fixture(scope="module")
 def limo(tmp_path_factory):
     """Runs the `limo` of a new environment, which borrows only its dependencies from ours."""
@@ -31,6 +41,8 @@ def limo(tmp_path_factory):
     )
     (packages,) = folder.glob("lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    for name in ("measures", "solvers", "thresholds"):
+        share_kernels(CHECKOUT / "src/limo" / name, packages / "limo" / name)
 
     def run(cwd, *words):
         done = subprocess.run(

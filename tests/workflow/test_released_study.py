@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 from studies import change, outdated, result_tables, run, trained, write_data
 
+from limo._csv import read_csv
 from limo.cli import main
+from limo.report.pages import write_pages
 
 FINISHED = Path(__file__).with_name("finished-by-0.1.0")
 pytestmark = pytest.mark.xdist_group("released")
@@ -26,12 +28,14 @@ def test_it_reruns_to_the_same_numbers(old):
 
 def test_its_scores_are_reported_without_retraining(old):
     assert main(["adopt", str(old / "study.yaml")]) == 0
-    run(old / "study.yaml")
+    run(old / "study.yaml", "rank")
     assert result_tables(old) == result_tables(FINISHED)
     report = old / "reports/study"
     # A new fit would have another time.
     fits = "reports/study/data/fits.csv"
-    assert (old / fits).read_bytes() == (FINISHED / fits).read_bytes()
+    assert read_csv(old / fits)["fit_seconds"].equals(read_csv(FINISHED / fits)["fit_seconds"])
+    (report / "figures").mkdir()
+    write_pages(report)
     (made_by,) = json.loads((report / "provenance.json").read_text())["scores_made_by"]["br"]
     assert (made_by["limo"], made_by["commit"][:7]) == ("0.1.0", "266f52e")
     assert "mine and tuned were made by: limo 0.1.0" in (report / "README.md").read_text()

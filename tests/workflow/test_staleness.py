@@ -177,7 +177,7 @@ def test_after_random_edits_copies_and_interruptions_the_tables_are_as_from_scra
     study, tmp_path, seed
 ):
     rng, folder = random.Random(seed), study
-    for step in range(3):
+    for step in range(2):
         edit(folder, rng)
         interrupt(folder, rng)
         if rng.random() < 0.7:

@@ -4,9 +4,6 @@ from inspect import signature
 from pathlib import Path
 from typing import Any
 
-from sklearn.base import clone, is_classifier
-from sklearn.utils import get_tags
-
 from limo._names import check_choice
 from limo.study.config import MethodEntry, StudyConfig
 from limo.study.estimators import build, resolve
@@ -22,6 +19,9 @@ def _check_values(name: str, params: dict[str, Any]) -> None:
 
 
 def _learns_one_label(estimator: Any) -> bool:
+    from sklearn.base import is_classifier
+    from sklearn.utils import get_tags
+
     tags = get_tags(estimator)
     if not is_classifier(estimator) or tags.classifier_tags.multi_label:
         return False
@@ -51,7 +51,9 @@ def _check_method(method: MethodEntry, config: StudyConfig, folder: Path) -> Non
     training = training_of(method, config)
     for params in (method.params, *method.settings):
         _check_values(method.estimator, params)
-    for entry in (step for steps in training.pipelines for step in steps):
+    # The default step needs no check, and importing scikit-learn takes longer than all the rest.
+    chooses_steps = method.model_fields_set & {"preprocessing", "preprocessing_grid"}
+    for entry in (step for steps in training.pipelines for step in steps if chooses_steps):
         step = build(entry, folder)
         if not hasattr(step, "transform"):
             raise ValueError(f"the step {entry['estimator']} has no `transform` method")
@@ -61,6 +63,8 @@ def _check_method(method: MethodEntry, config: StudyConfig, folder: Path) -> Non
     if not method.tuned:
         _check_estimator(method.estimator, estimator)
         return
+    from sklearn.base import clone
+
     if not hasattr(estimator, "get_params"):
         raise ValueError(f"{method.estimator} needs `get_params`: derive it from BaseEstimator")
     for params in build(method.settings, folder):

@@ -6,8 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import ExitStack, contextmanager
 from importlib.machinery import SourceFileLoader
 from importlib.util import find_spec
 from pathlib import Path
@@ -42,8 +41,8 @@ def _is_generated(file: Path, since: float) -> bool:
     return in_scratch and (not file.exists() or file.stat().st_mtime >= since)
 
 
-@cache
-def _cache_only_our_kernels() -> None:
+@contextmanager
+def _caching_only_our_kernels() -> Iterator[None]:
     """Numba's cache misses an edit to a constant or a function that a kernel imports."""
     from numba.core.dispatcher import Dispatcher
 
@@ -54,6 +53,10 @@ def _cache_only_our_kernels() -> None:
             usual(kernel)
 
     Dispatcher.enable_caching = enable_caching  # type: ignore[method-assign, assignment]
+    try:
+        yield
+    finally:
+        Dispatcher.enable_caching = usual  # type: ignore[method-assign]
 
 
 class CodeRecorder:
@@ -82,7 +85,7 @@ class CodeRecorder:
         Its cached bytecode is not used: Python takes that for current if the file's size and its
         date in seconds are unchanged.
         """
-        usual = SourceFileLoader.get_code
+        usual, patches = SourceFileLoader.get_code, ExitStack()
 
         def get_code(loader: SourceFileLoader, fullname: str) -> CodeType | None:
             file = Path(loader.path).resolve()
@@ -90,7 +93,7 @@ class CodeRecorder:
                 return usual(loader, fullname)
             source = self._note(fullname, file)
             if b"numba" in source and not file.is_relative_to(PACKAGE) and find_spec("numba"):
-                _cache_only_our_kernels()
+                patches.enter_context(_caching_only_our_kernels())
             return loader.source_to_code(source, loader.path)
 
         if self._user_code:
@@ -100,6 +103,7 @@ class CodeRecorder:
         try:
             yield
         finally:
+            patches.close()
             SourceFileLoader.get_code = usual  # type: ignore[method-assign]
 
     def _note_extensions(self) -> None:
