@@ -65,8 +65,6 @@ def test_a_mistake_is_named_with_its_file_and_place(given, message):
         ("seed: 1\nseed: 2\n", "line 2: not valid YAML: the key 'seed' is given twice"),
         ("seed: 1\n\tstudy: x\n", "line 2"),
         ("methods: [{params: {since: 2024-01-31}}]", "line 1: .*cannot hold a date; put it in"),
-        ("seed: 010", "YAML reads 010 as 8"),
-        ("seed: 1:30", "YAML reads 1:30 as 90"),
         ("", "must hold keys"),
     ],
 )
@@ -140,6 +138,13 @@ def test_an_ablation_keeps_all_that_it_does_not_change():
 def test_gfm_counts_zero_over_zero_as_the_study_does():
     config = parse_config({"methods": ["gfm"], "zero_division": 1})
     assert training_of(config.methods[0], config).model["params"] == {"zero_division": 1}
+
+
+@pytest.mark.parametrize(("written", "read"), [("010", 8), ("1:30", 90)])
+def test_a_number_that_yaml_misreads_gets_a_warning(tmp_path, written, read):
+    (tmp_path / "a.yaml").write_text(f"seed: {written}")
+    with pytest.warns(UserWarning, match=f"line 1 .* reads {written} as {read}"):
+        assert read_config(tmp_path / "a.yaml").seed == read
 
 
 def test_a_utf_16_file_is_refused_before_snakemake_reads_it(tmp_path):

@@ -74,10 +74,11 @@ def test_the_guide_takes_a_new_method_to_the_tables_and_figures_of_a_paper(limo,
     for name, text in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", guide, re.S):
         (tmp_path / name).write_text(text)
     write_data(tmp_path / "mine.csv")
+    printed = []
     for program, command in re.findall(r"^(limo|python) (.*)$", guide, re.M):
         words = shlex.split(command, comments=True)
         if program == "limo":
-            limo(tmp_path, *words)
+            printed.append(limo(tmp_path, *words))
         else:
             subprocess.run([sys.executable, *words], cwd=tmp_path, check=True)
     for table in re.findall(r"\\input\{(.*?)\}", guide):
@@ -89,7 +90,9 @@ def test_the_guide_takes_a_new_method_to_the_tables_and_figures_of_a_paper(limo,
     ranked = ranks.groupby("measure", sort=False)["method"].size().to_dict()
     assert ranked == {"average_precision": 5, "precision_at_1": 5, "macro_f1": 4, "cost": 4}
 
+    assert "by mean rank over 2 measures" in "".join(printed)
+
     scores = tmp_path / "ext/mine-1.csv"
     (-pd.read_csv(scores, index_col="row")).to_csv(scores)
-    printed = limo(tmp_path, "run", "study.yaml", "collect")
-    assert jobs(printed) == {"import_scores": 1, "evaluate": 1, "collect": 1}
+    rerun = limo(tmp_path, "run", "study.yaml", "collect")
+    assert jobs(rerun) == {"import_scores": 1, "evaluate": 1, "collect": 1}

@@ -1,6 +1,7 @@
 """Reads a config file's YAML, with errors that name the line."""
 
 import re
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ _MISREAD_NUMBER = re.compile(r"[-+]?(0\d\d+|[\d_]+(:\d+)+(\.\d*)?)")
 
 
 class _Loader(yaml.SafeLoader):
-    """YAML that refuses a key given twice, and values that it would silently misread."""
+    """YAML that refuses a key given twice, and warns of numbers that it is likely to misread."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
@@ -25,19 +26,20 @@ class _Loader(yaml.SafeLoader):
 
     def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
         kind = node.tag.rpartition(":")[2]
-        problem = None
         if kind in ("timestamp", "binary", "set"):
             problem = (
                 f"a config cannot hold a {kind.replace('timestamp', 'date')}; put it in quotes"
             )
-        elif kind in ("int", "float") and _MISREAD_NUMBER.fullmatch(str(node.value)):
-            meant = super().construct_object(node, deep)
-            problem = f"YAML reads {node.value} as {meant}; write the number plainly, or use quotes"
-            if str(meant) == node.value.lstrip("0"):
-                return meant
-        if problem:
             raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark)
-        return super().construct_object(node, deep)
+        value = super().construct_object(node, deep)
+        is_odd_number = kind in ("int", "float") and _MISREAD_NUMBER.fullmatch(str(node.value))
+        if is_odd_number and str(value) != node.value.lstrip("0"):
+            warnings.warn(
+                f"line {node.start_mark.line + 1} of the config: YAML reads {node.value} as "
+                f"{value}; write the number plainly, or use quotes",
+                stacklevel=1,
+            )
+        return value
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
