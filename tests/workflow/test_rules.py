@@ -8,6 +8,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from studies import LIMO, OWN_MODEL, jobs, run, write_study
 
@@ -74,3 +76,15 @@ def test_a_terminal_gets_a_bar_and_the_log_gets_what_a_method_prints(tmp_path):
 
 def test_a_flag_gives_snakemakes_own_output(tmp_path):
     assert "rule prepare:" in run(write_study(tmp_path), "--until", "prepare", "--full-output")
+
+
+def test_a_linear_model_that_memorises_its_rows_is_warned_of(tmp_path):
+    rng = np.random.default_rng(0)
+    noise = {f"x{i}": rng.normal(size=60) for i in range(100)}
+    labels = {f"y{j}": rng.integers(0, 2, 60) for j in range(3)}
+    pd.DataFrame(noise | labels).to_csv(tmp_path / "toy.csv", index=False)
+    methods = ["br", {"name": "br-held-out", "base": "br", "out_of_fold": True}]
+    run(write_study(tmp_path, methods=methods, splits={"repeats": 1}))
+    fits = pd.read_csv(tmp_path / "reports/study/data/fits.csv").set_index("method")
+    assert fits["threshold_scores"].to_dict() == {"br": "memorised", "br-held-out": "held out"}
+    assert "scores of br look memorised" in (tmp_path / "reports/study/README.md").read_text()

@@ -8,6 +8,6 @@ TRAINING = "training"
 UNCHECKED = "unchecked"
 #: From an outside method's files.
 GIVEN = "given"
-#: Unchecked or given, and far better than the test scores.
+#: Any of these but held out, and far better than the test scores.
 MEMORISED = "memorised"
 NONE = "none"

@@ -15,7 +15,7 @@ from limo.report.wording import counted, family_title, listed, title
 #: For each `threshold_scores` of data/fits.csv, the scores that the thresholds are fitted on.
 _SOURCES = {
     "held out": "Held-out scores (out-of-fold, leave-one-out or out-of-bag)",
-    "training": "Training scores of a model that is known to be safe for this",
+    "training": "Training scores of a linear model or the prior, with no sign of memorising",
     "given": "Given training scores that show no sign of memorising",
     "unchecked": "Training scores of a model that is not known to be safe for this",
     "memorised": "Training scores that look memorised",
@@ -25,7 +25,8 @@ _WARNINGS = {
     "the model memorises its training rows, these thresholds are likely to be poor.",
     "memorised": "The training scores of {} look memorised: they fit the training rows almost "
     "perfectly, and the test scores do not fit the test rows as well. Thresholds fitted on them "
-    "are likely to be poor. Fit them on out-of-fold scores instead.",
+    "are likely to be poor. Fit them on out-of-fold scores instead: for a method that the study "
+    "trains, set out_of_fold to true.",
 }
 
 

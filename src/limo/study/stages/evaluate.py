@@ -17,7 +17,7 @@ from limo.study.archive import writing
 from limo.study.measuring import records_of
 from limo.study.stored import Fit, Outputs, StoredScores, read_data, read_splits
 from limo.study.tasks import Evaluate
-from limo.study.threshold_scores import GIVEN, MEMORISED, UNCHECKED
+from limo.study.threshold_scores import GIVEN, MEMORISED, TRAINING, UNCHECKED
 from limo.study.thresholding import RowCutRegressor, Thresholder, method_rule
 from limo.thresholds.policy import FAMILIES, Rule, like_for_like_rule, make_rule
 
@@ -85,7 +85,7 @@ def _is_memorised(outputs: Outputs, split: _Split) -> bool:
 
 def _fit_rows(task: Evaluate, fit: Fit, outputs: Outputs, split: _Split) -> Rows:
     kind = fit.threshold_scores or task.assumed_threshold_scores
-    if kind in (UNCHECKED, GIVEN) and _is_memorised(outputs, split):
+    if kind in (TRAINING, UNCHECKED, GIVEN) and _is_memorised(outputs, split):
         kind = MEMORISED
     row = {
         "fit_seconds": fit.fit_seconds and round(fit.fit_seconds, 4),
