@@ -24,6 +24,18 @@ def _start_log(job: Job) -> None:
                 os.dup2(log.fileno(), stream.fileno())
 
 
+def _import_sklearn_without_pandas() -> None:
+    """scikit-learn loads pandas if it can, which is a quarter of a short job's start-up."""
+    if "pandas" in sys.modules:
+        return
+    # None in `sys.modules` makes an import fail. Afterwards, any code can import pandas as usual.
+    sys.modules["pandas"] = None  # type: ignore[assignment]
+    try:
+        import sklearn.base  # noqa: F401
+    finally:
+        del sys.modules["pandas"]
+
+
 def main() -> int:
     """Run the job with its progress in the log, and on failure print one line that names it."""
     job = decode(sys.stdin.read())
@@ -34,6 +46,8 @@ def main() -> int:
     try:
         _start_log(job)
         log.info("%s: started", stage)
+        if stage == "train" and job.tasks[0].user_code is None:
+            _import_sklearn_without_pandas()
         run_job(job, recompute=bool(os.environ.get(RECOMPUTE_VARIABLE)))
     except Exception as error:
         log.exception("%s failed", stage)
