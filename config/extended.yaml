@@ -1,6 +1,10 @@
 # A fair contest on the whole catalog: LIMO and logistic regression, both tuned on inner folds.
 # They share the preprocessing choices, the thresholds and the number of candidates (2 × 6).
 study: extended
+title: Tuned LIMO against tuned logistic regression
+summary: >
+  Both linear models get the same preprocessing choices, the same thresholds and twelve candidates,
+  chosen on training rows. Three untuned methods of Wu and Zhou's comparison stand beside them.
 seed: 0
 datasets:
   - cal500

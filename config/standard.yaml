@@ -1,5 +1,9 @@
 # AutoStack on three fixed splits that other papers use, beside two baselines and an ablation.
 study: standard
+title: AutoStack on three standard splits
+summary: >
+  AutoStack, two tuned baselines and an ablation without LIMO, on the training and test files that
+  other papers use. Validation rows of bibtex helped to design AutoStack.
 seed: 0
 datasets: [bibtex, delicious, goemotions]
 splits: {kind: given}

@@ -1,5 +1,6 @@
 # AutoStack on the tabular datasets that played no part in its design, less the two largest.
 study: unseen
+title: AutoStack on datasets that played no part in its design
 seed: 0
 datasets:
   - flags

@@ -10,7 +10,7 @@ from limo._files import write_text
 # Columns that hold names, so "001" and "NA" must not be read as a number or as missing.
 _TEXT_COLUMNS = (
     *("dataset", "method", "measure", "threshold", "candidate", "control", "rival"),
-    *("parameters", "threshold_scores"),
+    *("parameters", "threshold_scores", "label"),
 )
 # A leading apostrophe stops a spreadsheet from running a cell as a formula.
 _NEEDS_GUARD = re.compile(r"'*[=+\-@\t\r]")
@@ -28,10 +28,14 @@ def _unguard(cell: object) -> object:
     return str(cell)[1:] if guarded else cell
 
 
+def csv_text(table: pd.DataFrame) -> str:
+    """`table` without its index. A missing value is an empty cell."""
+    return table.map(_guard).rename(columns=_guard).to_csv(index=False, lineterminator="\n")
+
+
 def write_csv(target: str | Path, table: pd.DataFrame) -> None:
-    """Write `table` atomically, without its index. A missing value is an empty cell."""
-    guarded = table.map(_guard).rename(columns=_guard)
-    write_text(target, guarded.to_csv(index=False, lineterminator="\n"))
+    """Write `table` atomically."""
+    write_text(target, csv_text(table))
 
 
 def read_csv(path: str | Path, *, as_text: bool = False) -> pd.DataFrame:

@@ -28,6 +28,8 @@ class Schema(NamedTuple):
     others: tuple[str, ...] = ()
     #: Whether a folder may lack the table, as those of older releases do.
     optional: bool = False
+    #: Whether rows may share their keys after all: a grid may list one candidate twice.
+    repeats: bool = False
 
     @property
     def columns(self) -> list[str]:
@@ -45,7 +47,14 @@ RUN_TABLES = {
     "data/fits.csv": Schema(_RUN, ("fit_seconds", "duality_gap"), ("warnings",)),
     "data/tuning.csv": Schema((*_RUN, "measure"), ("validation_value",), ("candidate",)),
     "data/validation.csv": Schema(
-        (*_RUN, "candidate", "parameters", "measure"), ("value",), optional=True
+        (*_RUN, "candidate", "parameters", "measure"), ("value",), optional=True, repeats=True
+    ),
+    "data/labels.csv": Schema(
+        ("dataset", "method"),
+        ("training_rows", "training_positives", "positives", "predicted", "correct"),
+        ("measure", "label"),
+        optional=True,
+        repeats=True,
     ),
     DATASETS: Schema(
         ("dataset",),
@@ -114,8 +123,7 @@ def _check_table(source: Path, table: pd.DataFrame, schema: Schema) -> None:
             raise ValueError(f"{source}, row {table[column].isna().idxmax() + 1}: no {column}")
     if "parameters" in schema.keys:
         _check_parameters(source, table["parameters"])
-    # A grid may list one candidate twice.
-    repeated = table.duplicated(list(schema.keys)) & ("candidate" not in schema.keys)
+    repeated = table.duplicated(list(schema.keys)) & (not schema.repeats)
     if repeated.any():
         same = ", ".join(schema.keys)
         raise ValueError(f"{source}, row {repeated.idxmax() + 1}: an earlier row has this {same}")

@@ -7,6 +7,7 @@ from limo.measures.records import built_in_measure
 from limo.study import methods
 from limo.study.builtin import RIVER_YEAST
 from limo.study.config import DatasetEntry, MeasureEntry, StudyConfig
+from limo.study.config.inheritance import COSMETIC_KEYS
 from limo.study.tasks import DatasetCredit, MethodCredit, StudyDescription
 
 
@@ -41,7 +42,10 @@ def describe_study(config: StudyConfig) -> StudyDescription:
         sections=config.sections,
         methods={
             entry.name: MethodCredit(
-                methods.is_builtin(entry), methods.describe(entry), entry.scores is not None
+                methods.is_builtin(entry),
+                methods.describe(entry),
+                entry.scores is not None,
+                entry.model_dump(exclude=COSMETIC_KEYS),
             )
             for entry in config.methods
         },

@@ -47,7 +47,10 @@ class Paths:
         self.summary, self.ranks = self.report / "summary.csv", self.report / "ranks.csv"
         self.tables, self.figures = self.report / "tables", self.report / "figures"
         self.page, self.readme = self.report / "report.html", self.report / "README.md"
-        others = ("calibrated", "families", "margins", "fits", "tuning", "validation", "datasets")
+        others = (
+            *("calibrated", "families", "margins", "fits"),
+            *("tuning", "validation", "labels", "datasets"),
+        )
         #: The tables that `collect` writes, by name.
         self.collected = {"results": self.results} | {
             name: self.report / "data" / f"{name}.csv" for name in others

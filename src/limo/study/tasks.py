@@ -227,6 +227,8 @@ class MethodCredit:
     builtin: bool
     description: str
     outside: bool
+    #: Its whole config entry, with the keys that have their default.
+    entry: dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,8 @@ def _check_distinct(key: str, names: list[str]) -> None:
 
 class StudyConfig(Keys):
     study: str = Field(default="paper", coerce_numbers_to_str=True)
+    title: str | None = Field(default=None, coerce_numbers_to_str=True)
+    summary: str | None = None
     seed: int = Field(0, ge=0)
     datasets: Annotated[list[DatasetEntry], BeforeValidator(_entries)] = Field(
         list(builtin.DEFAULT_DATASETS), min_length=1, validate_default=True

@@ -25,6 +25,8 @@ _COLUMNS = {
     "validation": [*_RUN, "candidate", "parameters", "measure", "value"],
     "tuning": [*_RUN, "measure", "candidate", "validation_value"],
 }
+_LABEL_COUNTS = ["training_rows", "training_positives", "positives", "predicted", "correct"]
+_LABEL_COLUMNS = ["dataset", "method", "measure", "label", *_LABEL_COUNTS]
 
 
 def _table(name: str, evaluations: list[dict[str, Any]], order: list[str]) -> pd.DataFrame:
@@ -67,21 +69,48 @@ def _scores_made_by(paths: list[Path]) -> dict[str, list[dict[str, str]]]:
     return versions
 
 
+def _described(task: Collect) -> dict[str, Any]:
+    """The study's description, with the parameters that each method was trained with."""
+    description = asdict(task.description)
+    for path in task.scores:
+        meta = Reader(path, "scores").meta
+        if "parameters" in meta:
+            description["methods"][meta["method"]]["parameters"] = meta["parameters"]
+    return description
+
+
+def _label_table(evaluations: list[dict[str, Any]], names: dict[str, list[str]]) -> pd.DataFrame:
+    """Each label's counts, summed over the splits."""
+    splits = [
+        pd.DataFrame(row).assign(number=lambda labels: labels.index)
+        for tables in evaluations
+        for row in tables.get("labels", [])
+    ]
+    if not splits:
+        return pd.DataFrame(columns=_LABEL_COLUMNS)
+    labels = pd.concat(splits).groupby(["dataset", "method", "measure", "number"], sort=False)
+    totals = labels[_LABEL_COUNTS].sum().reset_index()
+    totals["label"] = [names[row.dataset][row.number] for row in totals.itertuples()]
+    return totals[_LABEL_COLUMNS]
+
+
 def run(task: Collect) -> None:
     evaluations = [Reader(path, "evaluation").meta["tables"] for path in task.evaluations]
     order = [measure["key"] for measure in task.description.measures]
     for name in _COLUMNS:
         write_csv(task.tables[name], _table(name, evaluations, order))
-    described, checksums = [], {}
+    described, checksums, label_names = [], {}, {}
     for credit in task.datasets:
         data = Reader(task.data[credit.name], "data")
         splits = Reader(task.splits[credit.name], "splits")
         described.append(_describe(credit, data, splits))
         checksums[credit.name] = data.meta["checksums"] | splits.meta["checksums"]
+        label_names[credit.name] = data.meta["label_names"]
+    write_csv(task.tables["labels"], _label_table(evaluations, label_names))
     write_csv(task.tables["datasets"], pd.DataFrame(described))
     provenance = {
         "format_version": 1,
-        **asdict(task.description),
+        **_described(task),
         "checksums": checksums,
         **environment(),
         "scores_made_by": _scores_made_by(task.scores),

@@ -47,6 +47,22 @@ def _rules(task: Evaluate, measure: Measure) -> Iterator[tuple[str, Rule]]:
         yield "families", make_rule(family, measure)
 
 
+def _measure_for_labels(measures: dict[str, Measure]) -> str | None:
+    """The measure whose predictions are counted label by label: the one that weighs all alike."""
+    thresholded = [key for key, measure in measures.items() if measure.thresholded]
+    return "macro_f1" if "macro_f1" in thresholded else next(iter(thresholded), None)
+
+
+def _label_counts(predictions: Bools, split: _Split) -> Row:
+    return {
+        "training_rows": len(split.Y_train),
+        "training_positives": split.Y_train.sum(axis=0).tolist(),
+        "positives": split.Y_test.sum(axis=0).tolist(),
+        "predicted": predictions.sum(axis=0).tolist(),
+        "correct": (predictions & split.Y_test).sum(axis=0).tolist(),
+    }
+
+
 def _measure_rows(task: Evaluate, measures: list[Measure], outputs: Outputs, split: _Split) -> Rows:
     thresholder = Thresholder(outputs, split.Y_train, split.regressor)
     ranked = Ranked(split.Y_test, outputs.test_scores)
@@ -59,9 +75,12 @@ def _measure_rows(task: Evaluate, measures: list[Measure], outputs: Outputs, spl
             continue
         for table, rule in _rules(task, measure):
             predictions = thresholder.predict(rule, measure)
-            if predictions is not None:
-                value = measure_value(measure, split.Y_test, predictions)
-                yield table, row | {"value": value, "threshold": rule.family}
+            if predictions is None:
+                continue
+            value = measure_value(measure, split.Y_test, predictions)
+            yield table, row | {"value": value, "threshold": rule.family}
+            if table == "results" and measure.key == _measure_for_labels(split.measures):
+                yield "labels", {"measure": measure.key} | _label_counts(predictions, split)
 
 
 def _margin_rows(outputs: Outputs, split: _Split) -> Rows:

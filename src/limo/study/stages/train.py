@@ -15,6 +15,7 @@ from limo._scores import scores_of
 from limo.models.varying import fit_any
 from limo.study.archive import writing
 from limo.study.fitting import Fitted, Split, Trained, build_seeded, fit_once
+from limo.study.parameters import parameters_of
 from limo.study.preprocessing import preprocess
 from limo.study.seeds import derive_seed
 from limo.study.stored import Fit, add_outputs, read_data, read_splits
@@ -119,3 +120,4 @@ def run(task: Train) -> None:
             fits.append(fit)
         runs = [asdict(fit) for fit in fits]
         writer.meta |= {"dataset": task.dataset, "method": task.method.name, "runs": runs}
+        writer.meta["parameters"] = parameters_of(task.method, task.folder)
