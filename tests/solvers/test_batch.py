@@ -6,6 +6,8 @@ from scipy import optimize, sparse
 from sklearn.exceptions import ConvergenceWarning
 
 from limo import LIMO, RankSVM
+from limo.solvers.design import Design
+from limo.solvers.dual import maximise_dual
 from limo.solvers.pairwise import PAIR_WEIGHTS, PairwiseHinge
 
 
@@ -86,6 +88,32 @@ def test_rank_svm_is_the_normalised_label_wise_term():
     model = RankSVM(C=2, tol=1e-5).fit(sparse.csr_array(X), Y)
     minimum = QuadraticProgram(X, Y, 2, 0, "normalized").minimum()
     assert model.objective_ == pytest.approx(minimum, rel=1e-4)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_the_dual_solver_and_the_batch_solver_bound_each_other(intercept):
+    X, Y = linear_problem(60, 5, 4)
+    X[0], Y = 0, np.c_[Y, np.zeros((60, 2), int)]
+    Y[0, :2] = 1, 0
+    design = Design(sparse.csr_array(X), intercept)
+    dual = maximise_dual(design, Y.astype(bool), 0.5, tol=1e-6, max_passes=5000)
+    batch = RankSVM(C=0.5, fit_intercept=intercept, tol=1e-6).fit(X, Y)
+    assert dual.converged
+    assert dual.lower_bound <= batch.objective_ == pytest.approx(dual.objective, rel=3e-6)
+    np.testing.assert_allclose(dual.W[:-1], batch.coef_.T, atol=5e-3)
+    # Labels that no row has must tie.
+    np.testing.assert_array_equal(dual.W[:, -1], dual.W[:, -2])
+
+
+@pytest.mark.parametrize("passes", [1, 200])
+def test_rank_svm_on_large_sparse_data_reaches_its_gap_by_either_solver(monkeypatch, passes):
+    monkeypatch.setattr("limo.solvers.dual._SLOW_WORK", 0)
+    monkeypatch.setattr("limo.models.rank_svm.MAX_PASSES", passes)
+    X, Y = linear_problem(11, 3, 3)
+    model = RankSVM(C=2).fit(sparse.csr_array(X), Y)
+    program = QuadraticProgram(X, Y, 2, 0, "normalized")
+    assert model.objective_ == pytest.approx(program.at(model), rel=1e-10)
+    assert 1 - program.minimum() / model.objective_ - 1e-9 <= model.duality_gap_ <= 1e-3
 
 
 def test_warns_when_it_stops_short():

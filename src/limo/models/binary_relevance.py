@@ -1,6 +1,7 @@
 """Binary relevance: one binary classifier a label."""
 
 import logging
+from copy import copy
 from typing import Any, Self
 
 import numpy as np
@@ -20,9 +21,10 @@ _log = logging.getLogger(__name__)
 
 
 def _fit_label(template: Any, X: Matrix, label: Bools, solver: Any) -> Any:
-    model, weights = clone(template), solver and solver.solve(label)
+    weights = solver and solver.solve(label)
     if weights is None:
-        return model.fit(X, label.astype(int))
+        return clone(template).fit(X, label.astype(int))
+    model = copy(template)
     model.coef_, model.intercept_ = weights[None, :-1], weights[-1:]
     model.classes_, model.n_features_in_, model.n_iter_ = np.array([0, 1]), X.shape[1], 0
     return model

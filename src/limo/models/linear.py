@@ -8,7 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 from limo._arrays import Bools, Floats, Matrix
 from limo.models.advice import stopping_advice
 from limo.models.base import MultiLabelClassifier
-from limo.solvers.batch import minimise_hinge
+from limo.solvers.batch import Solution, minimise_hinge
 from limo.solvers.design import Design, linear_scores
 from limo.solvers.pairwise import PairwiseHinge
 from limo.thresholds.families import Threshold
@@ -62,6 +62,9 @@ class LinearRanker(LinearScorer):
         solution = minimise_hinge(
             design, loss, start, tol=self.tol, max_iter=self.max_iter, smoothing=smoothing
         )
+        self._keep_solution(solution, design)
+
+    def _keep_solution(self, solution: Solution, design: Design) -> None:
         self._keep_weights(solution.W, design.constant)
         self.objective_, self.duality_gap_ = solution.objective, solution.gap
         # As in scikit-learn, the check that finds the start optimal counts as a step.
@@ -72,7 +75,7 @@ class LinearRanker(LinearScorer):
                 f"steps, at a duality gap of {solution.gap:.2g}. "
                 + stopping_advice(design.X, solution.n_iter, self.max_iter),
                 ConvergenceWarning,
-                stacklevel=3,
+                stacklevel=4,
             )
 
     def _fit_threshold(self, rule: Threshold, X: Matrix, Y: Bools) -> None:

@@ -8,6 +8,7 @@ from limo._arrays import Matrix
 from limo.models.base import check_count, check_flag, check_number, given_labels
 from limo.models.linear import LinearRanker, batch_bytes
 from limo.solvers.design import Design
+from limo.solvers.dual import MAX_PASSES, maximise_dual, suits_dual
 from limo.solvers.pairwise import PairwiseHinge
 from limo.thresholds.families import PerInstanceThreshold
 
@@ -15,10 +16,10 @@ from limo.thresholds.families import PerInstanceThreshold
 class RankSVM(LinearRanker):
     """A linear label ranker: LIMO's label-wise term alone, with normalised pair weights.
 
-    `C` weighs the loss. The batch solver runs to a relative duality gap of `tol`, and warns if
-    `max_iter` steps do not reach it. A row's threshold is a least-squares fit from its scores to
-    its best Hamming cut. Fitted attributes: coef_, intercept_, objective_, duality_gap_, n_iter_
-    and threshold_.
+    `C` weighs the loss. It is solved to a relative duality gap of `tol`, in the dual for large
+    sparse data and else by the batch solver, and warns if `max_iter` steps do not reach it. A row's
+    threshold is a least-squares fit from its scores to its best Hamming cut. Fitted attributes:
+    coef_, intercept_, objective_, duality_gap_, n_iter_ and threshold_.
     """
 
     def __init__(
@@ -42,7 +43,14 @@ class RankSVM(LinearRanker):
         X, Y = self._check_training(X, Y)
         design = Design(X, 1.0 if self.fit_intercept else 0.0)
         loss = PairwiseHinge(Y, self.C, 0, "normalized")
-        self._solve(design, loss, self._start(design, Y.shape[1], warm=False))
+        solution = None
+        if suits_dual(design, Y):
+            passes = min(self.max_iter, MAX_PASSES)
+            solution = maximise_dual(design, Y, float(self.C), tol=self.tol, max_passes=passes)
+        if solution and solution.converged:
+            self._keep_solution(solution, design)
+        else:
+            self._solve(design, loss, self._start(design, Y.shape[1], warm=False))
         self._fit_threshold(
             PerInstanceThreshold("hamming_loss", LinearRegression(), "scores"), X, Y
         )
