@@ -18,6 +18,7 @@ from limo.thresholds.policy import FAMILIES
 BUILT_IN = ["limo", "limo-label", "limo-inst", "br", "ml-knn", "rank-svm", "gfm"]
 SECTIONS = ["theory", "synthetic", "fidelity", "solver", "published"]
 AWKWARD = ["a_b & <i>50%</i>", "=1+1", "$x$", "a|b", "_[u]{v}\\w--#~^*`"]
+LABEL_NAMES = ["common", "007", "NA", '=Δ, "<i>"', "a_b", "rare"]
 
 
 def product(**levels):
@@ -61,19 +62,35 @@ def _solver_tables(rng, datasets):
     }
 
 
-def _run_tables(rng, datasets, methods, splits):
+def made_up_labels(rng, datasets, methods, names):
+    """Counts of labels that grow rarer along `names`. The last is never predicted."""
+    counts = product(dataset=datasets, method=methods, measure=["macro_f1"], label=names)
+    place = counts["label"].map({name: place for place, name in enumerate(names)})
+    positives = 3000 // (place + 2)
+    correct = np.where(place == len(names) - 1, 0, rng.binomial(positives, 0.6))
+    return counts.assign(
+        training_rows=7000,
+        training_positives=2 * positives,
+        positives=positives,
+        predicted=rng.binomial(correct, 0.4) + correct,
+        correct=correct,
+    )
+
+
+def _run_tables(rng, datasets, methods, splits, measures):
     runs = product(dataset=datasets, method=methods, split=range(splits))
     variants = [method for method in methods if method in VARIANTS.values()]
     tuned = runs["method"].str.endswith("tuned")
     margins = runs.merge(product(part=["train", "test"]), how="cross")
-    choices = runs[tuned].merge(product(measure=MEASURES), how="cross")
+    choices = runs[tuned].merge(product(measure=measures), how="cross")
+    thresholded = [key for key in measures if find_measure(key).thresholded]
     candidates = [f"unit_rows; lambda_label={value}, lambda_instance=1" for value in (1, 10)]
     families = [
         made_up_results(rng, datasets, methods, splits, THRESHOLDED).assign(threshold=family)
         for family in FAMILIES
     ]
     return {
-        "calibrated": made_up_results(rng, datasets, methods, splits, THRESHOLDED),
+        "calibrated": made_up_results(rng, datasets, methods, splits, thresholded),
         "families": pd.concat(table[table["method"].isin(variants)] for table in families),
         "margins": margins.assign(
             label_share=rng.random(len(margins)), instance_share=rng.random(len(margins)) / 5
@@ -86,6 +103,7 @@ def _run_tables(rng, datasets, methods, splits):
         "tuning": choices.assign(
             candidate=rng.choice(candidates, len(choices)), validation_value=0.5
         ),
+        "labels": made_up_labels(np.random.default_rng(2), datasets, methods, LABEL_NAMES),
         "datasets": product(dataset=datasets).assign(
             rows=12345,
             features=1001,
@@ -103,17 +121,28 @@ def _run_tables(rng, datasets, methods, splits):
 
 
 def _entry(method):
-    return {"name": method, "estimator": "limo.LIMO" if "limo" in method else "own.py:Model"}
+    entry = {"name": method, "estimator": "limo.LIMO" if "limo" in method else "own.py:Model"}
+    grid = [{"lambda_label": [1, 10], "smoothing": [2]}]
+    return entry | ({"grid": grid} if method.endswith("tuned") else {})
 
 
-def write_study(folder, datasets, methods, splits=3, sections=(), edit=None, builtin=BUILT_IN):
+def write_study(
+    folder,
+    datasets,
+    methods,
+    splits=3,
+    sections=(),
+    edit=None,
+    builtin=BUILT_IN,
+    measures=tuple(MEASURES),
+):
     """Write a study whose control is its first method. `edit` may change its results."""
     rng = np.random.default_rng(0)
-    results = made_up_results(rng, datasets, methods, splits)
+    results = made_up_results(rng, datasets, methods, splits, measures)
     results = edit(results) if edit else results
     summary = summarise(results)
     tables = {"results": results, "summary": summary, "ranks": average_ranks(summary)}
-    tables |= _run_tables(rng, datasets, methods, splits)
+    tables |= _run_tables(rng, datasets, methods, splits, measures)
     for section in {"theory", "synthetic"} & set(sections):
         tables |= _computed(section)
     if "solver" in sections:
@@ -212,6 +241,7 @@ def write_mixed_study(folder, datasets=("birds", "enron", "scene"), measures=MIX
             duality_gap=np.nan,
             threshold_scores=fits["method"].map(MIXED_METHODS),
         ),
+        data / "labels.csv": read_csv(data / "labels.csv").query("method != 'ext'"),
         data / "tuning.csv": tuning[tuning["measure"].isin(measures)],
         data / "validation.csv": made_up_validation(rng, datasets, "mine-tuned", 3, measures),
         data / "datasets.csv": read_csv(data / "datasets.csv").assign(

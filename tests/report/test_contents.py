@@ -19,6 +19,7 @@ def readme(folder):
 def readme_of(folder, *args, **kwargs):
     write_study(folder, *args, **kwargs)
     (folder / "figures").mkdir()
+    write_tables(folder)
     write_pages(folder)
     return readme(folder)
 
@@ -57,7 +58,7 @@ def test_every_table_comes_in_three_formats_and_the_folder_is_small(full_report)
     ]
     assert stems[0] == stems[1] == stems[2]
     assert {"theory", "friedman", "fidelity_enron", "published_enron_camel", "warnings"} <= stems[0]
-    assert sum(path.stat().st_size for path in full_report.rglob("*")) < 5e6
+    assert sum(path.stat().st_size for path in full_report.rglob("*")) < 6e6
 
 
 def test_findings_are_worded_from_the_numbers(tmp_path):
@@ -66,8 +67,17 @@ def test_findings_are_worded_from_the_numbers(tmp_path):
         return results.assign(value=(results["method"] == "b") + 0.01 * results["split"])
 
     page = readme_of(tmp_path, ["d", "e"], ["a", "b"], edit=edit)
-    assert "out of 11 measures: b on 7 and a on 4." in page
-    assert "a has a better mean than b in 36.4% (8 of 22)." in page
+    assert "**b ranks best overall, and is first on 7 of 11 measures. a comes next.**" in page
+    assert (
+        "significantly better in 14 of 22 dataset × measure cells, and significantly worse in 8"
+        in page
+    )
+    assert "a has a better mean than b in 8 of 22 dataset × measure cells (36%)." in page
+    board = shown_rows(tmp_path / "tables" / "leaderboard.md")
+    assert [(row[0], row[1], row[3]) for row in board] == [
+        ("b", "**1.36**", "7"),
+        ("a", "1.64", "4"),
+    ]
     assert "better than a rival in 8 of 22 comparisons and significantly worse in 14" in page
 
 

@@ -5,7 +5,9 @@ import subprocess
 import pytest
 from report.made_up_study import write_mixed_study, write_study
 
-from limo.report.formats.latex_text import escape
+from limo.report.folder import StudyFolder
+from limo.report.formats.latex_text import _COMMANDS, escape
+from limo.report.paragraph import paragraph_and_bibtex
 from limo.report.rebuild import rebuild
 from limo.report.tables import write_tables
 
@@ -61,12 +63,38 @@ def test_eleven_datasets_and_seven_methods_fit_with_long_names(tmp_path):
         assert len(re.findall(r"\$\\pm\$\d", source)) == cells
 
 
+@needs_pdflatex
+def test_every_known_sign_and_the_whole_greek_alphabet_compile(tmp_path):
+    greek = [chr(code) for code in [*range(0x391, 0x3AA), *range(0x3B1, 0x3CA)] if code != 0x3A2]
+    text = escape(" ".join([*_COMMANDS, *greek, "ά", "Łódź", "Erdős"]))
+    assert "U+" not in text
+    (tmp_path / "study" / "tables").mkdir(parents=True)
+    (tmp_path / "study" / "tables" / "signs.tex").write_text(rf"\raggedright {text}")
+    compile_tables(tmp_path / "study", tmp_path)
+
+
+@needs_pdflatex
+def test_the_paragraph_compiles_and_cites_only_the_entries_given(full_report, tmp_path):
+    paragraph, bibtex = paragraph_and_bibtex(StudyFolder(full_report))
+    (tmp_path / "references.bib").write_text(bibtex + "\n")
+    ending = r"\bibliographystyle{plain}\bibliography{references}\end{document}"
+    start = r"\documentclass{article}\begin{document}"
+    (tmp_path / "main.tex").write_text("\n".join([start, paragraph, ending]))
+    latex = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "main"]
+    for command in (latex, ["bibtex", "main"], latex, latex):
+        subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    assert "undefined" not in (tmp_path / "main.log").read_text(errors="replace")
+    assert "Warning" not in (tmp_path / "main.blg").read_text()
+    assert "A Unified View of Multi-Label Performance Measures" in bibtex
+
+
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
         ("a_b & <i>50%", r"a\_b \& \textless{}i\textgreater{}50\%"),
         ("$x$|\\y", r"\$x\$\textbar{}\textbackslash{}y"),
         ("[a]--b", "{[}a{]}-{-}b"),
+        ("Δ-model α≤β² Ω₁", r"$\Delta$-model $\alpha$$\leq$$\beta$$^{2}$ $\Omega$$_{1}$"),
         ("é 数", r"\'{e} {[}U+6570{]}"),
     ],
 )

@@ -6,7 +6,7 @@ import pytest
 from report.made_up_study import BUILT_IN, edit_provenance, write_mixed_study, write_study
 
 from limo._csv import read_csv
-from limo.report.blocks import plots_in, tables_in
+from limo.report.blocks import Document, plots_in, tables_in
 from limo.report.contents import build_chapters
 from limo.report.figures.sensitivity import scale_for
 from limo.report.figures.style import STYLE, method_looks
@@ -23,7 +23,7 @@ class Report:
         self.tables = {table.name: table for table in tables_in(blocks)}
         self.plots = {plot.name: plot for plot in plots_in(blocks)}
         shown = [chapter for chapter in self.chapters if chapter.title != "Provenance"]
-        self.text = markdown_page("", "", shown, self.plots)
+        self.text = markdown_page(Document("", "", "", shown), self.plots)
 
     def draw(self, name):
         with matplotlib.style.context(["default", STYLE]):
@@ -66,7 +66,7 @@ def test_a_method_without_predictions_is_left_out_with_the_reason(mixed):
 
 
 def test_doubtful_threshold_scores_are_warned_of_at_the_top(mixed):
-    findings = " ".join(mixed.chapters[0].blocks[0].items)
+    findings = " ".join(finding.text for finding, _ in mixed.chapters[0].blocks[2].items)
     assert "The thresholds of forest are fitted on training scores" in findings
     assert "The training scores of given look memorised" in findings
     assert "out-of-bag): Mine." in mixed.text

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -21,6 +23,10 @@ class Cell:
     shade: float = 0.0
     #: A sign after the number. An empty one keeps its room, so that the digits stay in line.
     mark: str | None = None
+    #: 1 if a higher value is better, -1 if a lower one is, and 0 if neither.
+    direction: int = 0
+    #: Only a mean has it: the unrounded `spread`, or NaN. The HTML page can show more digits.
+    std: float | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,14 @@ class Table:
     footer: list[list[Cell]] = field(default_factory=list)
     #: Whether the pages show it only on request.
     folded: bool = False
+    #: Whether methods have a column each. Else a label column "Method" may give them rows.
+    methods_across: bool = False
+    #: What a reader must know before they trust the table.
+    caveat: str = ""
+
+    @property
+    def whole_note(self) -> str:
+        return f"{self.note} {self.caveat}".strip()
 
     @property
     def numeric(self) -> list[bool]:
@@ -72,6 +86,8 @@ class Bullets:
 class Listing:
     title: str
     text: str
+    #: What it is called when it is downloaded.
+    file_name: str
 
 
 @dataclass(frozen=True)
@@ -92,13 +108,53 @@ class Figures:
 
 @dataclass(frozen=True)
 class Choice:
-    """Alternatives of which the HTML page shows one at a time."""
+    """Alternatives by their display names. The HTML page shows those that the reader chose."""
 
-    label: str
+    label: Literal["Measure", "Dataset", "Method"]
     options: dict[str, list["Block"]]
 
 
-Block = Table | Heading | Paragraph | Caution | Bullets | Listing | Figures | Choice
+@dataclass(frozen=True)
+class Explorer:
+    """A place where the HTML page's script answers the reader's choices. Markdown has none."""
+
+    name: Literal["order", "head-to-head", "labels"]
+
+
+@dataclass(frozen=True)
+class Headline:
+    text: str
+    caveat: str = ""
+
+
+class Weight(IntEnum):
+    """Which findings get the few places at the top of the report."""
+
+    DETAIL = 0
+    RESULT = 1
+    #: It changes how the results must be read.
+    WARNING = 2
+
+
+@dataclass(frozen=True)
+class Finding:
+    text: str
+    #: The name of the table that shows it. By default, its chapter does.
+    table: str = ""
+    weight: Weight = Weight.RESULT
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Findings, each with the chapter that holds its evidence."""
+
+    items: list[tuple[Finding, "Chapter"]]
+
+
+Block = (
+    Table | Heading | Paragraph | Caution | Bullets | Listing | Figures | Choice
+    | Explorer | Headline | Findings
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -107,12 +163,22 @@ class Chapter:
 
     title: str
     blocks: list[Block]
-    #: Sentences for the top of the report.
-    findings: list[str] = field(default_factory=list)
+    #: They open the chapter, and the weightiest are repeated at the top of the report.
+    findings: list[Finding] = field(default_factory=list)
 
     @property
     def anchor(self) -> str:
         return self.title.lower().replace(" ", "-")
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    #: What the study is, in its author's words.
+    summary: str
+    #: Its size, in one line.
+    scope: str
+    chapters: list[Chapter]
 
 
 def _flattened(blocks: Iterable[Block]) -> Iterator[Block]:

@@ -53,8 +53,15 @@ def decimals_for(values: Iterable[float]) -> int:
 
 
 def mean_cell(mean: float, std: float, decimals: int, *, bold: bool = False) -> Cell:
-    cell = number(mean, f".{decimals}f", bold=bold)
-    return cell if pd.isna(mean) or pd.isna(std) else replace(cell, spread=f"{std:.{decimals}f}")
+    if pd.isna(mean):
+        return MISSING
+    spread = "" if pd.isna(std) else f"{std:.{decimals}f}"
+    return replace(number(mean, f".{decimals}f", bold=bold), spread=spread, std=float(std))
+
+
+def seconds(value: float) -> Cell:
+    cell = number(value, ".3f" if value < 1 else ".2f" if value < 10 else ",.1f")
+    return replace(cell, direction=-1)
 
 
 def _best_of(merits: pd.Series) -> list[bool]:
@@ -69,17 +76,22 @@ def mean_cells(contenders: pd.DataFrame, measure: str, digits: int | None = None
     marks = contenders.get("mark", [None] * len(contenders))
     columns = zip(contenders["mean"], contenders["std"], best, marks, strict=True)
     return [
-        replace(mean_cell(mean, std, decimals, bold=bold), mark=mark)
+        replace(mean_cell(mean, std, decimals, bold=bold), mark=mark, direction=direction(measure))
         for mean, std, bold, mark in columns
     ]
 
 
 def rank_cells(ranks: pd.DataFrame, measure: str, methods: Iterable[str]) -> list[Cell]:
-    """Each method's average rank on `measure`, tinted more the better it is."""
+    """Each method's average rank on `measure`."""
     values = ranks[ranks["measure"] == measure].set_index("method")["average_rank"]
+    return tinted_ranks(values, methods)
+
+
+def tinted_ranks(values: pd.Series, methods: Iterable[str]) -> list[Cell]:
+    """Each method's rank in `values`, tinted more the better it is."""
     shades = ((len(values) - values) / max(len(values) - 1, 1)).fillna(0) ** 2
     cells = {
-        method: replace(number(value, ".2f", bold=bold), shade=shade)
+        method: replace(number(value, ".2f", bold=bold), shade=shade, direction=-1)
         for (method, value), bold, shade in zip(
             values.items(), _best_of(-values), shades, strict=True
         )

@@ -1,4 +1,4 @@
-"""Every figure of a report, as PDF and PNG, one column wide."""
+"""Every figure of a report, as PDF, SVG and PNG, one column wide."""
 
 import json
 from pathlib import Path
@@ -8,7 +8,8 @@ import matplotlib.style
 from limo._files import atomic_folder, write_text
 from limo.report.blocks import plots_in
 from limo.report.contents import build_chapters
-from limo.report.figures.style import STYLE, save
+from limo.report.figures.files import save
+from limo.report.figures.style import STYLE
 from limo.report.folder import StudyFolder
 
 

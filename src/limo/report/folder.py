@@ -19,6 +19,7 @@ from limo.sections.unit import Outline, Section
 
 # The config leaves out a key that has its default, and the default methods include these.
 _DEFAULT_ESTIMATORS = dict.fromkeys(("limo", "limo-label", "limo-inst"), "limo.LIMO")
+_RELEASED_DEFAULTS = {"preprocessing": [{"estimator": "max_abs"}], "inner_folds": 3}
 
 
 def outline_of(provenance: dict[str, Any]) -> Outline:
@@ -88,6 +89,15 @@ class StudyFolder:
     def described(self, method: str) -> dict[str, Any]:
         return self.provenance["methods"][self.stored.method(method)]
 
+    def entry(self, method: str) -> dict[str, Any]:
+        """The method's config entry. It is empty if an older folder does not record it."""
+        if "entry" in self.described(method):
+            return self.described(method)["entry"]
+        for entry in self.provenance["config"].get("methods", []):
+            if entry.get("name") == self.stored.method(method):
+                return _RELEASED_DEFAULTS | entry
+        return {}
+
     def is_outside(self, method: str) -> bool:
         """Whether the study was given the method's scores, and did not train it."""
         return bool(self.described(method).get("outside"))
@@ -151,6 +161,17 @@ class StudyFolder:
     @cached_property
     def calibrated_ranks(self) -> pd.DataFrame:
         return average_ranks(self.calibrated_summary)
+
+    @cached_property
+    def protocol_summary(self) -> pd.DataFrame:
+        """The means of those methods and measures that also have like-for-like means."""
+        pairs = self.calibrated_summary[["method", "measure"]].drop_duplicates()
+        return self.summary.merge(pairs)
+
+    @cached_property
+    def protocol_ranks(self) -> pd.DataFrame:
+        """Ranks among the same methods as like for like, so that the two can be compared."""
+        return average_ranks(self.protocol_summary)
 
     def from_catalog(self, table: pd.DataFrame) -> pd.DataFrame:
         """The rows of public datasets. A user's own file may bear the name of one."""

@@ -22,7 +22,7 @@ class Layout:
     def arranged(self, table: Table) -> Table:
         """A table that has one column of labels and then one for each method, as it was asked."""
         if not self.transpose:
-            return table
+            return replace(table, methods_across=True)
         grid = [[*map(Cell, table.header)], *table.rows, *table.footer]
         labels, *rows = map(list, zip(*grid, strict=True))
         header = ["Method", *(cell.text for cell in labels[1:])]

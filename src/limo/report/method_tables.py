@@ -12,7 +12,9 @@ from limo.report.layout import Layout
 from limo.report.wording import DIRECTIONS, directed, title
 
 
-def rank_table(study: StudyFolder, name: str, heading: str, ranks: pd.DataFrame) -> Table:
+def rank_table(
+    study: StudyFolder, name: str, heading: str, ranks: pd.DataFrame, caveat: str = ""
+) -> Table:
     """Measures × methods average ranks."""
     note = (
         "Methods are ranked by their mean on each dataset, and the ranks averaged. 1 is best, and "
@@ -30,7 +32,8 @@ def rank_table(study: StudyFolder, name: str, heading: str, ranks: pd.DataFrame)
     if absent_methods(ranks, methods):
         note += f" {ABSENT_NOTE} The others are then ranked among themselves."
     rows = [[*labels[key], *rank_cells(ranks, key, methods)] for key in keys]
-    return study.layout.arranged(Table(name, heading, note, [*header, *methods], rows, ranks))
+    table = Table(name, heading, note, [*header, *methods], rows, ranks, len(header), caveat=caveat)
+    return study.layout.arranged(table)
 
 
 def measure_table(

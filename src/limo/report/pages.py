@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from limo._files import write_text
-from limo.report.contents import build_chapters
+from limo.report.contents import build_document
 from limo.report.folder import StudyFolder
 from limo.report.formats.html import html_page
 from limo.report.formats.markdown import markdown_page
-from limo.report.sections.setup import scope
 
 
 def write_pages(folder: str | Path) -> None:
@@ -16,8 +15,7 @@ def write_pages(folder: str | Path) -> None:
     figures = study.path / "figures"
     if not figures.is_dir():
         raise FileNotFoundError(f"{figures} is missing: write the figures before the pages")
-    images = {path.stem: path for path in figures.glob("*.png")}
-    title = f"Multi-label study: {study.provenance['study']}"
-    sections = build_chapters(study)
-    write_text(study.path / "README.md", markdown_page(title, scope(study), sections, images))
-    write_text(study.path / "report.html", html_page(title, scope(study), sections, images))
+    images = {path.stem: path for path in figures.glob("*.svg")}
+    document = build_document(study)
+    write_text(study.path / "README.md", markdown_page(document, images))
+    write_text(study.path / "report.html", html_page(document, study, images))

@@ -15,8 +15,9 @@ def _declared_in(module: str) -> Section:
 
 
 _SECTIONS = (
-    _generic("setup", "setup:datasets_and_methods"),
     _generic("results", "results:results"),
+    _generic("ranks", "ranks:ranks"),
+    _generic("head_to_head", "head_to_head:head_to_head"),
     _generic("like_for_like", "like_for_like:like_for_like"),
     _generic("significance", "significance:significance"),
     _declared_in("limo.paper.theory"),
@@ -26,9 +27,11 @@ _SECTIONS = (
     _declared_in("limo.paper.fidelity"),
     _generic("fixed_splits", "fixed_splits:fixed_splits", optional=True),
     _generic("published", "published:published_results", optional=True),
+    _generic("labels", "labels:labels"),
     _generic("tuning", "tuning:tuning"),
     _declared_in("limo.paper.solver"),
     _generic("cost", "cost:fit_time"),
+    _generic("setup", "setup:datasets_and_methods"),
     _generic("provenance", "provenance:provenance"),
 )
 SECTIONS = {section.name: section for section in _SECTIONS}

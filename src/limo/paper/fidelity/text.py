@@ -7,7 +7,7 @@ import pandas as pd
 from limo.analysis.ranks import measures_in
 from limo.paper.fidelity.comparison import AUTHORS_CODE_ORIGIN, Z_LIMIT, authors_code, fidelity
 from limo.paper.variants import unmodified_variants
-from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Paragraph, Table
+from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Finding, Paragraph, Table
 from limo.report.cells import decimals_for, number
 from limo.report.folder import StudyFolder
 from limo.report.sections.zero_division import other_convention
@@ -83,4 +83,4 @@ def chapter(study: StudyFolder) -> Chapter | None:
         f"{len(tested) - len(flagged)} of {counted(len(tested), 'cell')}."
     )
     blocks.append(Choice("Dataset", options))
-    return Chapter("Fidelity", blocks, [finding] if len(tested) else [])
+    return Chapter("Fidelity", blocks, [Finding(finding)] if len(tested) else [])

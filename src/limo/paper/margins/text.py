@@ -24,12 +24,16 @@ def _share_table(study: StudyFolder, margins: pd.DataFrame) -> Table:
     shares = means.unstack("part").reindex(index=order, columns=columns)
     measures = study.provenance.get("excerpt", {}).get("measures", study.measures)
     chosen_for = "micro-AUC" if "micro_auc" in measures else "one of the study's measures"
+    note = (
+        "Mean over splits, among the rows or labels that have both classes. On training rows, "
+        "they are of the scores that thresholds are fitted on, which some methods hold out."
+    )
+    if len(study.data("tuning")):
+        note += f" A tuned method's are those of the model that it chose for {chosen_for}."
     return Table(
         "margin_shares",
         "Share of positive margins",
-        "Mean over splits, among the rows or labels that have both classes. A tuned method's are "
-        f"those of the model that it chose for {chosen_for}, with out-of-fold scores on training "
-        "rows.",
+        note,
         [
             *("Dataset", "Method", "Label-wise, train", "Label-wise, test"),
             *("Instance-wise, train", "Instance-wise, test"),

@@ -13,6 +13,7 @@ from limo.datasets.splits import stratified_kfold
 from limo.measures.records import THRESHOLDED
 from limo.models.limo import LIMO
 from limo.models.validation import out_of_fold, quiet_value, validation_values
+from limo.paper.solver.lambdas import MAP_SMOOTHING
 from limo.solvers.batch import Solution, minimise_hinge
 from limo.solvers.design import Design
 from limo.solvers.pairwise import PairwiseHinge
@@ -52,7 +53,7 @@ def _convergence(X: Matrix, Y: Bools, kind: str, seed: int) -> pd.DataFrame:
 
 
 def _lambda_map(X: Matrix, Y: Bools, seed: int) -> Iterator[dict[str, Any]]:
-    folds, model = stratified_kfold(Y, 3, seed), LIMO(solver="batch", smoothing=1.0)
+    folds, model = stratified_kfold(Y, 3, seed), LIMO(solver="batch", smoothing=MAP_SMOOTHING)
     for label in _LAMBDAS:
         path = [{"lambda_label": label, "lambda_instance": b} for b in _LAMBDAS if label or b]
         for params, output in zip(path, out_of_fold(model, path, X, Y, folds), strict=True):

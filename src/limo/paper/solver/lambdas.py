@@ -5,6 +5,9 @@ import pandas as pd
 from limo.analysis.ranks import TIE_DECIMALS, direction
 from limo.paper.grouping import BY_MARGIN
 
+#: The fixed width of the smoothed hinge in the fits of the λ map.
+MAP_SMOOTHING = 1.0
+
 
 def lambda_ranks(lambda_map: pd.DataFrame) -> pd.DataFrame:
     """Each pair's rank among all pairs, averaged over a margin's measures, on each dataset."""

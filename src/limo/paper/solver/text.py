@@ -6,7 +6,7 @@ import pandas as pd
 
 from limo.paper.grouping import BY_MARGIN
 from limo.paper.solver import figures
-from limo.paper.solver.lambdas import lambda_ranks
+from limo.paper.solver.lambdas import MAP_SMOOTHING, lambda_ranks
 from limo.report.blocks import Block, Cell, Chapter, Figures, Paragraph, Plot, Table
 from limo.report.cells import number
 from limo.report.folder import StudyFolder
@@ -60,9 +60,9 @@ def chapter(study: StudyFolder) -> Chapter:
     datasets = listed(values["dataset"].unique())
     convergence = Plot(
         "convergence",
-        "How far each solver's objective lies above the best certified lower bound, relative to "
-        "that bound, against time, with normalised pair weights and with the plain sum. The SGD "
-        "has no pair weights: its line joins runs of growing length, judged by each objective.",
+        f"How far each solver's objective on {datasets} lies above the best certified lower bound, "
+        "relative to it, against time, with normalised pair weights and with the plain sum. The "
+        "SGD has no pair weights: its line joins runs of growing length, judged by each objective.",
         partial(figures.convergence, traces),
     )
     lambda_map = Plot(
@@ -74,7 +74,10 @@ def chapter(study: StudyFolder) -> Chapter:
     blocks: list[Block] = [
         Paragraph(
             "The authors' SGD shrinks its weights only when a pair is violated, so it is not an "
-            "exact minimiser of LIMO's objective. The batch solver is, and certifies a lower bound."
+            "exact minimiser of LIMO's objective. The batch solver approaches the minimum and "
+            "certifies a lower bound, if its smoothing may shrink, as in the convergence plot. "
+            "With a fixed smoothing it minimises a smoothed hinge instead. The λ map uses that, "
+            f"with a width of {MAP_SMOOTHING:g}."
         ),
         Figures([convergence, lambda_map]),
         _convergence_table(traces),

@@ -14,6 +14,7 @@ from limo.report.blocks import (
     Cell,
     Chapter,
     Figures,
+    Finding,
     Heading,
     Paragraph,
     Plot,
@@ -142,4 +143,4 @@ def chapter(study: StudyFolder) -> Chapter:
     if len(differing):
         cells = [f"{title(row.measure)} ({row.effectiveness})" for row in differing.itertuples()]
         blocks.insert(0, Caution(f"These cells do not come out as claimed: {listed(cells)}."))
-    return Chapter("Theory", blocks, [finding])
+    return Chapter("Theory", blocks, [Finding(finding, "theory")])

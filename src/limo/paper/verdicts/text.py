@@ -4,7 +4,7 @@ import pandas as pd
 
 from limo.paper.variants import VARIANTS, unmodified_variants
 from limo.paper.verdicts.claims import VERDICTS, judge_claims
-from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Paragraph, Table
+from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Finding, Paragraph, Table
 from limo.report.cells import count, decimals_for, number
 from limo.report.folder import StudyFolder
 from limo.report.wording import counted, listed, title
@@ -109,4 +109,4 @@ def chapter(study: StudyFolder) -> Chapter | None:
     if fails:
         failures = claims.loc[claims["verdict"] == "fails", "dataset"].value_counts(sort=False)
         finding += f" Failures: {listed(f'{n} on {name}' for name, n in failures.items())}."
-    return Chapter("Verdicts", blocks, [finding])
+    return Chapter("Verdicts", blocks, [Finding(finding, "verdicts")])

@@ -7,18 +7,21 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from limo.analysis.ranks import mean_ranks
 from limo.report.figures.style import Look, add_legend, label_log_axis, new_figure
 
 # A fit faster than the clock's resolution still needs a place on a log axis.
 _SHORTEST_SECONDS = 1e-4
 
 
-def fit_time(fits: pd.DataFrame, ranks: pd.DataFrame, looks: Mapping[str, Look]) -> Figure:
-    medians = fits.groupby(["dataset", "method"])["fit_seconds"].median().unstack()
-    complete = medians.reindex(columns=list(looks)).dropna().clip(lower=_SHORTEST_SECONDS)
-    seconds = np.exp(np.log(complete).mean()).dropna()
-    quality = mean_ranks(ranks)
+def typical_seconds(fits: pd.DataFrame) -> pd.Series:
+    """Each timed method's geometric mean, over the datasets, of its median over splits."""
+    timed = fits.dropna(subset="fit_seconds").astype({"fit_seconds": float})
+    medians = timed.groupby(["dataset", "method"])["fit_seconds"].median().unstack()
+    return np.exp(np.log(medians.dropna().clip(lower=_SHORTEST_SECONDS)).mean()).dropna()
+
+
+def fit_time(seconds: pd.Series, quality: pd.Series, looks: Mapping[str, Look]) -> Figure:
+    """Each method's mean rank in `quality` against its `seconds`."""
     figure = new_figure(1.9)
     axes = figure.subplots()
     for method, taken in seconds.items():

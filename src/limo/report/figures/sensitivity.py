@@ -15,6 +15,8 @@ from limo.report.wording import directed
 
 #: More lines than this cannot be told apart by colour.
 MAX_NAMED_DATASETS = 6
+#: More panels than this would not fit a page.
+MAX_PANELS = 12
 _MAX_COLUMNS = 3
 # About how many characters of tick labels fit across the figure.
 _CHARACTERS_ACROSS = 48

@@ -3,7 +3,6 @@
 import itertools
 import textwrap
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +11,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
-from PIL import Image
 
 #: One column of a two-column paper, in inches.
 WIDTH = 3.4
@@ -28,6 +26,10 @@ STYLE: dict[str, Any] = {
     "text.parse_math": False,
     # Publishers refuse the default Type 3 fonts.
     "pdf.fonttype": 42,
+    "font.sans-serif": ["DejaVu Sans"],
+    "svg.fonttype": "none",
+    # Fixes the identifiers, which are else random.
+    "svg.hashsalt": "limo",
     "axes.titlesize": 7,
     "axes.titlepad": 3,
     "axes.labelpad": 2,
@@ -127,17 +129,3 @@ def label_log_axis(axis: Axis, values: Iterable[float], most_ticks: int = 6) -> 
     axis.set_major_locator(LogLocator(subs=steps, numticks=most_ticks if decades > 2 else None))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-
-
-def save(figure: Figure, stem: Path) -> None:
-    """Write the PNG and the PDF, with no date in either, so that a rerun gives the same bytes."""
-    canvas = FigureCanvasAgg(figure)
-    canvas.draw()
-    # A palette makes the file a third of the size, and the page embeds every one.
-    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    paletted = image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    paletted.save(stem.with_suffix(".png"), dpi=(figure.dpi, figure.dpi))
-    # The layout is done; running it again would double the time.
-    figure.set_layout_engine("none")
-    with stem.with_suffix(".pdf").open("wb") as pdf:
-        figure.canvas.print_figure(pdf, format="pdf", metadata={"CreationDate": None})

@@ -6,14 +6,17 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from limo.report.blocks import Chapter
+from limo.report.blocks import Document
+from limo.report.folder import StudyFolder
+from limo.report.formats.html_data import names_of, packed_data
+from limo.report.formats.html_table import Subjects, html_table
 
 
-def _data_url(png: Path) -> str:
-    return f"data:image/png;base64,{base64.b64encode(png.read_bytes()).decode()}"
+def _data_url(svg: Path) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.read_bytes()).decode()}"
 
 
-def html_page(title: str, scope: str, sections: list[Chapter], figures: Mapping[str, Path]) -> str:
+def html_page(document: Document, study: StudyFolder, figures: Mapping[str, Path]) -> str:
     """The whole report, with those of its figures that are in `figures` embedded."""
     environment = Environment(
         loader=PackageLoader("limo.report.formats"),
@@ -23,10 +26,13 @@ def html_page(title: str, scope: str, sections: list[Chapter], figures: Mapping[
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    subjects = Subjects(study)
     environment.filters["kind"] = lambda block: type(block).__name__
+    environment.filters["grid"] = lambda table: html_table(table, subjects)
     return environment.get_template("report.html.jinja").render(
-        title=title,
-        scope=scope,
-        sections=sections,
+        document=document,
+        subjects=subjects,
         images={name: _data_url(path) for name, path in figures.items()},
+        names=names_of(study),
+        packed=packed_data(document, study),
     )

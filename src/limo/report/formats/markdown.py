@@ -10,8 +10,12 @@ from limo.report.blocks import (
     Cell,
     Chapter,
     Choice,
+    Document,
+    Explorer,
     Figures,
+    Findings,
     Heading,
+    Headline,
     Listing,
     Paragraph,
     Plot,
@@ -44,7 +48,7 @@ def markdown_table(table: Table) -> str:
         *([_cell(cell) for cell in row] for row in table.rows + table.footer),
     ]
     grid = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    return f"**{escape(table.title)}**\n\n{grid}\n\n{escape(table.note)}".rstrip()
+    return f"**{escape(table.title)}**\n\n{grid}\n\n{escape(table.whole_note)}".rstrip()
 
 
 def _folded(summary: str, body: str, *, opened: bool = False) -> str:
@@ -69,6 +73,15 @@ def _block(block: Block, figures: Collection[str]) -> str:
             return f"> {escape(text)}"
         case Bullets(items):
             return "\n".join(f"- {escape(item)}" for item in items)
+        case Headline(text, caveat):
+            return f"**{escape(text)}** {escape(caveat)}".rstrip()
+        case Findings(items):
+            return "\n".join(
+                f"- {escape(finding.text)} ([{chapter.title}](#{chapter.anchor}))"
+                for finding, chapter in items
+            )
+        case Explorer():
+            return ""
         case Listing(title, text):
             fence = "```" + max(re.findall("`+", text), key=len, default="")
             return _folded(title, f"{fence}\n{text}\n{fence}")
@@ -88,13 +101,21 @@ def _blocks(blocks: list[Block], figures: Collection[str]) -> str:
     return "\n\n".join(filter(None, (_block(block, figures) for block in blocks)))
 
 
-def markdown_page(title: str, scope: str, sections: list[Chapter], figures: Collection[str]) -> str:
+def _chapter(chapter: Chapter, figures: Collection[str]) -> str:
+    findings = [Paragraph(finding.text) for finding in chapter.findings]
+    return _blocks([*findings, *chapter.blocks], figures)
+
+
+def markdown_page(document: Document, figures: Collection[str]) -> str:
     """The whole report, showing those of its figures that are in `figures`."""
+    texts = [(chapter, _chapter(chapter, figures)) for chapter in document.chapters]
+    shown = [(chapter, text) for chapter, text in texts if text]
     parts = [
-        f"# {escape(title)}",
-        f"{escape(scope)} [report.html](report.html) is the same report with sortable tables. "
-        "[tables/](tables) has each table as CSV, Markdown and LaTeX.",
-        " · ".join(f"[{section.title}](#{section.anchor})" for section in sections),
-        *(f"## {section.title}\n\n{_blocks(section.blocks, figures)}" for section in sections),
+        f"# {escape(document.title)}",
+        escape(document.summary),
+        f"{escape(document.scope)} [report.html](report.html) is the same report, in which you can "
+        "choose, sort and compare. [tables/](tables) has each table as CSV, Markdown and LaTeX.",
+        " · ".join(f"[{chapter.title}](#{chapter.anchor})" for chapter, _ in shown),
+        *(f"## {chapter.title}\n\n{text}" for chapter, text in shown),
     ]
-    return "\n\n".join(parts) + "\n"
+    return "\n\n".join(filter(None, parts)) + "\n"

@@ -1,19 +1,11 @@
 """How long the fits took, and what they warned of."""
 
-from functools import partial
-
 import pandas as pd
 
-from limo.analysis.ranks import mean_ranks, measures_of_all
-from limo.report.blocks import Block, Cell, Chapter, Figures, Paragraph, Plot, Table
-from limo.report.cells import count, number, text
-from limo.report.figures import cost
+from limo.report.blocks import Block, Cell, Chapter, Finding, Paragraph, Table
+from limo.report.cells import count, seconds, text
 from limo.report.folder import StudyFolder
 from limo.report.wording import counted, listed
-
-
-def _seconds(value: float) -> Cell:
-    return number(value, ".3f" if value < 1 else ".2f" if value < 10 else ",.1f")
 
 
 def _time_table(study: StudyFolder, fits: pd.DataFrame) -> Table:
@@ -22,29 +14,39 @@ def _time_table(study: StudyFolder, fits: pd.DataFrame) -> Table:
     return Table(
         "fit_seconds",
         "Seconds to fit one split",
-        f"Median over splits, tuning included, on {study.provenance['hardware']}. Times depend on "
-        "what else the machine was running.",
+        f"Median over splits, with tuning and without prediction, on "
+        f"{study.provenance['hardware']}. Times depend on what else the machine was running.",
         ["Dataset", *timed],
         [
-            [Cell(name), *(_seconds(medians.get((name, m), float("nan"))) for m in timed)]
+            [Cell(name), *(seconds(medians.get((name, m), float("nan"))) for m in timed)]
             for name in study.datasets
         ],
         medians.reset_index(),
     )
 
 
-def _time_figure(study: StudyFolder, fits: pd.DataFrame) -> list[Block]:
-    if mean_ranks(study.ranks).isna().all():
+def _has_fixed_smoothing(study: StudyFolder, method: str) -> bool:
+    entry = study.entry(method)
+    settings = [entry.get("params", {}), *entry.get("grid", [])]
+    return any(given.get("smoothing") not in (None, [None]) for given in settings)
+
+
+def _duality_gaps(study: StudyFolder, fits: pd.DataFrame) -> list[Block]:
+    gaps = fits.dropna(subset="duality_gap").groupby("method", sort=False)["duality_gap"].max()
+    if gaps.empty:
         return []
-    complete = len(measures_of_all(study.ranks)) == len(study.measures)
-    measures = "all measures" if complete else "the measures that every method has"
-    caption = (
-        "Fit time, tuning included (geometric mean over datasets), against the average rank over "
-        f"{measures}. The top left is fast and good."
-    )
-    looks = {name: look for name, look in study.looks.items() if name in set(fits["method"])}
-    draw = partial(cost.fit_time, fits, study.ranks, looks)
-    return [Figures([Plot("fit_time", caption, draw)])]
+    largest = listed(f"{gap:.2g} for {method}" for method, gap in gaps.items())
+    sentences = [
+        "The relative duality gap bounds how far a fit's objective lies above its minimum. The "
+        f"largest is {largest}."
+    ]
+    if smoothed := [method for method in gaps.index if _has_fixed_smoothing(study, method)]:
+        sentences.append(
+            f"The solver of {listed(smoothed)} has a fixed smoothing: it minimises a smoothed "
+            "hinge, while the gap is that of the true hinge. A large gap is then expected, and "
+            "the fit is no exact minimum of the true hinge."
+        )
+    return [Paragraph(" ".join(sentences))]
 
 
 def _warning_table(warned: pd.DataFrame) -> Table:
@@ -53,7 +55,7 @@ def _warning_table(warned: pd.DataFrame) -> Table:
     return Table(
         "warnings",
         "Fits that gave a warning",
-        "Their results are included. Every warning is in data/fits.csv.",
+        "Their results are included. The report's folder has every warning, in data/fits.csv.",
         ["Dataset", "Method", "Fits", "First warning"],
         [
             [Cell(row.dataset), Cell(row.method), count(row.fits), _shortened(row.first_warning)]
@@ -72,20 +74,17 @@ def fit_time(study: StudyFolder) -> Chapter | None:
     fits = study.data("fits")
     timed, blocks = fits.dropna(subset="fit_seconds"), list[Block]()
     if len(timed):
-        blocks += [*_time_figure(study, timed), study.layout.arranged(_time_table(study, timed))]
+        blocks.append(study.layout.arranged(_time_table(study, timed)))
     elif fits["warnings"].isna().all():
         return None
     if outside := [method for method in study.methods if study.is_outside(method)]:
         blocks.append(Paragraph(f"Trained elsewhere, and so not timed: {listed(outside)}."))
-    gaps = fits.dropna(subset="duality_gap").groupby("method", sort=False)["duality_gap"].max()
-    if len(gaps):
-        largest = listed(f"{gap:.2g} for {method}" for method, gap in gaps.items())
-        blocks.append(Paragraph(f"The batch solver's largest relative duality gap is {largest}."))
+    blocks += _duality_gaps(study, fits)
     warned = fits.dropna(subset="warnings")
     if warned.empty:
         return Chapter("Fit time", [*blocks, Paragraph("No fit gave a warning.")])
     finding = (
         f"{len(warned)} of {counted(len(fits), 'fit')} gave a warning "
-        f"({listed(warned['method'].unique())}); they are listed under fit time."
+        f"({listed(warned['method'].unique())})."
     )
-    return Chapter("Fit time", [*blocks, _warning_table(warned)], [finding])
+    return Chapter("Fit time", [*blocks, _warning_table(warned)], [Finding(finding, "warnings")])

@@ -4,7 +4,7 @@ import pandas as pd
 
 from limo.analysis.published import beside_best_published, on_fixed_splits
 from limo.analysis.ranks import measures_in
-from limo.report.blocks import Block, Bullets, Caution, Cell, Chapter, Table
+from limo.report.blocks import Block, Bullets, Caution, Cell, Chapter, Finding, Table
 from limo.report.cells import ABSENT, number
 from limo.report.folder import StudyFolder
 from limo.report.sections.zero_division import other_convention
@@ -41,6 +41,7 @@ def _table(study: StudyFolder, dataset: str, cells: pd.DataFrame) -> Table:
         ["Measure", *study.methods, "Best published", "By"],
         rows,
         cells,
+        methods_across=True,
     )
 
 
@@ -70,4 +71,4 @@ def fixed_splits(study: StudyFolder) -> Chapter | None:
         f"Of the best published figures that we found for these splits, {study.control} passes "
         f"{listed(tallies)}. Their rows and protocols may differ from ours."
     )
-    return Chapter("Fixed splits", blocks, [finding])
+    return Chapter("Fixed splits", blocks, [Finding(finding)])

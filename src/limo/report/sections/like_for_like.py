@@ -1,16 +1,16 @@
 """The thresholded measures when every method gets the same threshold rule."""
 
-import pandas as pd
-
-from limo.analysis.ranks import average_ranks, measures_in
+from limo.analysis.ranks import measures_in
 from limo.measures.records import find_measure
-from limo.report.blocks import Block, Bullets, Caution, Chapter, Paragraph
+from limo.report.blocks import Block, Bullets, Caution, Chapter, Finding, Paragraph, Weight
 from limo.report.folder import StudyFolder
 from limo.report.method_tables import rank_table
 from limo.report.sections.absent import NO_TRAINING_SCORES, absences
-from limo.report.sections.findings import contested, leaders, rank_figure
+from limo.report.sections.ranks import rank_figure
 from limo.report.sections.results import by_measure, marked, missing_cells
+from limo.report.winners import MAX_NAMED, changed_leaders, contested
 from limo.report.wording import counted, family_title, listed, title
+from limo.thresholds.policy import OWN
 
 #: For each `threshold_scores` of data/fits.csv, the scores that the thresholds are fitted on.
 _SOURCES = {
@@ -48,6 +48,20 @@ def _methods_by_source(study: StudyFolder) -> dict[str, str]:
     return phrases
 
 
+def _protocol(study: StudyFolder) -> str:
+    """Which methods keep their own rule in the main results."""
+    own = set(study.results.loc[study.results["threshold"] == OWN, "method"])
+    if not own:
+        return "In the study's protocol, each method's cuts are fitted as its config entry says."
+    if own == set(study.methods):
+        return "In the study's protocol, every method predicts by a rule of its own."
+    named = listed(method for method in study.methods if method in own)
+    return (
+        f"In the study's protocol, {named} {'predicts' if len(own) == 1 else 'predict'} by a rule "
+        "of the method's own, and the rest by cuts that the study fits."
+    )
+
+
 def _introduction(study: StudyFolder, keys: list[str], sources: dict[str, str]) -> list[Block]:
     used = study.calibrated.groupby("measure")["threshold"].first()
     families = "; ".join(
@@ -55,8 +69,8 @@ def _introduction(study: StudyFolder, keys: list[str], sources: dict[str, str]) 
         for family in used[keys].unique()
     )
     lead = (
-        "Under the study's protocol, each method has the threshold rule that its config entry "
-        f"names. Here every method's stored scores get the same family of threshold: {families}."
+        f"{_protocol(study)} Here every method's stored scores get the same family of threshold: "
+        f"{families}."
     )
     if not all(find_measure(key).thresholded for key in study.measures):
         lead += " The other measures need no threshold, and do not change."
@@ -72,41 +86,48 @@ def _introduction(study: StudyFolder, keys: list[str], sources: dict[str, str]) 
     ]
 
 
-def _protocol_ranks(study: StudyFolder) -> pd.DataFrame:
-    """Ranks among the same methods as like for like, so that the two can be compared."""
-    pairs = study.calibrated_summary[["method", "measure"]].drop_duplicates()
-    return average_ranks(study.summary.merge(pairs))
+def _finding(study: StudyFolder) -> list[Finding]:
+    n_contested = len(measures_in(contested(study.calibrated_ranks)))
+    if not n_contested:
+        return []
+    changes = [
+        f"{title(key)} ({listed(fair)} instead of {listed(own)})"
+        for key, (own, fair) in changed_leaders(study).items()
+    ]
+    if not changes:
+        text = "No measure gets another leader when all methods have the same threshold rule."
+        return [Finding(text, "like_for_like_ranks", Weight.DETAIL)]
+    if len(changes) > MAX_NAMED:
+        changes[MAX_NAMED - 1 :] = [f"{len(changes) - MAX_NAMED + 1} more measures"]
+    text = f"With the same threshold rule for all methods, the leader changes on {listed(changes)}."
+    return [Finding(text, "like_for_like_ranks")]
 
 
 def like_for_like(study: StudyFolder) -> Chapter | None:
     summary = study.calibrated_summary
     if summary.empty:
         return None
-    ranks, protocol_ranks = study.calibrated_ranks, _protocol_ranks(study)
-    sources = _methods_by_source(study)
-    warnings = [text.format(sources[kind]) for kind, text in _WARNINGS.items() if kind in sources]
+    ranks, sources = study.calibrated_ranks, _methods_by_source(study)
+    warnings = [
+        Finding(text.format(sources[kind]), weight=Weight.WARNING)
+        for kind, text in _WARNINGS.items()
+        if kind in sources
+    ]
     absent = absences(study, summary, NO_TRAINING_SCORES)
     caption = "Average ranks on the thresholded measures when all methods get the same rule."
     among = ", among the same methods" if absent else ""
     blocks = [
         *_introduction(study, measures_in(summary), sources),
-        *map(Caution, warnings + absent),
+        *map(Caution, absent),
         *missing_cells(summary),
-        rank_figure(study, "like_for_like_ranks", " ".join([caption, *absent]), ranks),
         rank_table(study, "like_for_like_ranks", "Average ranks, like for like", ranks),
         rank_table(
             study,
             "protocol_ranks",
             f"Average ranks under the study's protocol{among}",
-            protocol_ranks,
+            study.protocol_ranks,
         ),
         by_measure(study, marked(study, summary, study.calibrated), ranks, like_for_like=True),
+        rank_figure(study, "like_for_like_ranks", " ".join([caption, *absent]), ranks),
     ]
-    n_contested = len(measures_in(contested(ranks)))
-    finding = (
-        f"With the same threshold rule for every method, the best average rank on the "
-        f"{counted(n_contested, 'thresholded measure')} goes to {leaders(ranks)}; under the "
-        f"study's protocol{among}, to {leaders(protocol_ranks)}."
-    )
-    findings = [" ".join([finding, *absent])] if n_contested else []
-    return Chapter("Like for like", blocks, findings + warnings)
+    return Chapter("Like for like", blocks, _finding(study) + warnings)

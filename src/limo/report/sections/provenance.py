@@ -45,5 +45,8 @@ def provenance(study: StudyFolder) -> Chapter:
         "ranks and tests count only those."
         for kind, names in record.get("excerpt", {}).items()
     ]
-    listings = [Listing("Config", config.rstrip()), Listing("SHA-256 of the data", checksums)]
+    listings = [
+        Listing("Config", config.rstrip(), "config.yaml"),
+        Listing("SHA-256 of the data", checksums, "checksums.txt"),
+    ]
     return Chapter("Provenance", [Bullets(facts), *listings])

@@ -4,7 +4,7 @@ import pandas as pd
 
 from limo.analysis.published import beside_published, best_known
 from limo.analysis.ranks import measures_in
-from limo.report.blocks import Block, Bullets, Caution, Cell, Chapter, Choice, Table
+from limo.report.blocks import Block, Bullets, Caution, Cell, Chapter, Choice, Finding, Table
 from limo.report.cells import ABSENT, mean_cell
 from limo.report.folder import StudyFolder
 from limo.report.sections.zero_division import other_convention
@@ -51,12 +51,10 @@ def published_results(study: StudyFolder) -> Chapter | None:
         reason = "No published figure is on record for this study's datasets and measures."
         return None if study.is_excerpt else Chapter("Published results", [Caution(reason)])
     sources = cells[["rival", "source", "protocol"]].drop_duplicates()
-    options: dict[str, list[Block]] = {
-        f"{dataset} ({rival})": [
-            study.layout.arranged(_published_table(study, dataset, rival, part))
-        ]
-        for (dataset, rival), part in cells.groupby(["dataset", "rival"], sort=False)
-    }
+    options: dict[str, list[Block]] = {}
+    for (dataset, rival), part in cells.groupby(["dataset", "rival"], sort=False):
+        table = _published_table(study, dataset, rival, part)
+        options.setdefault(dataset, []).append(study.layout.arranged(table))
     blocks: list[Block] = [
         Caution(
             "These figures were copied from other papers, not rerun. Their splits, training-set "
@@ -72,4 +70,4 @@ def published_results(study: StudyFolder) -> Chapter | None:
         f"differs, {study.control} has the better mean in {(leads > 0).sum()} of "
         f"{counted(len(leads), 'cell')}."
     )
-    return Chapter("Published results", blocks, [finding] if len(leads) else [])
+    return Chapter("Published results", blocks, [Finding(finding)] if len(leads) else [])

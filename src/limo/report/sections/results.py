@@ -1,16 +1,19 @@
 """Means by measure and by dataset, under each method's threshold rule."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from limo.analysis.ranks import measures_in
 from limo.measures.records import find_measure
-from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Table
+from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Finding, Table, Weight
 from limo.report.cells import number
 from limo.report.folder import StudyFolder
 from limo.report.marks import marks_note, with_marks
 from limo.report.method_tables import dataset_table, measure_table
 from limo.report.sections.absent import NO_PREDICTIONS, NO_TRAINING_SCORES, absences
 from limo.report.sections.zero_division import cap_note, zero_division_notes
+from limo.report.winners import dataset_caveat, measure_caveats
 from limo.report.wording import (
     capitalised,
     counted,
@@ -124,44 +127,47 @@ def by_measure(
     if like_for_like:
         prefix, suffix, reason = "like_for_like", ", like for like", NO_TRAINING_SCORES
     options: dict[str, list[Block]] = {}
+    caveats = measure_caveats(study)
     for key in study.grouping.ordered(measures_in(summary)):
         cells = summary[summary["measure"] == key]
         notes = _mark_notes(study) + absences(study, cells, reason)
         if cap := cap_note(study, [key]):
             notes.append(cap)
         name, heading = f"{prefix}_{study.measure_stems[key]}", capitalised(directed(key)) + suffix
-        options[title(key)] = [measure_table(name, heading, cells, ranks, study.layout, notes)]
+        table = measure_table(name, heading, cells, ranks, study.layout, notes)
+        options[title(key)] = [replace(table, caveat=caveats.get(key, ""))]
     return Choice("Measure", options)
+
+
+def _by_dataset(study: StudyFolder, summary: pd.DataFrame) -> Choice:
+    options: dict[str, list[Block]] = {}
+    for dataset, cells in summary.groupby("dataset", sort=False):
+        name, heading = f"dataset_{study.dataset_stems[dataset]}", f"Results on {dataset}"
+        notes = _mark_notes(study)
+        if cap := cap_note(study, study.measures, [dataset]):
+            notes.append(cap)
+        table = dataset_table(name, heading, cells, study.grouping, study.layout, notes)
+        options[dataset] = [replace(table, caveat=dataset_caveat(study, dataset))]
+    return Choice("Dataset", options)
 
 
 def results(study: StudyFolder) -> Chapter:
     summary = marked(study, study.summary, study.results)
-    by_dataset: dict[str, list[Block]] = {
-        dataset: [
-            dataset_table(
-                f"dataset_{study.dataset_stems[dataset]}",
-                f"Results on {dataset}",
-                cells,
-                study.grouping,
-                study.layout,
-                _mark_notes(study),
-            )
-        ]
-        for dataset, cells in summary.groupby("dataset", sort=False)
-    }
     blocks = [
-        *map(Caution, absences(study, summary, NO_PREDICTIONS)),
         *missing_cells(summary),
         *_undefined_splits(study),
-        *zero_division_notes(study),
         by_measure(study, summary, study.ranks),
-        Choice("Dataset", by_dataset),
+        _by_dataset(study, summary),
+        *zero_division_notes(study),
         *_threshold_rules(study),
         *_left_out(study),
     ]
-    n_missing = int(study.summary["mean"].isna().sum())
-    finding = (
-        f"Missing: {counted(n_missing, 'mean')} of {len(study.summary)}. A dataset with a missing "
-        "mean is left out of that measure's ranks; the results name each one."
-    )
-    return Chapter("Results", blocks, [finding] if n_missing else [])
+    warnings = []
+    if absent := absences(study, summary, NO_PREDICTIONS):
+        warnings.append(" ".join(absent))
+    if n_missing := int(study.summary["mean"].isna().sum()):
+        warnings.append(
+            f"Missing: {counted(n_missing, 'mean')} of {len(study.summary)}. A dataset with a "
+            "missing mean is left out of that measure's ranks."
+        )
+    return Chapter("Results", blocks, [Finding(text, weight=Weight.WARNING) for text in warnings])

@@ -2,10 +2,18 @@
 
 import pandas as pd
 
-from limo.report.blocks import Block, Bullets, Cell, Chapter, Heading, Table
+from limo.report.blocks import Block, Bullets, Cell, Chapter, Choice, Heading, Listing, Table
 from limo.report.cells import count, number, text
 from limo.report.folder import StudyFolder
-from limo.report.wording import counted
+from limo.report.paragraph import paragraph_and_bibtex
+from limo.report.settings import (
+    grid_phrases,
+    preprocessing_choices,
+    shown,
+    threshold_phrase,
+    tuning_phrase,
+)
+from limo.report.wording import counted, file_stems
 
 _SPLIT_TITLES = {
     "holdout": "random",
@@ -53,6 +61,7 @@ def _dataset_table(study: StudyFolder) -> Table:
 
 def _method_table(study: StudyFolder) -> Table:
     methods = pd.DataFrame([{"method": name, **study.described(name)} for name in study.methods])
+    methods = methods.drop(columns=["entry", "parameters"], errors="ignore")
     return Table(
         "methods",
         "Methods",
@@ -63,8 +72,76 @@ def _method_table(study: StudyFolder) -> Table:
     )
 
 
+def _parameter_rows(study: StudyFolder, method: str) -> list[tuple[str, str]]:
+    entry, recorded = study.entry(method), study.described(method).get("parameters", {})
+    tuned = {name for grid in entry.get("grid", []) for name in grid}
+    in_every_part = {name for name in tuned if all(name in grid for grid in entry["grid"])}
+    rows = []
+    for name, value in recorded.get("model", entry.get("params", {})).items():
+        if name in in_every_part:
+            rows.append((name, "tuned"))
+        elif name == "random_state" and value is None:
+            rows.append((name, "drawn from the study's seed"))
+        else:
+            rows.append((name, shown(value) + (", unless tuned" if name in tuned else "")))
+    return rows
+
+
+def _numbered(heading: str, phrases: list[str]) -> list[tuple[str, str]]:
+    if len(phrases) == 1:
+        return [(heading, phrases[0])]
+    return [(f"{heading} {place + 1}", phrase) for place, phrase in enumerate(phrases)]
+
+
+def _settings_table(study: StudyFolder, name: str, method: str) -> Table:
+    entry, rows = study.entry(method), []
+    if study.is_outside(method):
+        note = "The method was trained elsewhere, so its settings are not known."
+    elif not entry.get("estimator"):
+        note = "The version that made these results did not record the method's settings."
+    else:
+        rows = [
+            ("Estimator", entry["estimator"]),
+            *_parameter_rows(study, method),
+            *_numbered("Preprocessing", preprocessing_choices(study, method)),
+            *_numbered("Grid", grid_phrases(entry)),
+        ]
+        if entry.get("grid") or entry.get("preprocessing_grid"):
+            rows.append(("Tuning", tuning_phrase(entry)))
+        note = "Every parameter is listed, also one that the other settings leave unused."
+        if "parameters" not in study.described(method):
+            note = "The version that made these scores did not record the parameters' defaults."
+        note += " Preprocessing and thresholds are fitted on training rows."
+    rows.append(("Thresholds", threshold_phrase(study, method) or "none needed"))
+    return Table(
+        name,
+        f"Settings of {method}",
+        note,
+        ["Setting", "Value"],
+        [[Cell(setting), Cell(value)] for setting, value in rows],
+        pd.DataFrame(rows, columns=["setting", "value"]),
+    )
+
+
+def _settings(study: StudyFolder) -> Choice:
+    stems, options = file_stems(map(study.stored.method, study.methods)), dict[str, list[Block]]()
+    for method in study.methods:
+        name = f"settings_{stems[study.stored.method(method)]}"
+        options[method] = [_settings_table(study, name, method)]
+    return Choice("Method", options)
+
+
 def datasets_and_methods(study: StudyFolder) -> Chapter:
-    blocks: list[Block] = [_dataset_table(study), _method_table(study)]
+    paragraph, bibtex = paragraph_and_bibtex(study)
+    blocks: list[Block] = [
+        _dataset_table(study),
+        _method_table(study),
+        Heading("Each method's settings"),
+        _settings(study),
+        Heading("For your paper"),
+        Listing("The set-up as a LaTeX paragraph", paragraph, "setup.tex"),
+        Listing("Its BibTeX entries", bibtex, "references.bib"),
+    ]
     credits = [
         f"{dataset}: {' '.join(said)}"
         for dataset, row in study.facts[["citation", "notes"]].iterrows()

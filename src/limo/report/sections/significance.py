@@ -21,10 +21,12 @@ from limo.report.blocks import (
     Chapter,
     Choice,
     Figures,
+    Finding,
     Heading,
     Paragraph,
     Plot,
     Table,
+    Weight,
 )
 from limo.report.cells import MISSING, count, number, p_value
 from limo.report.figures.ranks import critical_difference_diagram
@@ -32,7 +34,7 @@ from limo.report.folder import StudyFolder
 from limo.report.sections.absent import NO_PREDICTIONS, absences
 from limo.report.wording import counted, listed, title
 
-Part = tuple[list[Block], list[str]]
+Part = tuple[list[Block], list[Finding]]
 
 # Demšar's rule of thumb trusts the large-sample tests past this many datasets.
 _FEW_DATASETS = 10
@@ -123,7 +125,8 @@ def _friedman(study: StudyFolder) -> Part:
     if len(study.datasets) <= _FEW_DATASETS:
         finding += f" With {len(study.datasets)} datasets, tests over datasets have little power."
     table = _friedman_table(tests, all_methods=not absent_methods(study.summary, study.methods))
-    return [table, Choice("Measure", diagrams), *_bonferroni_dunn(study)], [finding]
+    blocks = [Choice("Measure", diagrams), table, *_bonferroni_dunn(study)]
+    return blocks, [Finding(finding, table.name, Weight.DETAIL)]
 
 
 def _grid(study: StudyFolder, cells: dict[tuple[str, str], Cell]) -> list[list[Cell]]:
@@ -213,7 +216,7 @@ def _within_datasets(study: StudyFolder) -> Part:
         f"{counted(wins + ties + losses, 'comparison')} and significantly worse in {losses}, by "
         "the corrected resampled t-test."
     )
-    return blocks, [finding] if wins + ties + losses else []
+    return blocks, [Finding(finding, table.name, Weight.DETAIL)] if wins + ties + losses else []
 
 
 def _over_datasets(study: StudyFolder) -> Part:
@@ -222,7 +225,7 @@ def _over_datasets(study: StudyFolder) -> Part:
             "Friedman's, Nemenyi's and Wilcoxon's tests are left out: they need at least two "
             "datasets, and repeated splits of one dataset are not independent datasets."
         )
-        return [Caution(reason)], ["With one dataset, the ranks say nothing about other data."]
+        return [Caution(reason)], []
     lead = (
         "Each dataset counts once, by its mean: repeated splits share rows, so they are not "
         "independent datasets."

@@ -7,12 +7,22 @@ import pandas as pd
 
 from limo.analysis.ranks import measures_in
 from limo.analysis.sensitivity import tuned_settings
-from limo.report.blocks import Block, Chapter, Choice, Figures, Paragraph, Plot, Table
+from limo.report.blocks import (
+    Block,
+    Cell,
+    Chapter,
+    Choice,
+    Figures,
+    Heading,
+    Paragraph,
+    Plot,
+    Table,
+)
 from limo.report.cells import count, number, text
-from limo.report.figures.sensitivity import MAX_NAMED_DATASETS, scale_for, sensitivity
+from limo.report.figures.sensitivity import MAX_NAMED_DATASETS, MAX_PANELS, scale_for, sensitivity
 from limo.report.folder import StudyFolder
 from limo.report.grouping import Grouping
-from limo.report.wording import DIRECTIONS, counted, file_stems
+from limo.report.wording import DIRECTIONS, counted, file_stems, title
 
 
 def _choice_table(name: str, method: str, choices: pd.DataFrame, grouping: Grouping) -> Table:
@@ -33,6 +43,31 @@ def _choice_table(name: str, method: str, choices: pd.DataFrame, grouping: Group
             for candidate, row in counts.iterrows()
         ],
         counts.reset_index(),
+    )
+
+
+def _dataset_table(study: StudyFolder, dataset: str, choices: pd.DataFrame) -> Table:
+    cell = ["method", "candidate", "measure"]
+    counts = choices.fillna({"candidate": ""}).groupby(cell, sort=False).size()
+    rows = []
+    for method, made in counts.groupby("method", sort=False):
+        totals = made.groupby("candidate").sum().sort_values(ascending=False, kind="stable")
+        by_candidate = {name: own.droplevel([0, 1]) for name, own in made.groupby("candidate")}
+        for candidate, total in totals.items():
+            splits = by_candidate[candidate]
+            keys = study.grouping.ordered(splits.index)
+            measures = ", ".join(f"{title(key)} ({splits[key]})" for key in keys)
+            rows.append(
+                [Cell(method), Cell(candidate), number(total / made.sum(), ".0%"), Cell(measures)]
+            )
+    return Table(
+        f"tuned_on_{study.dataset_stems[dataset]}",
+        f"What tuning chose on {dataset}",
+        "Share is of the method's choices on this dataset: one for each split and measure.",
+        ["Method", "Candidate", "Share", "Chosen for (number of splits)"],
+        rows,
+        counts.rename("splits").reset_index(),
+        label_columns=2,
     )
 
 
@@ -66,8 +101,11 @@ def _sensitivity_plots(study: StudyFolder) -> dict[str, list[Plot]]:
     stems, plots = file_stems(names.values()), defaultdict(list)
     for (method, parameter), name in names.items():
         runs, settings = by_method[method], tuned[method][parameter]
-        keys = study.grouping.ordered(measures_in(runs))
+        every_key = study.grouping.ordered(measures_in(runs))
+        keys = study.grouping.ordered([k for k in study.measures if k in every_key][:MAX_PANELS])
         caption = _caption(method, parameter, runs, has_others=len(tuned[method]) > 1)
+        if len(keys) < len(every_key):
+            caption.append(f"These are the first {len(keys)} of {len(every_key)} measures.")
         caption.append(scale_for(settings, len(keys)).note)
         draw = partial(sensitivity, runs, parameter, settings, keys)
         plots[method].append(Plot(f"sensitivity_{stems[name]}", " ".join(caption).strip(), draw))
@@ -87,8 +125,17 @@ def tuning(study: StudyFolder) -> Chapter | None:
         return None
     lead = (
         "A tuned method picks a candidate for each measure, by validation on the training rows of "
-        "each split. Every choice is in data/tuning.csv."
+        "each split. The report's folder has every choice in data/tuning.csv"
+        + (", and every candidate's values in data/validation.csv." if plots else ".")
     )
-    if plots:
-        lead += " Every candidate's validation values are in data/validation.csv."
-    return Chapter("Tuning", [Paragraph(lead), Choice("Method", options)])
+    by_dataset: dict[str, list[Block]] = {
+        dataset: [_dataset_table(study, dataset, made)]
+        for dataset, made in choices.groupby("dataset", sort=False)
+    }
+    blocks: list[Block] = [
+        Paragraph(lead),
+        Choice("Dataset", by_dataset),
+        Heading("Each method, over all datasets"),
+        Choice("Method", options),
+    ]
+    return Chapter("Tuning", blocks)

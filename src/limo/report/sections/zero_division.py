@@ -29,12 +29,13 @@ def _unlabelled_shares(study: StudyFolder) -> pd.Series:
     return shares[shares >= _SMALLEST_SHARE]
 
 
-def cap_note(study: StudyFolder, measures: list[str]) -> str:
+def cap_note(study: StudyFolder, measures: list[str], datasets: list[str] | None = None) -> str:
     """How the rows with no label limit or lift some of `measures`; empty if they do not."""
     keys = [key for key in measures if key in _MEANS_OVER_ROWS]
     if not keys:
         return ""
     shares, named = _unlabelled_shares(study), listed(map(title, keys))
+    shares = shares[shares.index.isin(datasets or study.datasets)]
     if shares.empty:
         return ""
     values = shares if study.zero_division else 1 - shares

@@ -1,0 +1,40 @@
+"""A figure's files. They hold no date, so that a rerun gives the same bytes."""
+
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+_UNUSED = re.compile(r'<\?xml.*?>|<!DOCTYPE.*?>|<metadata>.*?</metadata>|(?<=<g) id="[^"]*"', re.S)
+_TAG_AND_INDENT = re.compile(r"(<[^>]*>)(?:\n *)?")
+_PAST_TWO_DECIMALS = re.compile(r"(?<=\d\.\d\d)\d+")
+
+
+def _compact(svg: str) -> str:
+    """Half the size, as the page embeds every figure. A hundredth of a point cannot be seen."""
+
+    def shortened(tag: re.Match[str]) -> str:
+        return " ".join(_PAST_TWO_DECIMALS.sub("", tag[1]).split())
+
+    return _TAG_AND_INDENT.sub(shortened, _UNUSED.sub("", svg)).strip() + "\n"
+
+
+def save(figure: Figure, stem: Path) -> None:
+    """Write the PNG, the PDF and the SVG."""
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    # A palette makes the file a third of the size.
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    paletted = image.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    paletted.save(stem.with_suffix(".png"), dpi=(figure.dpi, figure.dpi))
+    # The layout is done; running it again would double the time.
+    figure.set_layout_engine(None)
+    with stem.with_suffix(".pdf").open("wb") as pdf:
+        canvas.print_figure(pdf, format="pdf", metadata={"CreationDate": None})
+    svg = io.StringIO()
+    canvas.print_figure(svg, format="svg", metadata={"Date": None})
+    stem.with_suffix(".svg").write_bytes(_compact(svg.getvalue()).encode())

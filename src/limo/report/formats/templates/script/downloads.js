@@ -1,0 +1,110 @@
+// Copying and downloading, with no file but the page itself.
+
+const ROWS_PER_FLOAT = 40;
+/** What html_data.py packed. */
+let data;
+
+async function unpack() {
+  const bytes = Uint8Array.from(atob(byId("packed").textContent), (byte) => byte.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  data = await new Response(stream).json();
+}
+
+function download(fileName, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  element("a", { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** For a page that is served without HTTPS, which has no `navigator.clipboard`. */
+function copyBySelection(text, pressed) {
+  const area = element("textarea", { class: "unseen" }, text);
+  pressed.after(area);
+  area.select();
+  const copied = document.execCommand("copy");
+  area.remove();
+  pressed.focus();
+  return copied;
+}
+
+async function copy(text, pressed) {
+  let copied = true;
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    copied = copyBySelection(text, pressed);
+  }
+  pressed.textContent = copied ? "Copied" : "Not copied";
+  setTimeout(() => (pressed.textContent = "Copy"), 1500);
+}
+
+function fileButtons(label, fileName, text) {
+  return element(
+    "span",
+    {},
+    label,
+    button("Copy", (pressed) => copy(text(), pressed), { title: `Copy ${fileName}` }),
+    button("Download", () => download(fileName, text()), { title: `Download ${fileName}` }),
+  );
+}
+
+function tableButtons(name, { tex, csv }) {
+  const buttons = [fileButtons("LaTeX", `${name}.tex`, tex), fileButtons("CSV", `${name}.csv`, csv)];
+  return element("p", { class: "take" }, ...buttons);
+}
+
+function figureLink(figure) {
+  const download = `${figure.id.replace("figure-", "")}.svg`;
+  const link = element("a", { href: figure.querySelector("img").src, download }, "Download SVG");
+  return element("p", { class: "take" }, link);
+}
+
+function offerDownloads() {
+  for (const box of all(".table")) {
+    const name = box.querySelector("table").id.replace("table-", "");
+    box.append(tableButtons(name, { tex: () => data.tex[name], csv: () => data.csv[name] }));
+  }
+  for (const listing of all(".listing")) {
+    const [{ file }, text] = [listing.dataset, `${listing.querySelector("pre").textContent}\n`];
+    listing.append(element("p", { class: "take" }, fileButtons(file, file, () => text)));
+  }
+  all("figure").forEach((figure) => figure.append(figureLink(figure)));
+}
+
+function csvOf({ columns, rows }) {
+  const field = ({ text, value }) => {
+    if (value !== undefined) return value ?? "";
+    // An apostrophe stops a spreadsheet from running a name as a formula.
+    const guarded = text.replace(/^(?='*[=+\-@\t\r])/, "'");
+    return /[",\r\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
+  };
+  const lines = [columns.map(({ heading }) => ({ text: heading })), ...rows];
+  return lines.map((cells) => `${cells.map(field).join(",")}\n`).join("");
+}
+
+function latexOf({ name, title, note, columns, rows }, kinds) {
+  const escaped = (text) =>
+    [...text.replace(/\s+/g, " ")].map((sign) => data.latexCommands[sign] ?? sign).join("");
+  const cell = ({ text, bold }) => (bold ? `\\textbf{${escaped(text)}}` : escaped(text));
+  const line = (cells) => `${cells.map(cell).join(" & ")} \\\\`;
+  const lines = ["% Needs \\usepackage{booktabs}."];
+  for (let start = 0; start < rows.length; start += ROWS_PER_FLOAT) {
+    lines.push(
+      "\\begin{table*}[tp]\\centering",
+      start
+        ? `\\addtocounter{table}{-1}\\caption[]{${escaped(title)} (continued)}`
+        : `\\caption{${escaped(title)}}\\label{tab:${name}}`,
+      "\\smallskip\\scriptsize\\setlength{\\tabcolsep}{4pt}",
+      `\\begin{tabular}{${kinds.map((kind) => (kind ? "l" : "r")).join("")}}`,
+      "\\toprule",
+      line(columns.map(({ heading }) => ({ text: heading }))),
+      "\\midrule",
+      ...rows.slice(start, start + ROWS_PER_FLOAT).map(line),
+      "\\bottomrule",
+      "\\end{tabular}",
+      `\\par\\smallskip\\parbox{\\linewidth}{${escaped(note)}}`,
+      "\\end{table*}",
+    );
+  }
+  return `${lines.join("\n")}\n`;
+}

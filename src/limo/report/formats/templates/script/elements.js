@@ -1,0 +1,25 @@
+// Helpers for all parts of the script. Names only ever become text, never markup.
+
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const byId = (id) => document.getElementById(id);
+
+function filled(made, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined && value !== null) made.setAttribute(name, value);
+  }
+  made.append(...children);
+  return made;
+}
+
+function element(tag, attributes = {}, ...children) {
+  return filled(document.createElement(tag), attributes, children);
+}
+
+function button(text, action, attributes = {}) {
+  const made = element("button", { type: "button", ...attributes }, text);
+  made.addEventListener("click", () => action(made));
+  return made;
+}
+
+const fixed = (value, decimals) => value.toFixed(decimals).replace("-", "−");
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,0 +1,33 @@
+// Puts the parts to work.
+
+/** Paper has no folds. Those that printing opens are closed again. */
+function unfoldForPrinting() {
+  let opened = [];
+  window.addEventListener("beforeprint", () => {
+    opened.push(...all("main details:not([open])"));
+    opened.forEach((fold) => (fold.open = true));
+  });
+  window.addEventListener("afterprint", () => {
+    opened.forEach((fold) => (fold.open = false));
+    opened = [];
+  });
+}
+
+// A target must not come to lie under the bar, whose height depends on the window.
+function reserveBarHeight() {
+  document.documentElement.style.scrollPaddingTop = `${byId("bar").offsetHeight + 12}px`;
+}
+
+connectControls();
+all(".table").forEach(prepareTable);
+followers.push(hideMethods, markChosenRows, showDigits, reserveBarHeight);
+window.addEventListener("resize", reserveBarHeight);
+unfoldForPrinting();
+await unpack();
+offerDownloads();
+startComparing();
+startLabels();
+// Makes the computed tables, so that the address can name one of them.
+followers.forEach((follow) => follow());
+readAddress();
+document.documentElement.classList.add("ready");

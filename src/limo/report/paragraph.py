@@ -1,0 +1,115 @@
+"""A study's set-up as a paragraph of LaTeX, with the BibTeX entries that it cites."""
+
+import re
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from limo.report.bibliography import METHOD_SOURCES, entries, key_of
+from limo.report.folder import StudyFolder
+from limo.report.formats.latex_text import escape
+from limo.report.settings import assignments, grid_phrases, preprocessing_choices, threshold_phrase
+from limo.report.wording import counted, listed, title
+
+_SPLIT_PHRASES = {
+    "holdout": "{} random {}",
+    "kfold": "{} cross-validation {}",
+    "stratified": "{} stratified cross-validation {}",
+    "authors": "{} published {}",
+    "given": "{} given {}",
+}
+_LINE_LENGTH = 100
+
+
+def _cite(keys: Iterable[str | None]) -> str:
+    known = [key for key in keys if key]
+    return rf"~\cite{{{','.join(known)}}}" if known else ""
+
+
+def _grouped(phrases: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Each different phrase, and the names that have it."""
+    names = defaultdict(list)
+    for name, phrase in phrases.items():
+        if phrase:
+            names[phrase].append(name)
+    for phrase, alike in names.items():
+        yield phrase, listed(alike)
+
+
+def _data_sentences(study: StudyFolder) -> Iterator[str]:
+    named, splits = [], {}
+    for name, facts in study.facts.iterrows():
+        key = key_of(str(facts["citation"])) if facts["in_catalog"] else None
+        named.append(escape(name) + _cite([key]))
+        pattern = _SPLIT_PHRASES.get(facts["split_kind"], "{} {}")
+        phrase = pattern.format(facts["splits"], "split" if facts["splits"] == 1 else "splits")
+        splits[name] = f"{phrase}, testing on {facts['test_share']:.0%} of the rows"
+    yield f"We use {counted(len(named), 'dataset')}: {listed(named)}."
+    for phrase, names in _grouped(splits):
+        yield escape(f"On {names} we use {phrase}.")
+
+
+def _method_sentence(study: StudyFolder, method: str) -> str:
+    entry, description = study.entry(method), study.described(method)["description"]
+    parts = [description] if description else []
+    tuned = {name for grid in entry.get("grid", []) for name in grid}
+    fixed = {name: value for name, value in entry.get("params", {}).items() if name not in tuned}
+    # A method with no description of its own is described by these very parameters.
+    if fixed and not description.startswith(f"{entry['estimator']}("):
+        parts.append(assignments(fixed))
+    if grids := grid_phrases(entry):
+        parts.append("tuned over " + " or ".join(grids))
+    sources = _cite(METHOD_SOURCES.get(entry.get("estimator", ""), ()))
+    return escape(method) + sources + (f" ({escape('; '.join(parts))})" if parts else "")
+
+
+def _method_sentences(study: StudyFolder) -> Iterator[str]:
+    methods = listed(_method_sentence(study, method) for method in study.methods)
+    yield f"We evaluate {counted(len(study.methods), 'method')}: {methods}."
+    trained = [method for method in study.methods if not study.is_outside(method)]
+    if outside := [method for method in study.methods if method not in trained]:
+        yield escape(f"The scores of {listed(outside)} were made by other software.")
+    preprocessing = {
+        method: "; or ".join(preprocessing_choices(study, method))
+        for method in trained
+        if study.entry(method)
+    }
+    for phrase, names in _grouped(preprocessing):
+        yield escape(f"Preprocessing for {names}: {phrase}.")
+    for phrase, names in _grouped({name: threshold_phrase(study, name) for name in study.methods}):
+        yield escape(f"Predictions of {names}: {phrase}.")
+    if trained:
+        whose = f" of {listed(trained)}" if outside else ""
+        yield escape(f"All preprocessing, tuning and thresholds{whose} use training rows only.")
+
+
+def _evaluation_sentences(study: StudyFolder) -> Iterator[str]:
+    measures = [
+        escape(title(key)) + _cite(["jain2016"] if key.startswith("psp_at_") else [])
+        for key in study.measures
+    ]
+    yield f"We report {listed(measures)}."
+    if study.rivals and len(study.datasets) > 1:
+        tests = "Friedman's, Nemenyi's and " if len(study.methods) > 2 else ""
+        yield (
+            f"Over datasets, we compare the methods by {tests}Wilcoxon's signed-rank "
+            f"test{_cite(['demsar2006'])}."
+        )
+    if study.rivals and study.facts["splits"].max() > 1:
+        yield f"Within a dataset, we use the corrected resampled t-test{_cite(['nadeau2003'])}."
+    version = escape(study.provenance["versions"].get("limo", ""))
+    yield (
+        f"We used the limo library {version}, which builds on scikit-learn"
+        f"{_cite(['pedregosa2011'])}, with the seed {study.provenance['seed']}. Parameters that "
+        "are not named have their defaults."
+    )
+
+
+def paragraph_and_bibtex(study: StudyFolder) -> tuple[str, str]:
+    sentences = [*_data_sentences(study), *_method_sentences(study), *_evaluation_sentences(study)]
+    paragraph = "\n".join(
+        textwrap.fill(sentence, _LINE_LENGTH, break_long_words=False, break_on_hyphens=False)
+        for sentence in sentences
+    )
+    cited = ",".join(re.findall(r"\\cite\{(.*?)\}", paragraph)).split(",")
+    return paragraph, "\n\n".join(entries()[key].strip() for key in dict.fromkeys(cited))

@@ -1,0 +1,90 @@
+"""Average ranks on every measure, and how the control stands against each method."""
+
+from functools import partial
+
+import pandas as pd
+
+from limo.analysis.ranks import best_rank_counts, cells_won, measures_of_all
+from limo.report.blocks import Block, Cell, Chapter, Figures, Finding, Plot, Table
+from limo.report.cells import count, number
+from limo.report.figures.ranks import average_ranks
+from limo.report.folder import StudyFolder
+from limo.report.method_tables import rank_table
+from limo.report.sections.absent import NO_PREDICTIONS, absences
+from limo.report.winners import rank_caveat
+from limo.report.wording import counted
+
+
+def rank_figure(study: StudyFolder, name: str, caption: str, ranks: pd.DataFrame) -> Figures:
+    looks = {name: look for name, look in study.looks.items() if name in set(ranks["method"])}
+    draw = partial(average_ranks, ranks, study.grouping, looks)
+    return Figures([Plot(name, caption, draw)])
+
+
+def _control_findings(study: StudyFolder, won: pd.DataFrame) -> list[Finding]:
+    """The control against its strongest and its weakest rival."""
+    won = won.dropna().sort_values("share_better", kind="stable")
+    if won.empty:
+        return []
+    first, last = won.iloc[0], won.iloc[-1]
+    n_cells = first["better"] + first["equal"] + first["worse"]
+    text = (
+        f"{study.control} has a better mean than {first['rival']} in {first['better']} of "
+        f"{counted(n_cells, 'dataset × measure cell')} ({first['share_better']:.0%})."
+    )
+    if last["share_better"] > first["share_better"]:
+        text += (
+            f" That is its lowest share; the highest is {last['share_better']:.0%}, against "
+            f"{last['rival']}."
+        )
+    return [Finding(text, "standings")]
+
+
+def _standings(study: StudyFolder, won: pd.DataFrame) -> Table:
+    against = won.drop(columns="control").set_index("rival").add_prefix("control_")
+    counts = best_rank_counts(study.ranks).set_index("method").loc[study.methods].reset_index()
+    standings = counts.join(against, on="method").sort_values("mean_rank", kind="stable")
+    n_shared, caveat = len(measures_of_all(study.ranks)), ""
+    if n_shared < len(study.measures):
+        caveat = (
+            f" The mean rank is over the {counted(n_shared, 'measure')} that every method has. A "
+            "method that is left out of a measure cannot be best on it, and has no cells there."
+        )
+    rows = []
+    for row in standings.itertuples():
+        versus = [Cell("control"), Cell("")]
+        if row.method != study.control:
+            tally = f"{row.control_better:.0f} / {row.control_equal:.0f} / {row.control_worse:.0f}"
+            versus = [Cell(tally, row.control_better), number(row.control_share_better, ".1%")]
+        best = [count(row.alone), count(row.shared)]
+        rows.append([Cell(row.method), number(row.mean_rank, ".2f"), *best, *versus])
+    return Table(
+        "standings",
+        "Standings over all measures",
+        "Best counts the measures on which a method has the best average rank. The last two "
+        f"columns count the dataset × measure cells where the mean of {study.control}, the "
+        "control, is better, equal or worse. Measures overlap, so these counts are not a test."
+        + caveat,
+        [
+            *("Method", "Mean rank", "Best alone", "Best shared"),
+            *("Control better / equal / worse", "Control better in"),
+        ],
+        rows,
+        standings,
+        folded=True,
+    )
+
+
+def ranks(study: StudyFolder) -> Chapter:
+    caption = "Average rank of each method over the datasets (1 is best)."
+    if study.grouping.column:
+        caption += f" The groups are by {study.grouping.explanation}."
+    caption = " ".join([caption, *absences(study, study.summary, NO_PREDICTIONS)])
+    blocks: list[Block] = [
+        rank_table(study, "average_ranks", "Average ranks", study.ranks, rank_caveat(study)),
+        rank_figure(study, "average_ranks", caption, study.ranks),
+    ]
+    if not study.rivals:
+        return Chapter("Ranks", blocks)
+    won = cells_won(study.summary, study.control)
+    return Chapter("Ranks", [*blocks, _standings(study, won)], _control_findings(study, won))
