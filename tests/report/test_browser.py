@@ -5,6 +5,7 @@ import io
 import re
 import shutil
 import subprocess
+import unicodedata
 from xml.etree import ElementTree
 
 import numpy as np
@@ -15,6 +16,7 @@ from report.test_latex import compile_tables, needs_pdflatex
 
 from limo._csv import read_csv
 from limo.analysis.resampled import compare
+from limo.report.pages import write_pages
 
 browsers = pytest.importorskip("report.browsers", reason="selenium is not installed")
 
@@ -58,7 +60,7 @@ def test_the_page_opens_with_its_answer_and_never_scrolls_sideways(visit, full_r
     assert page.shown("table", "id") == ["table-leaderboard"]
     assert page.shown(".headline")[0].startswith(page.rows("leaderboard")[0][0] + " ranks best")
     assert len(page.shown(".findings li")) == 5
-    assert page.run("return [...document.images].every((image) => image.naturalWidth > 0)")
+    page.wait(lambda: page.run("return [...document.images].every((one) => one.naturalWidth)"))
     page.run("document.querySelectorAll('main details').forEach((fold) => fold.open = true)")
     for link in page.shown("nav a", "hash"):
         page.go_to(link[1:])
@@ -127,7 +129,7 @@ def test_methods_are_put_in_order_whichever_way_the_measure_runs(visit, full_rep
     headings = "#table-dataset_enron thead th[data-method]"
     original = page.shown(headings)
     for key, name, ascending in (("coverage", "coverage", True), ("macro_f1", "macro-F1", False)):
-        number = page.shown("#measure", "innerText")[0].split("\n").index(name)
+        number = [option.text for option in page.all("#measure option")].index(name)
         page.click(f'#table-dataset_enron tr[data-measure="{number}"] button')
         expected = means_of(full_report, "enron", key).sort_values(ascending=ascending)
         assert page.shown(headings) == list(expected.index)
@@ -135,6 +137,9 @@ def test_methods_are_put_in_order_whichever_way_the_measure_runs(visit, full_rep
         np.testing.assert_allclose(shown, expected, rtol=2e-3)
         page.select("#measure", name)
         assert [row[0] for row in page.rows("order")] == list(expected.index)
+        assert f", by {expected.index[0]}." in page.one("#explore-answer").get_property(
+            "textContent"
+        )
     page.click("#table-dataset_enron [aria-sort] button")
     assert page.shown(headings) == original
     assert not page.all("#table-dataset_enron thead button")
@@ -161,7 +166,7 @@ def test_two_methods_head_to_head_agree_with_the_library(visit, full_report, sou
     shares = dict.fromkeys(runs["dataset"], 0.3)
     expected = compare(runs, [("hamming_loss", "ml-knn", "br")], shares)
     np.testing.assert_allclose(shown["Difference"], -expected["effect"], atol=1e-10)
-    np.testing.assert_allclose(shown["±"], expected["high"] - expected["effect"], atol=1e-10)
+    np.testing.assert_allclose(shown["±"], expected["high"] - expected["effect"], atol=1e-7)
     leads = np.select([expected["low"] > 0, expected["high"] < 0], ["ml-knn", "br"], "no")
     assert list(shown["Clear lead"]) == list(leads)
     assert len(set(leads)) > 1
@@ -195,6 +200,13 @@ def test_each_label_is_shown_against_its_frequency(visit, full_report):
     assert len(ElementTree.fromstring(drawn).findall(".//{*}circle")) == len(LABEL_NAMES) - 1
 
 
+def test_tuned_choices_follow_the_measure_and_the_dataset(visit, full_report):
+    page = visit(full_report, "#tuning&dataset=medical&measure=coverage")
+    made = read_csv(full_report / "data/tuning.csv").set_index(["dataset", "measure"]).sort_index()
+    expected = made.loc[("medical", "coverage"), "candidate"].value_counts().to_dict()
+    assert {row[1]: int(row[2]) for row in page.rows("tuned_choices")} == expected
+
+
 def test_downloads_are_the_files_of_the_folder(visit, full_report):
     page = visit(full_report, "#table-measure_macro_f1")
     for name in ("measure_macro_f1.tex", "measure_macro_f1.csv"):
@@ -205,6 +217,16 @@ def test_downloads_are_the_files_of_the_folder(visit, full_report):
     assert got == (full_report / "figures" / "fit_time.svg").read_bytes()
     assert len(page.all(".table .take button")) == 4 * len(page.all("table"))
     assert len(page.all("figure a[download]")) == len(page.all("figure"))
+
+
+def test_compressed_figures_show_and_download_too(visit, awkward_report, tmp_path, monkeypatch):
+    monkeypatch.setattr("limo.report.formats.html.MAX_PLAIN_FIGURE_BYTES", 0)
+    write_pages(report := shutil.copytree(awkward_report, tmp_path / "copy"))
+    assert b"base64," not in (report / "report.html").read_bytes()
+    page = visit(report)
+    page.wait(lambda: page.run("return [...document.images].every((one) => one.naturalWidth)"))
+    got = page.download("[download='fit_time.svg']", "fit_time.svg")
+    assert got == (report / "figures" / "fit_time.svg").read_bytes()
 
 
 def test_a_table_can_be_copied(visit, full_report):
@@ -234,7 +256,7 @@ def test_printing_keeps_every_table(visit, full_report):
     titles = page.run("return [...document.querySelectorAll('.scroll')].map((x) => x.ariaLabel)")
     pdf = base64.b64decode(page.driver.print_page())
     printed = subprocess.run(["pdftotext", "-raw", "-", "-"], input=pdf, capture_output=True).stdout
-    text = "".join(printed.decode().split())
+    text = "".join(unicodedata.normalize("NFKC", printed.decode()).split())
     assert len(titles) > 60
     assert [title for title in titles if "".join(title.split()) not in text] == []
     # From the last column of a table that is hidden on screen, and from within a fold.

@@ -68,11 +68,9 @@ def test_findings_are_worded_from_the_numbers(tmp_path):
 
     page = readme_of(tmp_path, ["d", "e"], ["a", "b"], edit=edit)
     assert "**b ranks best overall, and is first on 7 of 11 measures. a comes next.**" in page
-    assert (
-        "significantly better in 14 of 22 dataset × measure cells, and significantly worse in 8"
-        in page
-    )
-    assert "a has a better mean than b in 8 of 22 dataset × measure cells (36%)." in page
+    assert "Against a, it is significantly better in 14 of 22 comparisons" in page
+    assert "significantly worse in 8." in page
+    assert "a has a better mean than b in 8 of 22 comparisons (36%)." in page
     board = shown_rows(tmp_path / "tables" / "leaderboard.md")
     assert [(row[0], row[1], row[3]) for row in board] == [
         ("b", "**1.36**", "7"),

@@ -66,7 +66,7 @@ def test_a_method_without_predictions_is_left_out_with_the_reason(mixed):
 
 
 def test_doubtful_threshold_scores_are_warned_of_at_the_top(mixed):
-    findings = " ".join(finding.text for finding, _ in mixed.chapters[0].blocks[2].items)
+    findings = " ".join(finding.text for finding, _ in mixed.chapters[0].blocks[3].items)
     assert "The thresholds of forest are fitted on training scores" in findings
     assert "The training scores of given look memorised" in findings
     assert "out-of-bag): Mine." in mixed.text

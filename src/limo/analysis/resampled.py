@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special
 
 from limo._arrays import Floats
 from limo.analysis.ranks import TIE_DECIMALS, direction, measures_in
@@ -33,8 +33,9 @@ def corrected_t_test(differences: Floats, test_share: float) -> Difference:
     error = math.sqrt(np.var(differences, ddof=1) * (1 / n_splits + overlap))
     if error == 0:
         return Difference(n_splits, effect, effect, effect, float(effect == 0))
-    reach = float(stats.t.ppf(1 - ALPHA / 2, n_splits - 1)) * error
-    p_value = 2 * float(stats.t.sf(abs(effect) / error, n_splits - 1))
+    # As `stats.t` gives them, whose checks would take most of a large report's time.
+    reach = float(special.stdtrit(n_splits - 1, 1 - ALPHA / 2)) * error
+    p_value = 2 * float(special.stdtr(n_splits - 1, -abs(effect) / error))
     return Difference(n_splits, effect, effect - reach, effect + reach, p_value)
 
 

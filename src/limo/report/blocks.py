@@ -118,7 +118,7 @@ class Choice:
 class Explorer:
     """A place where the HTML page's script answers the reader's choices. Markdown has none."""
 
-    name: Literal["order", "head-to-head", "labels"]
+    name: Literal["answer", "order", "head-to-head", "labels", "tuning"]
 
 
 @dataclass(frozen=True)

@@ -72,11 +72,12 @@ def _best_of(merits: pd.Series) -> list[bool]:
 def mean_cells(contenders: pd.DataFrame, measure: str, digits: int | None = None) -> list[Cell]:
     """A cell for each row's `mean` and `std`, and its `mark` if any, with the best in bold."""
     decimals = decimals_for(contenders["mean"]) if digits is None else digits
-    best = _best_of(direction(measure) * contenders["mean"])
+    better = direction(measure)
+    best = _best_of(better * contenders["mean"])
     marks = contenders.get("mark", [None] * len(contenders))
     columns = zip(contenders["mean"], contenders["std"], best, marks, strict=True)
     return [
-        replace(mean_cell(mean, std, decimals, bold=bold), mark=mark, direction=direction(measure))
+        replace(mean_cell(mean, std, decimals, bold=bold), mark=mark, direction=better)
         for mean, std, bold, mark in columns
     ]
 

@@ -26,14 +26,14 @@ def _cite(keys: Iterable[str | None]) -> str:
     return rf"~\cite{{{','.join(known)}}}" if known else ""
 
 
-def _grouped(phrases: dict[str, str]) -> Iterator[tuple[str, str]]:
+def _grouped(phrases: dict[str, str], everyone: str, total: int) -> Iterator[tuple[str, str]]:
     """Each different phrase, and the names that have it."""
     names = defaultdict(list)
     for name, phrase in phrases.items():
         if phrase:
             names[phrase].append(name)
     for phrase, alike in names.items():
-        yield phrase, listed(alike)
+        yield phrase, everyone if len(alike) == total > 2 else listed(alike)
 
 
 def _data_sentences(study: StudyFolder) -> Iterator[str]:
@@ -45,7 +45,7 @@ def _data_sentences(study: StudyFolder) -> Iterator[str]:
         phrase = pattern.format(facts["splits"], "split" if facts["splits"] == 1 else "splits")
         splits[name] = f"{phrase}, testing on {facts['test_share']:.0%} of the rows"
     yield f"We use {counted(len(named), 'dataset')}: {listed(named)}."
-    for phrase, names in _grouped(splits):
+    for phrase, names in _grouped(splits, "each", len(splits)):
         yield escape(f"On {names} we use {phrase}.")
 
 
@@ -70,14 +70,15 @@ def _method_sentences(study: StudyFolder) -> Iterator[str]:
     if outside := [method for method in study.methods if method not in trained]:
         yield escape(f"The scores of {listed(outside)} were made by other software.")
     preprocessing = {
-        method: "; or ".join(preprocessing_choices(study, method))
+        method: "; or, as tuning chooses, ".join(preprocessing_choices(study, method))
         for method in trained
         if study.entry(method)
     }
-    for phrase, names in _grouped(preprocessing):
+    for phrase, names in _grouped(preprocessing, "all methods", len(study.methods)):
         yield escape(f"Preprocessing for {names}: {phrase}.")
-    for phrase, names in _grouped({name: threshold_phrase(study, name) for name in study.methods}):
-        yield escape(f"Predictions of {names}: {phrase}.")
+    thresholds = {method: threshold_phrase(study, method) for method in study.methods}
+    for phrase, names in _grouped(thresholds, "all methods", len(study.methods)):
+        yield escape(f"Thresholds of {names}: {phrase}.")
     if trained:
         whose = f" of {listed(trained)}" if outside else ""
         yield escape(f"All preprocessing, tuning and thresholds{whose} use training rows only.")
@@ -90,7 +91,7 @@ def _evaluation_sentences(study: StudyFolder) -> Iterator[str]:
     ]
     yield f"We report {listed(measures)}."
     if study.rivals and len(study.datasets) > 1:
-        tests = "Friedman's, Nemenyi's and " if len(study.methods) > 2 else ""
+        tests = "Friedman's and Nemenyi's tests, and by " if len(study.methods) > 2 else ""
         yield (
             f"Over datasets, we compare the methods by {tests}Wilcoxon's signed-rank "
             f"test{_cite(['demsar2006'])}."

@@ -4,17 +4,22 @@ from typing import Any
 
 from limo.measures.records import find_measure
 from limo.report.folder import StudyFolder
-from limo.report.wording import family_title, listed, title
-from limo.thresholds.policy import AUTHORS, OWN, PER_LABEL, make_rule
+from limo.report.wording import listed, title
+from limo.thresholds.policy import AUTHORS, GLOBAL, OWN, PER_INSTANCE, PER_LABEL, make_rule
 
 STEP_PHRASES = {
     "max_abs": "each feature is divided by its largest absolute value",
     "unit_rows": "each row is scaled to unit length",
     "standardize": "each feature is scaled to unit variance, and centred if the data is dense",
-    "scale": "dense features are standardised, and sparse ones divided by their largest value",
+    "scale": "dense features are standardised, and sparse ones scaled to at most 1",
     "tfidf": "any text columns become TF-IDF features",
     "dense": "sparse features are made dense",
     "nystroem": "the features are replaced by Nyström features of an RBF kernel",
+}
+_FAMILY_PHRASES = {
+    GLOBAL: "one global cut",
+    PER_LABEL: "a cut for each label",
+    PER_INSTANCE: "a cut for each row, predicted from its features by an SVR,",
 }
 # Their defaults only say what their phrases do.
 _NO_DEFAULTS_OF_NOTE = ("max_abs", "unit_rows")
@@ -79,8 +84,8 @@ def tuning_phrase(entry: dict[str, Any]) -> str:
 
 def _rule_phrase(family: str, key: str, entry: dict[str, Any]) -> str:
     if family == OWN:
-        return "its own predictions"
-    phrase = "one global cut" if family == "global" else f"a cut {family_title(family)}"
+        return "the method's own rule"
+    phrase = _FAMILY_PHRASES.get(family, family)
     if family == PER_LABEL and entry.get("shrinkage"):
         phrase += f" (shrinkage {entry['shrinkage']:g})"
     choice = entry.get("threshold")
@@ -100,5 +105,5 @@ def threshold_phrase(study: StudyFolder, method: str) -> str:
             rule = _rule_phrase(used[key], key, study.entry(method))
             measures.setdefault(rule, []).append(title(key))
     if len(measures) == 1:
-        return next(iter(measures))
+        return next(iter(measures)).rstrip(",")
     return "; ".join(f"{rule} for {listed(titles)}" for rule, titles in measures.items())

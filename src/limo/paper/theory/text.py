@@ -19,6 +19,7 @@ from limo.report.blocks import (
     Paragraph,
     Plot,
     Table,
+    Weight,
 )
 from limo.report.cells import count, number
 from limo.report.folder import StudyFolder
@@ -143,4 +144,5 @@ def chapter(study: StudyFolder) -> Chapter:
     if len(differing):
         cells = [f"{title(row.measure)} ({row.effectiveness})" for row in differing.itertuples()]
         blocks.insert(0, Caution(f"These cells do not come out as claimed: {listed(cells)}."))
-    return Chapter("Theory", blocks, [Finding(finding, "theory")])
+    weight = Weight.WARNING if len(differing) else Weight.DETAIL
+    return Chapter("Theory", blocks, [Finding(finding, "theory", weight)])

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Mapping
+from itertools import accumulate
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,11 +10,22 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from limo.report.blocks import Document
 from limo.report.folder import StudyFolder
 from limo.report.formats.html_data import names_of, packed_data
-from limo.report.formats.html_table import Subjects, html_table
+from limo.report.formats.html_table import Subjects, html_table, whole_words
+
+# Past this total, figures are compressed to a tenth, and then show only with scripts.
+MAX_PLAIN_FIGURE_BYTES = 500_000
 
 
-def _data_url(svg: Path) -> str:
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg.read_bytes()).decode()}"
+def _data_url(svg: str) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+
+
+def _largest(svgs: dict[str, str]) -> dict[str, str]:
+    """The figures that do not fit `MAX_PLAIN_FIGURE_BYTES` beside the smaller ones."""
+    names = sorted(svgs, key=lambda name: len(svgs[name]))
+    totals = accumulate(len(svgs[name]) for name in names)
+    beyond = {name for name, n in zip(names, totals, strict=True) if n > MAX_PLAIN_FIGURE_BYTES}
+    return {name: svg for name, svg in svgs.items() if name in beyond}
 
 
 def html_page(document: Document, study: StudyFolder, figures: Mapping[str, Path]) -> str:
@@ -27,12 +39,15 @@ def html_page(document: Document, study: StudyFolder, figures: Mapping[str, Path
         keep_trailing_newline=True,
     )
     subjects = Subjects(study)
+    svgs = {name: figures[name].read_text(encoding="utf-8") for name in sorted(figures)}
+    packed = _largest(svgs)
     environment.filters["kind"] = lambda block: type(block).__name__
+    environment.filters["words"] = whole_words
     environment.filters["grid"] = lambda table: html_table(table, subjects)
     return environment.get_template("report.html.jinja").render(
         document=document,
         subjects=subjects,
-        images={name: _data_url(path) for name, path in figures.items()},
+        images={name: None if name in packed else _data_url(svg) for name, svg in svgs.items()},
         names=names_of(study),
-        packed=packed_data(document, study),
+        packed=packed_data(document, study, packed),
     )

@@ -4,13 +4,14 @@ import base64
 import gzip
 import json
 import math
+from collections import defaultdict
 from typing import Any
 
 import pandas as pd
 from scipy import stats
 
 from limo._csv import csv_text
-from limo.analysis.ranks import TIE_DECIMALS, direction
+from limo.analysis.ranks import TIE_DECIMALS, direction, mean_ranks
 from limo.analysis.significance import ALPHA
 from limo.report.blocks import Document, tables_in
 from limo.report.folder import StudyFolder
@@ -18,8 +19,15 @@ from limo.report.formats.latex import latex_table
 from limo.report.formats.latex_text import escape
 from limo.report.wording import title
 
+# For standard deviations and intervals, which are shown with at most six.
+_SPREAD_DECIMALS = 8
 # Those that the script's own texts use.
 _SIGNS = "%±−×↑↓–"
+
+
+def _strongest_rival(study: StudyFolder) -> str:
+    ranks = mean_ranks(study.ranks).reindex(study.rivals).fillna(math.inf)
+    return str(ranks.idxmin()) if study.rivals else study.control
 
 
 def names_of(study: StudyFolder) -> dict[str, Any]:
@@ -32,15 +40,35 @@ def names_of(study: StudyFolder) -> dict[str, Any]:
             for key in study.ordered_measures
         ],
         "control": study.methods.index(study.control),
+        "rival": study.methods.index(_strongest_rival(study)),
     }
 
 
-def _rounded(value: float) -> float | None:
-    return round(value, TIE_DECIMALS) if math.isfinite(value) else None
+def _rounded(value: float, decimals: int) -> float | None:
+    return round(value, decimals) if math.isfinite(value) else None
+
+
+def _place(study: StudyFolder, dataset: str, measure: str, method: str) -> str:
+    """Their numbers, such as "0/3/1"."""
+    return (
+        f"{study.datasets.index(dataset)}/{study.ordered_measures.index(measure)}/"
+        f"{study.methods.index(method)}"
+    )
+
+
+def _choices(study: StudyFolder) -> dict[str, dict[str, int]]:
+    """By `_place`: on how many splits each candidate was chosen."""
+    made = study.data("tuning").fillna({"candidate": ""})
+    made = made[made["measure"].isin(study.measures)]
+    choices: dict[str, dict[str, int]] = defaultdict(dict)
+    counts = made.value_counts(["dataset", "measure", "method", "candidate"])
+    for (dataset, measure, method, candidate), n_splits in counts.items():
+        choices[_place(study, dataset, measure, method)][candidate] = n_splits
+    return choices
 
 
 def _cells(study: StudyFolder, summary: pd.DataFrame, runs: pd.DataFrame) -> dict[str, Any]:
-    """By "dataset/measure/method" numbers: the mean, its standard deviation, each split's value."""
+    """By `_place`: the mean, its standard deviation, each split's value."""
     if summary.empty:
         return {}
     cell = ["dataset", "measure", "method"]
@@ -48,14 +76,11 @@ def _cells(study: StudyFolder, summary: pd.DataFrame, runs: pd.DataFrame) -> dic
     values = dict(zip(by_split.index, by_split.to_numpy().tolist(), strict=True))
     cells = {}
     for row in summary[summary["measure"].isin(study.measures)].dropna(subset="mean").itertuples():
-        numbers = (
-            study.datasets.index(row.dataset),
-            study.ordered_measures.index(row.measure),
-            study.methods.index(row.method),
-        )
         # A method with a mean lacks only those splits that all methods lack.
         splits = filter(math.isfinite, values[row.dataset, row.measure, row.method])
-        cells["/".join(map(str, numbers))] = list(map(_rounded, (row.mean, row.std, *splits)))
+        spread = [_rounded(value, _SPREAD_DECIMALS) for value in (row.std, *splits)]
+        place = _place(study, row.dataset, row.measure, row.method)
+        cells[place] = [_rounded(row.mean, TIE_DECIMALS), *spread]
     return cells
 
 
@@ -80,12 +105,13 @@ def _labels(study: StudyFolder) -> dict[int, Any]:
 def _latex_commands(study: StudyFolder, labels: dict[int, Any]) -> dict[str, str]:
     """The LaTeX for each character that the script's tables may hold, where it is another."""
     names = [*study.methods, *study.datasets, *map(title, study.measures), _SIGNS]
+    names += list(study.data("tuning")["candidate"].dropna().unique())
     names += [name for dataset in labels.values() for name in dataset["names"]]
     characters = sorted(character for character in set("".join(names)) if not character.isspace())
     return {one: escape(one) for one in characters if escape(one) != one}
 
 
-def packed_data(document: Document, study: StudyFolder) -> str:
+def packed_data(document: Document, study: StudyFolder, figures: dict[str, str]) -> str:
     """JSON, compressed and in base 64."""
     tables = [table for chapter in document.chapters for table in tables_in(chapter.blocks)]
     labels, most_splits = _labels(study), study.results["split"].nunique()
@@ -102,6 +128,8 @@ def packed_data(document: Document, study: StudyFolder) -> str:
         "testShares": [study.test_shares[dataset] for dataset in study.datasets],
         "criticalT": {n: stats.t.ppf(1 - ALPHA / 2, n - 1) for n in range(2, most_splits + 1)},
         "labels": labels,
+        "choices": _choices(study),
+        "figures": figures,
         "latexCommands": _latex_commands(study, labels),
     }
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)

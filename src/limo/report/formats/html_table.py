@@ -1,6 +1,7 @@
 """A table as HTML, with what the page's script needs to sort it and to follow the reader."""
 
 import math
+import re
 
 from markupsafe import Markup, escape
 
@@ -12,6 +13,17 @@ from limo.report.wording import directed, title
 _LONG_TEXT = 30
 # With more method columns, a standard deviation goes under its mean.
 _MANY_METHODS = 8
+# A longer word must be able to break, or it would not fit a phone.
+_HYPHENATED = re.compile(r"(?<![\w-])(?![\w-]{25})(\w+(?:-\w+)+)")
+
+
+def whole_words(text: str) -> Markup:
+    """`text` as HTML in which a line does not break at the hyphen of a name, such as rank-svm."""
+    parts = _HYPHENATED.split(text)
+    return Markup().join(
+        Markup('<span class="whole">{}</span>').format(part) if place % 2 else part
+        for place, part in enumerate(parts)
+    )
 
 
 class Subjects:
@@ -48,7 +60,8 @@ def _cell(cell: Cell, tag: str, *, numeric: bool, extra: str = "") -> str:
         attributes += " data-std" + ("" if math.isnan(cell.std) else f"={cell.std:.7f}")
     if cell.shade:
         attributes += f' style="--shade:{cell.shade:.2f}"'
-    content = f"<b>{escape(cell.text)}</b>" if cell.bold else f"{escape(cell.text)}"
+    text = whole_words(cell.text) if kind == "text" and tag == "th" else escape(cell.text)
+    content = f"<b>{text}</b>" if cell.bold else f"{text}"
     if cell.spread:
         content += f"<small> ± {cell.spread}</small>"
     if cell.mark is not None:
@@ -81,7 +94,7 @@ def _heading(table: Table, column: int, subjects: Subjects, *, numeric: bool) ->
     # Values of different measures have no order.
     elif numeric and "Measure" not in table.header[: table.label_columns]:
         attributes += _better([row[column] for row in table.rows]) or " data-better=0"
-    return f"<th scope=col{attributes}><span>{escape(text)}</span></th>"
+    return f"<th scope=col{attributes}><span>{whole_words(text)}</span></th>"
 
 
 def html_table(table: Table, subjects: Subjects) -> Markup:

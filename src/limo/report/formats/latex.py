@@ -6,11 +6,12 @@ type that fits the document's line.
 
 from limo.report.blocks import Cell, Table
 from limo.report.formats.latex_layout import Panel, pages_of, panels_of
-from limo.report.formats.latex_text import escape
+from limo.report.formats.latex_text import escape, length_of
 
 _EMS_PER_CHARACTER = 0.56
 # A longer word may break anywhere in a caption or a note.
 _LONG_WORD = 24
+_STACKED = r"\def\stacked#1#2{\begin{tabular}[t]{@{}r@{}}#1\\[-2pt]#2\end{tabular}}"
 _FIT = r"""\count255=9
 \loop\sbox0{\fontsize{\the\count255}{\the\numexpr\count255+2}\selectfont\tablebody}%
 \ifnum\ifdim\wd0>\linewidth\count255\else0\fi>5 \advance\count255-1 \repeat
@@ -25,13 +26,12 @@ def _mark(cell: Cell) -> str:
 
 
 def _cell(cell: Cell, width: int, *, stacked: bool, right: bool, anchor: str) -> str:
-    wraps = len(cell.text) > width
+    wraps = length_of(cell.text) > width
     text = escape(cell.text, width if wraps else None)
     text = rf"\textbf{{{text}}}" if cell.bold else text
     mark = _mark(cell)
     if cell.spread and stacked:
-        lines = rf"{text}\\[-2pt]$\pm${cell.spread}"
-        return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{lines}\end{{tabular}}{mark}"
+        return rf"\stacked{{{text}}}{{$\pm${cell.spread}}}{mark}"
     if cell.spread:
         return rf"{text}$\pm${cell.spread}{mark}"
     if wraps:
@@ -53,6 +53,7 @@ def _tabular(table: Table, panel: Panel, rows: list[list[Cell]], *, last: bool) 
     alignment = "".join("r" if numeric[column] else "l" for column in panel.widths)
     footer = [_row(row, numeric, panel) for row in table.footer] if last else []
     return [
+        *([_STACKED] if panel.stacked else []),
         r"\def\tablebody{\setlength{\tabcolsep}{0.5em}%",
         rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}",
         r"\toprule",

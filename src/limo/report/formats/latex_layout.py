@@ -5,7 +5,7 @@ import textwrap
 from dataclasses import dataclass
 
 from limo.report.blocks import Cell, Table
-from limo.report.formats.latex_text import pieces
+from limo.report.formats.latex_text import length_of, pieces
 
 # What fits a plain article's text block at 7 pt.
 _CHARACTERS_ACROSS, _LINES_DOWN = 86, 48
@@ -25,8 +25,8 @@ class Panel:
 
 def _length(cell: Cell, *, stacked: bool) -> int:
     spread = len(cell.spread) + 1 if cell.spread else 0
-    mark = 0 if cell.mark is None else 1
-    return (max(len(cell.text), spread) if stacked else len(cell.text) + spread) + mark
+    length, mark = length_of(cell.text), 0 if cell.mark is None else 1
+    return (max(length, spread) if stacked else length + spread) + mark
 
 
 def _limits(table: Table, column: int, *, stacked: bool) -> tuple[int, int]:
@@ -34,9 +34,9 @@ def _limits(table: Table, column: int, *, stacked: bool) -> tuple[int, int]:
     heading = table.header[column]
     cells = [row[column] for row in table.rows + table.footer]
     body = max((_length(cell, stacked=stacked) for cell in cells), default=0)
-    word = max((len(piece.strip()) for piece in pieces(heading)), default=1)
+    word = max((length_of(piece.strip()) for piece in pieces(heading)), default=1)
     least = body if table.numeric[column] else min(body, _NARROWEST_TEXT)
-    return max(least, min(word, _NARROWEST_HEADING)), max(body, len(heading))
+    return max(least, min(word, _NARROWEST_HEADING)), max(body, length_of(heading))
 
 
 def _fit(table: Table, columns: list[int], *, stacked: bool) -> Panel | None:
@@ -64,10 +64,12 @@ def panels_of(table: Table) -> list[Panel]:
 
 
 def _n_lines(row: list[Cell], panel: Panel) -> int:
-    return max(
-        len(textwrap.wrap(row[column].text, width)) + (panel.stacked and bool(row[column].spread))
-        for column, width in panel.widths.items()
-    )
+    lines = []
+    for column, width in panel.widths.items():
+        cell = row[column]
+        wrapped = max(len(textwrap.wrap(cell.text, width)), math.ceil(length_of(cell.text) / width))
+        lines.append(wrapped + (panel.stacked and bool(cell.spread)))
+    return max(lines)
 
 
 def pages_of(table: Table, panel: Panel) -> list[list[list[Cell]]]:

@@ -62,6 +62,11 @@ def _command(character: str) -> str:
     return f"{{[}}U+{ord(character):04X}{{]}}"
 
 
+def length_of(text: str) -> int:
+    """In characters, of which the widest letters count as two."""
+    return len(text) + sum(map(text.count, "mwMW"))
+
+
 def pieces(text: str) -> list[str]:
     """The runs of `text` that a line does not break inside."""
     return re.findall(r"[^ _-]*[ _-]|[^ _-]+", unicodedata.normalize("NFC", " ".join(text.split())))
@@ -71,7 +76,7 @@ def escape(text: str, room: int | None = None) -> str:
     """`text` as LaTeX. With `room`, a word of more characters may break anywhere."""
     escaped = []
     for piece in pieces(text):
-        joint = _MAY_BREAK if room and len(piece.strip()) > room else ""
+        joint = _MAY_BREAK if room and length_of(piece.strip()) > room else ""
         # Two hyphens in a row would be set as a dash.
         escaped.append("{-}" if piece == "-" else joint.join(map(_command, piece)))
         if room and piece.endswith("_"):

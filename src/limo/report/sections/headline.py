@@ -41,8 +41,8 @@ def _against_the_next(study: StudyFolder, leader: str, rival: str) -> str:
         return "With one split for each dataset, no single difference can be tested."
     return (
         f"Against {rival}, it is significantly better in {(tests['low'] > 0).sum()} of "
-        f"{counted(len(tests), 'dataset × measure cell')}, and significantly worse in "
-        f"{(tests['high'] < 0).sum()}."
+        f"{counted(len(tests), 'comparison')} (one for each dataset and measure), and "
+        f"significantly worse in {(tests['high'] < 0).sum()}."
     )
 
 

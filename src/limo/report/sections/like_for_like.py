@@ -21,13 +21,16 @@ _SOURCES = {
     "memorised": "Training scores that look memorised",
 }
 _WARNINGS = {
-    "unchecked": "The thresholds of {} are fitted on training scores, as out_of_fold is false. If "
-    "the model memorises its training rows, these thresholds are likely to be poor.",
-    "memorised": "The training scores of {} look memorised: they fit the training rows almost "
-    "perfectly, and the test scores do not fit the test rows as well. Thresholds fitted on them "
-    "are likely to be poor. Fit them on out-of-fold scores instead: for a method that the study "
-    "trains, set out_of_fold to true.",
+    "unchecked": "The thresholds of {} are fitted on training scores, and are likely to be poor if "
+    "the model memorises its training rows.",
+    "memorised": "The training scores of {} look memorised, so thresholds that are fitted on them "
+    "are likely to be poor.",
 }
+_ADVICE = (
+    "Scores look memorised if they fit the training rows almost perfectly, and the test rows less "
+    "well. For a method that the study trains, set out_of_fold to true: its thresholds are then "
+    "fitted on out-of-fold scores."
+)
 
 
 def _methods_by_source(study: StudyFolder) -> dict[str, str]:
@@ -46,6 +49,16 @@ def _methods_by_source(study: StudyFolder) -> dict[str, str]:
         if names:
             phrases[source] = listed(names)
     return phrases
+
+
+def _warnings(study: StudyFolder) -> list[Finding]:
+    fits, found = study.data("fits"), []
+    for source, text in _WARNINGS.items() if "threshold_scores" in fits else ():
+        shares = (fits["threshold_scores"] == source).groupby(fits["method"], sort=False).mean()
+        if len(shares := shares[shares > 0]):
+            some = "" if (shares == 1).all() else " on some splits"
+            found.append(Finding(text.format(listed(shares.index) + some), weight=Weight.WARNING))
+    return found
 
 
 def _protocol(study: StudyFolder) -> str:
@@ -108,16 +121,13 @@ def like_for_like(study: StudyFolder) -> Chapter | None:
     if summary.empty:
         return None
     ranks, sources = study.calibrated_ranks, _methods_by_source(study)
-    warnings = [
-        Finding(text.format(sources[kind]), weight=Weight.WARNING)
-        for kind, text in _WARNINGS.items()
-        if kind in sources
-    ]
+    warnings = _warnings(study)
     absent = absences(study, summary, NO_TRAINING_SCORES)
     caption = "Average ranks on the thresholded measures when all methods get the same rule."
     among = ", among the same methods" if absent else ""
     blocks = [
         *_introduction(study, measures_in(summary), sources),
+        *([Paragraph(_ADVICE)] if warnings else []),
         *map(Caution, absent),
         *missing_cells(summary),
         rank_table(study, "like_for_like_ranks", "Average ranks, like for like", ranks),

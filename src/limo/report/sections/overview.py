@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from limo.analysis.ranks import best_rank_counts, mean_ranks, measures_of_all
-from limo.report.blocks import Block, Cell, Chapter, Figures, Findings, Plot, Table
+from limo.report.blocks import Block, Cell, Chapter, Explorer, Figures, Findings, Plot, Table
 from limo.report.cells import count, seconds, text, tinted_ranks
 from limo.report.figures.cost import fit_time, typical_seconds
 from limo.report.folder import StudyFolder
@@ -42,7 +42,7 @@ def _leaderboard(study: StudyFolder, times: pd.Series) -> Table:
     if len(times):
         board["fit_seconds"] = times
         columns["Fit, s"] = [seconds(value) for value in board["fit_seconds"]]
-        notes.append("Fit is the time for one split, tuning included (geometric mean).")
+        notes.append("Fit is the geometric mean of the seconds to tune and fit one split.")
     descriptions = [study.described(method)["description"] for method in board.index]
     if any(descriptions):
         columns["What it is"] = [text(description) for description in descriptions]
@@ -57,7 +57,8 @@ def _time_figure(study: StudyFolder, times: pd.Series) -> list[Block]:
         return []
     caption = (
         f"Accuracy against fit time: the mean rank over {_ranked_over(study)}, and the geometric "
-        "mean over datasets of the seconds to fit, tuning included. The top left is fast and good."
+        "mean over datasets of the seconds to tune and fit, without prediction. The top left is "
+        "fast and good."
     )
     if untimed := [method for method in study.methods if method not in times]:
         caption += f" Not timed, and so not shown: {listed(untimed)}."
@@ -76,6 +77,7 @@ def overview(study: StudyFolder, body: list[Chapter]) -> Chapter:
     blocks = [
         headline(study),
         _leaderboard(study, times),
+        Explorer("answer"),
         *_main_findings(body),
         *_time_figure(study, times),
     ]

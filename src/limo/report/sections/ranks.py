@@ -30,7 +30,7 @@ def _control_findings(study: StudyFolder, won: pd.DataFrame) -> list[Finding]:
     n_cells = first["better"] + first["equal"] + first["worse"]
     text = (
         f"{study.control} has a better mean than {first['rival']} in {first['better']} of "
-        f"{counted(n_cells, 'dataset × measure cell')} ({first['share_better']:.0%})."
+        f"{counted(n_cells, 'comparison')} ({first['share_better']:.0%})."
     )
     if last["share_better"] > first["share_better"]:
         text += (

@@ -101,8 +101,6 @@ def _settings_table(study: StudyFolder, name: str, method: str) -> Table:
         note = "The version that made these results did not record the method's settings."
     else:
         rows = [
-            ("Estimator", entry["estimator"]),
-            *_parameter_rows(study, method),
             *_numbered("Preprocessing", preprocessing_choices(study, method)),
             *_numbered("Grid", grid_phrases(entry)),
         ]
@@ -113,6 +111,8 @@ def _settings_table(study: StudyFolder, name: str, method: str) -> Table:
             note = "The version that made these scores did not record the parameters' defaults."
         note += " Preprocessing and thresholds are fitted on training rows."
     rows.append(("Thresholds", threshold_phrase(study, method) or "none needed"))
+    if entry.get("estimator"):
+        rows += [("Estimator", entry["estimator"]), *_parameter_rows(study, method)]
     return Table(
         name,
         f"Settings of {method}",

@@ -212,8 +212,8 @@ def _within_datasets(study: StudyFolder) -> Part:
         )
     wins, ties, losses = totals.sum()
     finding = (
-        f"Within datasets, {study.control} is significantly better than a rival in {wins} of "
-        f"{counted(wins + ties + losses, 'comparison')} and significantly worse in {losses}, by "
+        f"Within datasets, {study.control} is significantly better than a rival in {wins:,} of "
+        f"{counted(wins + ties + losses, 'comparison')} and significantly worse in {losses:,}, by "
         "the corrected resampled t-test."
     )
     return blocks, [Finding(finding, table.name, Weight.DETAIL)] if wins + ties + losses else []

@@ -12,6 +12,7 @@ from limo.report.blocks import (
     Cell,
     Chapter,
     Choice,
+    Explorer,
     Figures,
     Heading,
     Paragraph,
@@ -22,7 +23,7 @@ from limo.report.cells import count, number, text
 from limo.report.figures.sensitivity import MAX_NAMED_DATASETS, MAX_PANELS, scale_for, sensitivity
 from limo.report.folder import StudyFolder
 from limo.report.grouping import Grouping
-from limo.report.wording import DIRECTIONS, counted, file_stems, title
+from limo.report.wording import DIRECTIONS, counted, file_stems
 
 
 def _choice_table(name: str, method: str, choices: pd.DataFrame, grouping: Grouping) -> Table:
@@ -47,27 +48,21 @@ def _choice_table(name: str, method: str, choices: pd.DataFrame, grouping: Group
 
 
 def _dataset_table(study: StudyFolder, dataset: str, choices: pd.DataFrame) -> Table:
-    cell = ["method", "candidate", "measure"]
-    counts = choices.fillna({"candidate": ""}).groupby(cell, sort=False).size()
-    rows = []
-    for method, made in counts.groupby("method", sort=False):
-        totals = made.groupby("candidate").sum().sort_values(ascending=False, kind="stable")
-        by_candidate = {name: own.droplevel([0, 1]) for name, own in made.groupby("candidate")}
-        for candidate, total in totals.items():
-            splits = by_candidate[candidate]
-            keys = study.grouping.ordered(splits.index)
-            measures = ", ".join(f"{title(key)} ({splits[key]})" for key in keys)
-            rows.append(
-                [Cell(method), Cell(candidate), number(total / made.sum(), ".0%"), Cell(measures)]
-            )
+    choices, rows = choices.fillna({"candidate": ""}), []
+    for method, made in choices.groupby("method", sort=False):
+        for candidate, share in made["candidate"].value_counts(normalize=True).items():
+            rows.append([Cell(method), Cell(candidate), number(share, ".0%")])
+    counts = choices.groupby(["method", "measure", "candidate"], sort=False).size()
     return Table(
         f"tuned_on_{study.dataset_stems[dataset]}",
-        f"What tuning chose on {dataset}",
-        "Share is of the method's choices on this dataset: one for each split and measure.",
-        ["Method", "Candidate", "Share", "Chosen for (number of splits)"],
+        f"What tuning chose on {dataset}, over all measures",
+        "Share is of the method's choices on this dataset: one for each split and measure. The CSV "
+        "counts them for each measure.",
+        ["Method", "Candidate", "Share"],
         rows,
         counts.rename("splits").reset_index(),
         label_columns=2,
+        folded=True,
     )
 
 
@@ -134,6 +129,7 @@ def tuning(study: StudyFolder) -> Chapter | None:
     }
     blocks: list[Block] = [
         Paragraph(lead),
+        Explorer("tuning"),
         Choice("Dataset", by_dataset),
         Heading("Each method, over all datasets"),
         Choice("Method", options),

@@ -10,7 +10,7 @@ const DEFAULTS = {
   hidden: [],
   digits: false,
   method: names.control,
-  rival: names.control === 0 ? 1 : 0,
+  rival: names.rival,
   likeForLike: false,
 };
 const LISTS = {

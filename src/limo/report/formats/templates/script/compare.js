@@ -1,9 +1,9 @@
 // The methods in order on a dataset, and two methods head to head.
 
 /** A method's {mean, std, splits}, or undefined if it has no mean. */
-function resultOf(dataset, measure, method) {
+function resultOf(dataset, measure, method, likeForLike = chosen.likeForLike) {
   const usesThreshold = data.likeForLikeMeasures.includes(measure);
-  const source = chosen.likeForLike && usesThreshold ? data.likeForLike : data.protocol;
+  const source = likeForLike && usesThreshold ? data.likeForLike : data.protocol;
   const stored = source[`${dataset}/${measure}/${method}`];
   return stored && { mean: stored[0], std: stored[1], splits: stored.slice(2) };
 }
@@ -51,6 +51,25 @@ function orderTable() {
     columns: ["Method", "Rank", "Mean", "SD", "Behind"].map((heading) => ({ heading })),
     rows,
   });
+}
+
+/** The methods with the best mean for the chosen measure and dataset, as a phrase. */
+function bestMean(likeForLike) {
+  const { better } = names.measures[chosen.measure];
+  const result = (_, method) => resultOf(chosen.dataset, chosen.measure, method, likeForLike);
+  const merits = names.methods.map(result).map((found) => better * found?.mean);
+  const best = Math.max(...merits.filter(Number.isFinite));
+  const who = names.methods.filter((_, method) => merits[method] === best).map(({ name }) => name);
+  return { who: who.join(" and "), mean: fixed(better * best, decimalsFor(merits)) };
+}
+
+function shortAnswer() {
+  const [own, fair] = [bestMean(false), bestMean(true)];
+  if (!own.who || names.methods.length < 2) return [];
+  let text = `The best ${nameOf("measure")} on ${nameOf("dataset")} is ${own.mean}, by ${own.who}.`;
+  if (fair.who && fair.who !== own.who) text += ` Like for like it is ${fair.mean}, by ${fair.who}.`;
+  const link = element("a", { href: "#head-to-head", class: "whole" }, "All in order →");
+  return [element("p", {}, element("b", {}, "Your choice. "), `${text} `, link)];
 }
 
 /** Half the width of the 95% interval, as `corrected_t_test` in resampled.py gives it. */
@@ -130,6 +149,7 @@ function explore(id, menus, parts) {
 }
 
 function startComparing() {
+  explore("explore-answer", [], shortAnswer);
   const switches = data.likeForLikeMeasures.length ? [thresholdSwitch()] : [];
   explore("explore-order", switches, () => [orderTable()]);
   const menus = [methodMenu("Compare", "method"), methodMenu("with", "rival")];

@@ -1,6 +1,7 @@
 // Copying and downloading, with no file but the page itself.
 
 const ROWS_PER_FLOAT = 40;
+const LONG_TEXT = 45;
 /** What html_data.py packed. */
 let data;
 
@@ -53,10 +54,23 @@ function tableButtons(name, { tex, csv }) {
   return element("p", { class: "take" }, ...buttons);
 }
 
+const svgUrl = (svg) => `data:image/svg+xml,${encodeURIComponent(svg)}`;
+
 function figureLink(figure) {
-  const download = `${figure.id.replace("figure-", "")}.svg`;
-  const link = element("a", { href: figure.querySelector("img").src, download }, "Download SVG");
+  const name = figure.id.replace("figure-", "");
+  const href = figure.querySelector("img").src || svgUrl(data.figures[name]);
+  const link = element("a", { href, download: `${name}.svg` }, "Download SVG");
   return element("p", { class: "take" }, link);
+}
+
+/** Shows the compressed figures: those in sight now, and the rest one by one, for printing. */
+function showPackedFigures() {
+  const waiting = all("figure img:not([src])");
+  const inSight = waiting.filter((image) => image.offsetParent);
+  for (const image of inSight.length ? inSight : waiting.slice(0, 1)) {
+    image.src = image.parentElement.querySelector("a[download]").href;
+  }
+  if (waiting.length) setTimeout(showPackedFigures, 30);
 }
 
 function offerDownloads() {
@@ -87,6 +101,8 @@ function latexOf({ name, title, note, columns, rows }, kinds) {
     [...text.replace(/\s+/g, " ")].map((sign) => data.latexCommands[sign] ?? sign).join("");
   const cell = ({ text, bold }) => (bold ? `\\textbf{${escaped(text)}}` : escaped(text));
   const line = (cells) => `${cells.map(cell).join(" & ")} \\\\`;
+  const isLong = (column) => rows.some((row) => row[column].text.length > LONG_TEXT);
+  const alignment = kinds.map((kind, at) => (isLong(at) ? "p{0.45\\linewidth}" : kind ? "l" : "r"));
   const lines = ["% Needs \\usepackage{booktabs}."];
   for (let start = 0; start < rows.length; start += ROWS_PER_FLOAT) {
     lines.push(
@@ -95,7 +111,7 @@ function latexOf({ name, title, note, columns, rows }, kinds) {
         ? `\\addtocounter{table}{-1}\\caption[]{${escaped(title)} (continued)}`
         : `\\caption{${escaped(title)}}\\label{tab:${name}}`,
       "\\smallskip\\scriptsize\\setlength{\\tabcolsep}{4pt}",
-      `\\begin{tabular}{${kinds.map((kind) => (kind ? "l" : "r")).join("")}}`,
+      `\\begin{tabular}{${alignment.join("")}}`,
       "\\toprule",
       line(columns.map(({ heading }) => ({ text: heading }))),
       "\\midrule",

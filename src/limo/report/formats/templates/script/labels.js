@@ -64,8 +64,8 @@ function labelFigure(labels, score) {
     const left = counted(labels.length - shown.length, "label");
     caption += ` Not shown: ${left} with 0/0 or with no training row.`;
   }
-  const source = encodeURIComponent(new XMLSerializer().serializeToString(plot));
-  const link = { href: `data:image/svg+xml,${source}`, download: `label_${score.toLowerCase()}.svg` };
+  const href = svgUrl(new XMLSerializer().serializeToString(plot));
+  const link = { href, download: `label_${score.toLowerCase()}.svg` };
   return element(
     "figure",
     {},

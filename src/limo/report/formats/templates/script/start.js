@@ -27,7 +27,9 @@ await unpack();
 offerDownloads();
 startComparing();
 startLabels();
+explore("explore-tuning", [], () => [tuningTable()]);
 // Makes the computed tables, so that the address can name one of them.
 followers.forEach((follow) => follow());
 readAddress();
+showPackedFigures();
 document.documentElement.classList.add("ready");

@@ -41,7 +41,9 @@ function makeSortable(table) {
       (across ? orderColumns : orderRows)(heading, direction);
     };
     const title = better ? "Put the best first" : "Put the largest first";
-    heading.replaceChildren(button(heading.textContent, sort, { title }));
+    const pressed = button("", sort, { title });
+    pressed.append(...heading.childNodes);
+    heading.append(pressed);
   }
 }
 
@@ -117,7 +119,11 @@ function computedTable(table) {
   const isText = (column) => rows.every((row) => row[column].value === undefined);
   const kinds = columns.map((_, column) => (isText(column) ? "text" : null));
   const heading = (column, at) =>
-    element("th", { scope: "col", class: kinds[at], "data-better": column.better }, column.heading);
+    element(
+      "th",
+      { scope: "col", class: kinds[at], "data-better": column.better },
+      element("span", { class: "whole" }, column.heading),
+    );
   const cell = ({ text, value, bold }, at) => {
     const attributes = { scope: at ? null : "row", class: kinds[at], "data-value": value };
     return element(at ? "td" : "th", attributes, bold ? element("b", {}, text) : text);

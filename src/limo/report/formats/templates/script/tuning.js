@@ -1,0 +1,20 @@
+// What tuning chose for the chosen measure and dataset.
+
+function tuningTable() {
+  const rows = shownMethods().flatMap((method) =>
+    Object.entries(data.choices[`${chosen.dataset}/${chosen.measure}/${method}`] ?? {}).map(
+      ([candidate, splits]) => [
+        { text: names.methods[method].name },
+        { text: candidate },
+        numberCell(splits, 0),
+      ],
+    ),
+  );
+  return computedTable({
+    name: "tuned_choices",
+    title: `What tuning chose for ${nameOf("measure")} on ${nameOf("dataset")}`,
+    note: "Each candidate, and on how many splits it was chosen.",
+    columns: ["Method", "Candidate", "Splits"].map((heading) => ({ heading })),
+    rows,
+  });
+}

@@ -1,0 +1,93 @@
+"""The top of a report, its statements on thresholds and its account of what was run."""
+
+import pandas as pd
+import pytest
+from report.made_up_study import BUILT_IN, edit_provenance, write_study
+from report.test_mixed_study import Report
+
+from limo._csv import read_csv, write_csv
+from limo.datasets.catalog import CATALOG
+from limo.report.bibliography import METHOD_SOURCES, entries, key_of
+from limo.report.contents import build_document
+from limo.report.settings import STEP_PHRASES
+from limo.study import builtin
+
+
+def study_of_two(folder, protocol, like_for_like, threshold="own"):
+    """Macro-F1 alone, with each method's value on every dataset and split."""
+    write_study(
+        folder,
+        ["d", "e"],
+        ["a", "b"],
+        measures=["macro_f1"],
+        edit=lambda runs: runs.assign(value=runs["method"].map(protocol), threshold=threshold),
+    )
+    path = folder / "data" / "calibrated.csv"
+    runs = read_csv(path)
+    write_csv(path, runs.assign(value=runs["method"].map(like_for_like), threshold="per_label"))
+    return Report(folder)
+
+
+def test_a_winner_that_depends_on_thresholds_is_said_beside_each_table(tmp_path):
+    report = study_of_two(tmp_path, {"a": 0.6, "b": 0.2}, {"a": 0.6, "b": 0.7})
+    said = "On macro-F1 it is a under the study's protocol, and b like for like."
+    for name in ("measure_macro_f1", "like_for_like_macro_f1", "dataset_d", "average_ranks"):
+        assert report.tables[name].caveat.endswith(said)
+    headline = report.chapters[0].blocks[0]
+    assert headline.text.startswith("a ranks best on macro-F1")
+    assert "same threshold rule for all methods, the best mean rank goes to b" in headline.caveat
+    assert "every method predicts by a rule of its own" in report.text
+
+
+def test_the_same_winner_needs_no_caveat_and_no_own_rule_is_claimed(tmp_path):
+    report = study_of_two(tmp_path, {"a": 0.6, "b": 0.2}, {"a": 0.6, "b": 0.5}, "global")
+    assert not any(table.caveat for table in report.tables.values())
+    assert "rule of its own" not in report.text
+    assert "own rule" not in report.tables["settings_a"].data["value"].sum()
+
+
+def test_a_tie_names_no_single_winner(tmp_path):
+    report = study_of_two(tmp_path, {"a": 0.5, "b": 0.5}, {"a": 0.5, "b": 0.5})
+    assert report.chapters[0].blocks[0].text == "a and b share the best mean rank, 1.50."
+
+
+def test_title_and_summary_come_from_the_config(tmp_path):
+    write_study(tmp_path, ["d"], ["a"])
+    assert build_document(Report(tmp_path).study).title == "Multi-label study: made-up"
+    edit_provenance(tmp_path, config={"title": "Ours", "summary": "What we did.\n"})
+    document = build_document(Report(tmp_path).study)
+    assert (document.title, document.summary) == ("Ours", "What we did.")
+
+
+def test_the_solver_is_not_called_exact_and_each_plot_names_its_data(full_report):
+    report = Report(full_report)
+    assert "The solver of limo-tuned has a fixed smoothing" in report.text
+    assert "on cal500 and enron" in report.plots["lambda_map"].caption
+    shares = report.tables["margin_shares"]
+    assert "limo-tuned" in set(shares.data["method"])
+    assert "A tuned method's are those of the model that it chose" in shares.note
+
+
+def test_tuned_choices_are_counted_for_each_dataset(full_report):
+    table = Report(full_report).tables["tuned_on_enron"]
+    made = read_csv(full_report / "data" / "tuning.csv").query("dataset == 'enron'")
+    shares = made["candidate"].value_counts(normalize=True)
+    assert {row[1].text: row[2].value for row in table.rows} == pytest.approx(shares.to_dict())
+
+
+def test_labels_are_pooled_in_thirds_by_frequency(tmp_path):
+    write_study(tmp_path, ["d"], BUILT_IN[:1])
+    counts = read_csv(tmp_path / "data" / "labels.csv")
+    assert counts["label"].tolist()[1:3] == ["007", "NA"]
+    rare = counts.nsmallest(2, "training_positives")[["positives", "predicted", "correct"]].sum()
+    table = Report(tmp_path).tables["label_bands_d"]
+    shown = pd.Series([cell.value for cell in table.rows[0]], table.header)
+    assert shown["Rare P"] == rare["correct"] / rare["predicted"]
+    assert shown["Rare R"] == rare["correct"] / rare["positives"]
+
+
+def test_every_built_in_step_and_public_dataset_can_be_described_and_cited():
+    assert set(STEP_PHRASES) == set(builtin.STEPS)
+    assert all(key_of(entry.citation) for entry in CATALOG.values())
+    assert {key for keys in METHOD_SOURCES.values() for key in keys} <= set(entries())
+    assert set(METHOD_SOURCES) <= {method.entry["estimator"] for method in builtin.METHODS.values()}
