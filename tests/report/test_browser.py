@@ -285,7 +285,7 @@ def test_focus_never_lands_behind_the_pinned_column(visit, full_report):
     script = """arguments[0].focus();
         const box = arguments[0].getBoundingClientRect();
         return [box.left + 1, box.right - 1].every(
-            (x) => document.elementFromPoint(x, box.top + 5) === arguments[0])"""
+            (x) => arguments[0].contains(document.elementFromPoint(x, box.top + 5)))"""
     buttons = page.all("#table-datasets thead button")
     assert all(page.run(script, button) for button in buttons + buttons[::-1])
 

@@ -8,7 +8,7 @@ from limo.report.blocks import Cell, Table
 from limo.report.formats.latex_layout import Panel, pages_of, panels_of
 from limo.report.formats.latex_text import escape, length_of
 
-_EMS_PER_CHARACTER = 0.56
+_EMS_PER_CHARACTER = 0.53
 # A longer word may break anywhere in a caption or a note.
 _LONG_WORD = 24
 _STACKED = r"\def\stacked#1#2{\begin{tabular}[t]{@{}r@{}}#1\\[-2pt]#2\end{tabular}}"

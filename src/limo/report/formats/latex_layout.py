@@ -8,7 +8,7 @@ from limo.report.blocks import Cell, Table
 from limo.report.formats.latex_text import length_of, pieces
 
 # What fits a plain article's text block at 7 pt.
-_CHARACTERS_ACROSS, _LINES_DOWN = 86, 48
+_CHARACTERS_ACROSS, _LINES_DOWN = 81, 48
 # In characters: the gap between columns, and the least width of wrapped text and of a heading.
 _GAP, _NARROWEST_TEXT, _NARROWEST_HEADING = 2, 16, 9
 
