@@ -5,6 +5,7 @@ title: Tuned LIMO against tuned logistic regression
 summary: >
   Both linear models get the same preprocessing choices, the same thresholds and twelve candidates,
   chosen on training rows. Three untuned methods of Wu and Zhou's comparison stand beside them.
+  LIMO's grid was chosen on rows that overlap the test rows, which favours it.
 seed: 0
 datasets:
   - cal500

@@ -58,7 +58,7 @@ def _method_sentence(study: StudyFolder, method: str) -> str:
     if fixed and not description.startswith(f"{entry['estimator']}("):
         parts.append(assignments(fixed))
     if grids := grid_phrases(entry):
-        parts.append("tuned over " + " or ".join(grids))
+        parts.append("tuned over " + " or ".join(f"[{grid}]" for grid in grids))
     sources = _cite(METHOD_SOURCES.get(entry.get("estimator", ""), ()))
     return escape(method) + sources + (f" ({escape('; '.join(parts))})" if parts else "")
 
