@@ -51,6 +51,35 @@ def test_a_tie_names_no_single_winner(tmp_path):
     assert report.chapters[0].blocks[0].text == "a and b share the best mean rank, 1.50."
 
 
+def test_the_config_can_lead_with_like_for_like(tmp_path):
+    study_of_two(tmp_path, {"a": 0.6, "b": 0.2}, {"a": 0.6, "b": 0.7})
+    edit_provenance(tmp_path, config={"ranking": "like_for_like"})
+    headline, board = Report(tmp_path).chapters[0].blocks[:2]
+    assert headline.text.startswith("b ranks best")
+    assert "own threshold rule, the best mean rank goes to a" in headline.caveat
+    assert board.data[["mean_rank", "protocol"]].to_numpy().tolist() == [[1, 2], [2, 1]]
+
+
+def test_ranks_are_also_given_without_the_datasets_that_shaped_a_method(tmp_path):
+    def edit(runs):
+        return runs.assign(value=1.0 * ((runs["method"] == "a") != (runs["dataset"] == "f")))
+
+    write_study(tmp_path, ["d", "e", "f"], ["a", "b"], measures=["macro_auc"], edit=edit)
+    plain = {"builtin": False, "description": ""}
+    edit_provenance(tmp_path, methods={"a": plain | {"designed_on": ["d", "e", "x"]}, "b": plain})
+    report = Report(tmp_path)
+    assert "shaped on d and e. On the datasets that shaped no method, b ranks best" in report.text
+    assert report.tables["clean_ranks"].data["average_rank"].tolist() == [2, 1]
+
+
+def test_the_headline_counts_only_the_datasets_that_are_ranked(tmp_path):
+    def edit(runs):
+        return runs[~runs.eval("method == 'b' & split == 0 & dataset != 'd'")]
+
+    write_study(tmp_path, ["d", "e", "f"], ["a", "b"], measures=["macro_auc"], edit=edit)
+    assert "rest on only 1 of 3 datasets" in Report(tmp_path).chapters[0].blocks[0].caveat
+
+
 def test_title_and_summary_come_from_the_config(tmp_path):
     write_study(tmp_path, ["d"], ["a"])
     assert build_document(Report(tmp_path).study).title == "Multi-label study: made-up"

@@ -101,6 +101,15 @@ def test_one_choice_holds_for_the_whole_page_and_its_address(visit, full_report)
     )
 
 
+def test_going_back_keeps_the_latest_choice(visit, full_report):
+    page = visit(full_report, "#results")
+    page.go_to("ranks")
+    page.select("#measure", "macro-F1")
+    page.driver.back()
+    page.wait(page.one("#table-measure_macro_f1").is_displayed)
+    assert "measure=macro_f1" in page.driver.current_url
+
+
 def test_a_part_with_nothing_for_the_choice_says_so(visit, full_report):
     page = visit(full_report, "#like-for-like&measure=coverage")
     assert "nothing for coverage" in page.shown(".lacking")[0]

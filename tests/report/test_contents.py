@@ -67,7 +67,7 @@ def test_findings_are_worded_from_the_numbers(tmp_path):
         return results.assign(value=(results["method"] == "b") + 0.01 * results["split"])
 
     page = readme_of(tmp_path, ["d", "e"], ["a", "b"], edit=edit)
-    assert "**b ranks best overall, and is first on 7 of 11 measures. a comes next.**" in page
+    assert "**b ranks best overall, and is first on 7 of the 11 measures. a comes next.**" in page
     assert "Against a, it is significantly better in 14 of 22 comparisons" in page
     assert "significantly worse in 8." in page
     assert "a has a better mean than b in 8 of 22 comparisons (36%)." in page

@@ -15,6 +15,23 @@ rule evaluate:
         RUN
 
 
+rule reuse:
+    input:
+        inputs_of("reuse"),
+    output:
+        evaluation=kept(paths.reused),
+    log:
+        paths.log("reuse"),
+    localrule: True
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        job=job_of("reuse"),
+    shell:
+        RUN
+
+
 rule collect:
     input:
         inputs_of("collect"),

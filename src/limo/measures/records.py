@@ -62,6 +62,8 @@ class Measure:
     leaves_out: LeftOut | None = None
     #: Which of the keywords `zero_division` and `Y_train` its function takes.
     takes: tuple[str, ...] = ()
+    #: Raise it when a built-in measure's values change: stored ones are then no longer reused.
+    revision: int = 1
 
     @property
     def thresholded(self) -> bool:

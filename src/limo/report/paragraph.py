@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from limo.report.bibliography import METHOD_SOURCES, entries, key_of
 from limo.report.folder import StudyFolder
 from limo.report.formats.latex_text import escape
+from limo.report.reused import reuse_sentences
 from limo.report.settings import assignments, grid_phrases, preprocessing_choices, threshold_phrase
 from limo.report.wording import counted, listed, title
 
@@ -18,6 +19,8 @@ _SPLIT_PHRASES = {
     "authors": "{} published {}",
     "given": "{} given {}",
 }
+# Defaults that a reader of the paper would ask for.
+_SGD_DEFAULTS = ("epochs", "step_size")
 _LINE_LENGTH = 100
 
 
@@ -54,6 +57,9 @@ def _method_sentence(study: StudyFolder, method: str) -> str:
     parts = [description] if description else []
     tuned = {name for grid in entry.get("grid", []) for name in grid}
     fixed = {name: value for name, value in entry.get("params", {}).items() if name not in tuned}
+    recorded = (study.described(method).get("parameters") or {}).get("model", {})
+    if recorded.get("solver") == "sgd":
+        fixed |= {name: recorded[name] for name in _SGD_DEFAULTS if name in recorded.keys() - tuned}
     # A method with no description of its own is described by these very parameters.
     if fixed and not description.startswith(f"{entry['estimator']}("):
         parts.append(assignments(fixed))
@@ -82,6 +88,7 @@ def _method_sentences(study: StudyFolder) -> Iterator[str]:
     if trained:
         whose = f" of {listed(trained)}" if outside else ""
         yield escape(f"All preprocessing, tuning and thresholds{whose} use training rows only.")
+        yield "Parameters that are not named have their defaults."
 
 
 def _evaluation_sentences(study: StudyFolder) -> Iterator[str]:
@@ -101,9 +108,9 @@ def _evaluation_sentences(study: StudyFolder) -> Iterator[str]:
     version = escape(study.provenance["versions"].get("limo", ""))
     yield (
         f"We used the limo library {version}, which builds on scikit-learn"
-        f"{_cite(['pedregosa2011'])}, with the seed {study.provenance['seed']}. Parameters that "
-        "are not named have their defaults."
+        f"{_cite(['pedregosa2011'])}, with the seed {study.provenance['seed']}."
     )
+    yield from map(escape, reuse_sentences(study))
 
 
 def paragraph_and_bibtex(study: StudyFolder) -> tuple[str, str]:

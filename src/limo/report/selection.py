@@ -120,6 +120,7 @@ def selected_provenance(
         ("methods", "method"),
         ("scores_made_by", "method"),
         ("checksums", "dataset"),
+        ("datasets", "dataset"),
     ):
         if key in record:
             record[key] = _only(record[key], kept[kind])

@@ -49,7 +49,7 @@ def _step_phrase(name: str, params: dict[str, Any]) -> str:
 def preprocessing_choices(study: StudyFolder, method: str) -> list[str]:
     """A phrase for each of a method's pipelines. Only a tuned method has several."""
     entry, phrases = study.entry(method), []
-    recorded = study.described(method).get("parameters", {}).get("pipelines")
+    recorded = (study.described(method).get("parameters") or {}).get("pipelines")
     for number, steps in enumerate(entry.get("preprocessing_grid") or [entry["preprocessing"]]):
         parts = []
         for place, step in enumerate(steps):

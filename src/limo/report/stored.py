@@ -56,6 +56,7 @@ RUN_TABLES = {
         optional=True,
         repeats=True,
     ),
+    "data/splits.csv": Schema(("dataset", "split"), ("rows",), ("test_rows",), optional=True),
     DATASETS: Schema(
         ("dataset",),
         ("rows", "features", "labels", "cardinality", "density", "splits", "test_share"),

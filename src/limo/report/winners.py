@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from limo.analysis.ranks import TIE_DECIMALS, direction, measures_in
+from limo.analysis.ranks import TIE_DECIMALS, absent_methods, direction, measures_in
 from limo.report.folder import StudyFolder
 from limo.report.wording import listed, title
 
@@ -41,7 +41,13 @@ def changed_leaders(study: StudyFolder) -> Changes:
     return _changes(study, study.protocol_ranks, study.calibrated_ranks, "average_rank")
 
 
-def _caveat(changes: Changes) -> str:
+def among_whom(study: StudyFolder) -> str:
+    """A sentence that must follow a change of leader, if some methods could not take part."""
+    absent = absent_methods(study.calibrated_summary, study.methods)
+    return f"This leaves out {listed(absent)}, with no like-for-like values." if absent else ""
+
+
+def _caveat(study: StudyFolder, changes: Changes) -> str:
     if not changes:
         return ""
     sentences = [
@@ -51,15 +57,16 @@ def _caveat(changes: Changes) -> str:
     ]
     if len(sentences) > MAX_NAMED:
         sentences = [f"It changes on {listed(map(title, changes))}: see the like-for-like tables."]
-    return " ".join(["The best method depends on the thresholds.", *sentences])
+    lead = "The best method depends on the thresholds."
+    return " ".join([lead, *sentences, among_whom(study)]).strip()
 
 
 def rank_caveat(study: StudyFolder) -> str:
-    return _caveat(changed_leaders(study))
+    return _caveat(study, changed_leaders(study))
 
 
 def measure_caveats(study: StudyFolder) -> dict[str, str]:
-    return {key: _caveat({key: change}) for key, change in changed_leaders(study).items()}
+    return {key: _caveat(study, {key: change}) for key, change in changed_leaders(study).items()}
 
 
 def _losses(summary: pd.DataFrame, dataset: str) -> pd.DataFrame:
@@ -69,4 +76,4 @@ def _losses(summary: pd.DataFrame, dataset: str) -> pd.DataFrame:
 
 def dataset_caveat(study: StudyFolder, dataset: str) -> str:
     own, fair = _losses(study.protocol_summary, dataset), _losses(study.calibrated_summary, dataset)
-    return _caveat(_changes(study, own, fair, "loss"))
+    return _caveat(study, _changes(study, own, fair, "loss"))

@@ -27,6 +27,7 @@ _RICH_TEXT = {
     "estimator": "tfidf",
     "params": {"word_ngrams": 2, "char_ngrams": [2, 5], "max_features": 50_000},
 }
+_WIDE_HINGE = {"smoothing": [2], "intercept_scaling": [2]}
 _FITTED_CUTS = {"threshold": AUTO, "shrinkage": 3}
 
 
@@ -57,6 +58,27 @@ METHODS = {
             "estimator": "limo.AutoStack",
             "grid": {"combiner": ["logistic", "margins", "both"]},
             "preprocessing": [_RICH_TEXT],
+            "designed_on": ["emotions", "yeast", "enron", "medical", "bibtex"],
+            **_FITTED_CUTS,
+        },
+    ),
+    "limo-tuned": Builtin(
+        "LIMO by the batch solver, with a smoothed hinge",
+        {
+            "estimator": "limo.LIMO",
+            "params": {"solver": "batch", "pair_weights": "balanced", "tol": 0.003},
+            "grid": [
+                {"lambda_label": [2], "lambda_instance": [20], **_WIDE_HINGE},
+                {"lambda_label": [20], "lambda_instance": [2], **_WIDE_HINGE},
+                {"lambda_label": [3], "lambda_instance": [0.3, 3], "smoothing": [0.3]},
+                {"lambda_label": [1], "lambda_instance": [10], "smoothing": [0.3]},
+                {"lambda_label": [30], "lambda_instance": [30], "smoothing": [0.3]},
+            ],
+            "preprocessing_grid": [_UNIT_ROWS, _RBF_FEATURES],
+            "designed_on": [
+                *("cal500", "enron", "medical", "corel5k", "bibtex"),
+                *("emotions", "yeast", "scene", "birds", "tmc2007"),
+            ],
             **_FITTED_CUTS,
         },
     ),

@@ -1,13 +1,12 @@
 """What a report's provenance takes from the config."""
 
-from typing import Any
-
 from limo.datasets.catalog import CATALOG
-from limo.measures.records import built_in_measure
 from limo.study import methods
 from limo.study.builtin import RIVER_YEAST
-from limo.study.config import DatasetEntry, MeasureEntry, StudyConfig
-from limo.study.config.inheritance import COSMETIC_KEYS
+from limo.study.config import DatasetEntry, MethodEntry
+from limo.study.recipes import dataset_recipe, measure_recipe, method_recipe
+from limo.study.reuse.matching import Reuse
+from limo.study.study import Study
 from limo.study.tasks import DatasetCredit, MethodCredit, StudyDescription
 
 
@@ -21,17 +20,22 @@ def dataset_credit(entry: DatasetEntry) -> DatasetCredit:
     return DatasetCredit(entry.name, known is not None and known.name == entry.name, citation)
 
 
-def _describe_measure(entry: MeasureEntry) -> dict[str, Any]:
-    known = built_in_measure(entry.name)
-    return {
-        "key": entry.name,
-        "title": known.title if known else entry.label or entry.name,
-        "higher_is_better": known.higher_is_better if known else entry.higher_is_better,
-        "input": known.input if known else entry.input,
-    }
+def _method_credit(entry: MethodEntry, reuse: Reuse | None) -> MethodCredit:
+    parameters = None
+    if reuse and entry.name in reuse.methods:
+        parameters = reuse.finished.provenance["methods"][entry.name].get("parameters")
+    return MethodCredit(
+        methods.is_builtin(entry),
+        methods.describe(entry),
+        entry.scores is not None,
+        method_recipe(entry),
+        entry.designed_on,
+        parameters,
+    )
 
 
-def describe_study(config: StudyConfig) -> StudyDescription:
+def describe_study(study: Study) -> StudyDescription:
+    config, reuse = study.config, study.reuse
     # Where the files were fetched from changes no number, and is nobody else's business.
     given = config.model_dump(exclude_defaults=True, exclude={"mirror", "cache"})
     given["measures"] = [entry if len(entry) > 1 else entry["name"] for entry in given["measures"]]
@@ -40,20 +44,18 @@ def describe_study(config: StudyConfig) -> StudyDescription:
         seed=config.seed,
         control=str(config.control),
         sections=config.sections,
-        methods={
-            entry.name: MethodCredit(
-                methods.is_builtin(entry),
-                methods.describe(entry),
-                entry.scores is not None,
-                entry.model_dump(exclude=COSMETIC_KEYS),
-            )
-            for entry in config.methods
-        },
-        measures=[_describe_measure(entry) for entry in config.measures],
+        methods={entry.name: _method_credit(entry, reuse) for entry in config.methods},
+        measures=[measure_recipe(entry) for entry in config.measures],
         zero_division=config.zero_division,
         labels={
             "methods": {entry.name: entry.label for entry in config.methods if entry.label},
             "datasets": {entry.name: entry.label for entry in config.datasets if entry.label},
         },
         config=given,
+        datasets={
+            entry.name: dataset_recipe(entry, study.sources[key])
+            for key, entry in study.datasets.items()
+        },
+        reused=reuse.origins() if reuse else [],
+        not_reused=reuse.refusals if reuse else [],
     )

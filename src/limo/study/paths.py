@@ -41,6 +41,7 @@ class Paths:
 
     def __init__(self, study: str) -> None:
         self.work, self.report = Path("results", study), Path("reports", study)
+        self.reused = self.work / "evaluation" / "reused.npz"
         self.published = Path("reports", "published", study)
         self.provenance = self.report / "provenance.json"
         self.results = self.report / "results.csv"
@@ -49,7 +50,7 @@ class Paths:
         self.page, self.readme = self.report / "report.html", self.report / "README.md"
         others = (
             *("calibrated", "families", "margins", "fits"),
-            *("tuning", "validation", "labels", "datasets"),
+            *("tuning", "validation", "labels", "splits", "datasets"),
         )
         #: The tables that `collect` writes, by name.
         self.collected = {"results": self.results} | {

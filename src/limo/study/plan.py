@@ -1,6 +1,7 @@
 """The jobs of a study: which there are, and what each reads and writes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,8 +9,9 @@ from limo.datasets.catalog import remote_file
 from limo.sections.registry import SECTIONS
 from limo.study import methods, tasks
 from limo.study.description import dataset_credit, describe_study
-from limo.study.paths import filled, local_path
+from limo.study.paths import filled, local_path, slug
 from limo.study.resources import batches
+from limo.study.reuse.finished import TABLES
 from limo.study.study import Study
 
 
@@ -35,6 +37,12 @@ def _mirror(study: Study) -> str | None:
 def data_jobs(study: Study, dataset: str) -> Planned:
     """The downloads of a dataset, its parsing and its splits."""
     entry, source, paths = study.datasets[dataset], study.sources[dataset], study.paths
+    split_table = None
+    if study.reuse and entry.name in study.reuse.datasets:
+        split_table, source = (
+            study.reuse.finished.table("splits"),
+            replace(source, authors_file=None),
+        )
     for file in [] if entry.path else source.files:
         download = tasks.Download(
             copy=file,
@@ -61,6 +69,7 @@ def data_jobs(study: Study, dataset: str) -> Planned:
         data=paths.data(dataset),
         authors_file=source.authors_file,
         split_files=list(source.split_files),
+        split_table=split_table,
         splits=paths.splits(dataset),
         dataset=entry.name,
         seed=study.config.seed,
@@ -108,6 +117,8 @@ def _scores_task(
 def _method_jobs(study: Study, dataset: str) -> Planned:
     evaluations: list[tasks.Task] = []
     for method, entry in study.methods.items():
+        if study.is_reused(dataset, method):
+            continue
         for numbers in batches(study, dataset, method):
             run = (dataset, method, f"{numbers[0]}-{numbers[-1]}")
             scoring = _scores_task(study, dataset, method, numbers, study.paths.scores(*run))
@@ -128,7 +139,23 @@ def _method_jobs(study: Study, dataset: str) -> Planned:
                 )
             )
     # One job for all methods, as they share each split's kernel matrix and the imports.
-    yield JobKey("evaluate", (dataset,)), evaluations
+    if evaluations:
+        yield JobKey("evaluate", (dataset,)), evaluations
+
+
+def _reuse_jobs(study: Study) -> Planned:
+    reuse = study.reuse
+    if not (reuse and reuse.datasets and reuse.methods):
+        return
+    task = tasks.ReuseResults(
+        tables={name: reuse.finished.table(name) for name in TABLES},
+        splits={name: study.paths.splits(slug(name)) for name in reuse.datasets},
+        evaluation=study.paths.reused,
+        report=reuse.finished.folder,
+        methods=reuse.methods,
+        measures=study.measures.keys,
+    )
+    yield JobKey("reuse"), [task]
 
 
 def _section_jobs(study: Study) -> Planned:
@@ -149,17 +176,20 @@ def _section_jobs(study: Study) -> Planned:
         yield JobKey(name), [compute]
 
 
-def _result_jobs(study: Study, evaluations: list[tasks.Evaluate]) -> Planned:
+def _result_jobs(study: Study, earlier: list[tasks.Task]) -> Planned:
     paths = study.paths
+    evaluations = [
+        task for task in earlier if isinstance(task, tasks.Evaluate | tasks.ReuseResults)
+    ]
     collect = tasks.Collect(
         data={entry.name: paths.data(key) for key, entry in study.datasets.items()},
         splits={entry.name: paths.splits(key) for key, entry in study.datasets.items()},
-        scores=[task.scores for task in evaluations],
+        scores=[task.scores for task in earlier if isinstance(task, tasks.Evaluate)],
         evaluations=[task.evaluation for task in evaluations],
         tables=paths.collected,
         provenance=paths.provenance,
         datasets=[dataset_credit(entry) for entry in study.datasets.values()],
-        description=describe_study(study.config),
+        description=describe_study(study),
         origin=paths.origin("collect"),
     )
     yield JobKey("collect"), [collect]
@@ -200,10 +230,8 @@ def plan_jobs(study: Study) -> dict[JobKey, list[tasks.Task]]:
     for dataset in study.datasets:
         jobs.update(data_jobs(study, dataset))
         jobs.update(_method_jobs(study, dataset))
-    evaluations = [
-        task for job in jobs.values() for task in job if isinstance(task, tasks.Evaluate)
-    ]
-    jobs.update(_result_jobs(study, evaluations))
+    jobs.update(_reuse_jobs(study))
+    jobs.update(_result_jobs(study, [task for job in jobs.values() for task in job]))
     jobs.update(_section_jobs(study))
     jobs.update(_report_jobs(study))
     return jobs

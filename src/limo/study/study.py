@@ -1,5 +1,6 @@
 """A validated config, with the files that it refers to."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ from limo.study import methods
 from limo.study.builtin import DEFAULT_METHODS
 from limo.study.config import StudyConfig, parse_config
 from limo.study.paths import Paths, slug
+from limo.study.reuse.finished import find_finished
+from limo.study.reuse.matching import Reuse, match
 from limo.study.sources import find_source
 from limo.study.yaml_file import read_yaml
 
@@ -40,6 +43,20 @@ class Study:
         estimators = tuple(entry.estimator for entry in config.methods)
         self.sections = sections_of(Outline(tuple(config.sections), estimators))
         self.solver_dataset = slug(str(config.solver_dataset))
+        self.reuse = self._match(config.reuse) if config.reuse else None
+
+    def _match(self, reuse: str) -> Reuse:
+        finished = find_finished(reuse, self.folder)
+        if finished.folder.resolve() == self.paths.report.resolve():
+            raise ValueError(f"reuse: this study would overwrite {reuse}; give it another `study`")
+        sources = {entry.name: self.sources[key] for key, entry in self.datasets.items()}
+        with_own_code = {self.methods[key].name for key, code in self.user_code.items() if code}
+        return match(finished, self.config, sources, with_own_code)
+
+    def is_reused(self, dataset: str, method: str) -> bool:
+        """Whether a finished study gives this result, so that nothing is trained."""
+        names = self.datasets[dataset].name, self.methods[method].name
+        return bool(self.reuse and self.reuse.takes(*names))
 
 
 def _is_all_default(config: StudyConfig) -> bool:
@@ -61,6 +78,9 @@ def load_study(config: Mapping[str, Any], files: Sequence[Path], *, check: bool)
             from limo.study.check import check_code
 
             check_code(parsed, folder)
-        return Study(parsed, folder)
+        study = Study(parsed, folder)
     except (ValueError, OSError) as error:
         raise ValueError(f"{source or 'config'}: {error}") from None
+    for refusal in study.reuse.refusals if check and study.reuse else ():
+        print(refusal, file=sys.stderr)
+    return study

@@ -107,6 +107,8 @@ class MakeSplits(Task):
     authors_file: Path | None = reads()
     #: Someone else's splits: one file, or the training and test labels of each split in turn.
     split_files: list[Path] = reads()
+    #: A finished study's table of splits, to take them from.
+    split_table: Path | None = reads()
     splits: Path = writes()
     dataset: str
     seed: int
@@ -215,6 +217,20 @@ class Evaluate(Task):
     assumed_threshold_scores: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class ReuseResults(Task):
+    """The results of some methods, each on some datasets, from a finished study."""
+
+    stage = "reuse"
+    #: By the name of the table, and of the dataset.
+    tables: dict[str, Path] = reads()
+    splits: dict[str, Path] = reads(arrays_only=True)
+    evaluation: Path = writes()
+    report: Path = no_effect()
+    methods: list[str]
+    measures: list[str]
+
+
 @dataclass(frozen=True)
 class DatasetCredit:
     name: str
@@ -229,6 +245,10 @@ class MethodCredit:
     outside: bool
     #: Its whole config entry, with the keys that have their default.
     entry: dict[str, Any]
+    #: The datasets that shaped its design.
+    designed_on: list[str]
+    #: Those that a finished study recorded. `collect` notes those of a method that is trained.
+    parameters: dict[str, Any] | None
 
 
 @dataclass(frozen=True)
@@ -245,6 +265,11 @@ class StudyDescription:
     #: The display names of "methods" and of "datasets".
     labels: dict[str, dict[str, str]]
     config: dict[str, Any]
+    #: How each dataset is read and split.
+    datasets: dict[str, dict[str, Any]]
+    #: Each finished study that results are taken from, and why others are not.
+    reused: list[dict[str, Any]]
+    not_reused: list[str]
 
 
 @dataclass(frozen=True, kw_only=True)

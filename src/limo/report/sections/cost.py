@@ -5,6 +5,7 @@ import pandas as pd
 from limo.report.blocks import Block, Cell, Chapter, Finding, Paragraph, Table
 from limo.report.cells import count, seconds, text
 from limo.report.folder import StudyFolder
+from limo.report.reused import time_caveat
 from limo.report.wording import counted, listed
 
 
@@ -22,6 +23,7 @@ def _time_table(study: StudyFolder, fits: pd.DataFrame) -> Table:
             for name in study.datasets
         ],
         medians.reset_index(),
+        caveat=time_caveat(study),
     )
 
 

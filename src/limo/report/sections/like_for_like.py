@@ -8,7 +8,7 @@ from limo.report.method_tables import rank_table
 from limo.report.sections.absent import NO_TRAINING_SCORES, absences
 from limo.report.sections.ranks import rank_figure
 from limo.report.sections.results import by_measure, marked, missing_cells
-from limo.report.winners import MAX_NAMED, changed_leaders, contested
+from limo.report.winners import MAX_NAMED, among_whom, changed_leaders, contested
 from limo.report.wording import counted, family_title, listed, title
 from limo.thresholds.policy import OWN
 
@@ -56,8 +56,11 @@ def _warnings(study: StudyFolder) -> list[Finding]:
     for source, text in _WARNINGS.items() if "threshold_scores" in fits else ():
         shares = (fits["threshold_scores"] == source).groupby(fits["method"], sort=False).mean()
         if len(shares := shares[shares > 0]):
-            some = "" if (shares == 1).all() else " on some splits"
-            found.append(Finding(text.format(listed(shares.index) + some), weight=Weight.WARNING))
+            names = [
+                name if share == 1 else f"{name} ({max(share, 0.01):.0%} of its fits)"
+                for name, share in shares.sort_values(ascending=False, kind="stable").items()
+            ]
+            found.append(Finding(text.format(listed(names)), weight=Weight.WARNING))
     return found
 
 
@@ -113,7 +116,7 @@ def _finding(study: StudyFolder) -> list[Finding]:
     if len(changes) > MAX_NAMED:
         changes[MAX_NAMED - 1 :] = [f"{len(changes) - MAX_NAMED + 1} more measures"]
     text = f"With the same threshold rule for all methods, the leader changes on {listed(changes)}."
-    return [Finding(text, "like_for_like_ranks")]
+    return [Finding(f"{text} {among_whom(study)}".strip(), "like_for_like_ranks")]
 
 
 def like_for_like(study: StudyFolder) -> Chapter | None:

@@ -4,8 +4,9 @@ from collections import defaultdict
 
 import yaml
 
-from limo.report.blocks import Bullets, Chapter, Listing
+from limo.report.blocks import Bullets, Chapter, Finding, Listing, Weight
 from limo.report.folder import StudyFolder
+from limo.report.reused import reuse_sentences
 from limo.report.wording import listed
 
 
@@ -39,7 +40,7 @@ def provenance(study: StudyFolder) -> Chapter:
         f"Hardware: {record['hardware']}",
         f"Versions: {_versions(record['versions'])}",
     ]
-    facts += _other_versions(study)
+    facts += _other_versions(study) + record.get("not_reused", [])
     facts += [
         f"This report shows {len(getattr(study, kind))} of the study's {len(names)} {kind}. Its "
         "ranks and tests count only those."
@@ -49,4 +50,5 @@ def provenance(study: StudyFolder) -> Chapter:
         Listing("Config", config.rstrip(), "config.yaml"),
         Listing("SHA-256 of the data", checksums, "checksums.txt"),
     ]
-    return Chapter("Provenance", [Bullets(facts), *listings])
+    reused = [Finding(sentence, weight=Weight.DETAIL) for sentence in reuse_sentences(study)]
+    return Chapter("Provenance", [Bullets(facts), *listings], reused)

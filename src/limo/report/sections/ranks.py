@@ -5,14 +5,15 @@ from functools import partial
 import pandas as pd
 
 from limo.analysis.ranks import best_rank_counts, cells_won, measures_of_all
-from limo.report.blocks import Block, Cell, Chapter, Figures, Finding, Plot, Table
+from limo.report.blocks import Block, Caution, Cell, Chapter, Figures, Finding, Plot, Table
 from limo.report.cells import count, number
 from limo.report.figures.ranks import average_ranks
 from limo.report.folder import StudyFolder
 from limo.report.method_tables import rank_table
 from limo.report.sections.absent import NO_PREDICTIONS, absences
+from limo.report.standings import design_datasets, on_clean_datasets, standings_of
 from limo.report.winners import rank_caveat
-from limo.report.wording import counted
+from limo.report.wording import counted, listed
 
 
 def rank_figure(study: StudyFolder, name: str, caption: str, ranks: pd.DataFrame) -> Figures:
@@ -75,6 +76,19 @@ def _standings(study: StudyFolder, won: pd.DataFrame) -> Table:
     )
 
 
+def _without_design_datasets(study: StudyFolder) -> list[Block]:
+    shaped = design_datasets(study)
+    if not shaped:
+        return []
+    sentences = [f"The design of {name} was shaped on {listed(on)}." for name, on in shaped.items()]
+    blocks: list[Block] = [Caution(" ".join([*sentences, "Results there may be too kind."]))]
+    if clean := on_clean_datasets(study, standings_of(study)[0]):
+        heading = "Average ranks without those datasets"
+        heading += ", like for like" if clean.is_like_for_like else ""
+        blocks.append(rank_table(study, "clean_ranks", heading, clean.ranks))
+    return blocks
+
+
 def ranks(study: StudyFolder) -> Chapter:
     caption = "Average rank of each method over the datasets (1 is best)."
     if study.grouping.column:
@@ -87,4 +101,5 @@ def ranks(study: StudyFolder) -> Chapter:
     if not study.rivals:
         return Chapter("Ranks", blocks)
     won = cells_won(study.summary, study.control)
-    return Chapter("Ranks", [*blocks, _standings(study, won)], _control_findings(study, won))
+    blocks += [_standings(study, won), *_without_design_datasets(study)]
+    return Chapter("Ranks", blocks, _control_findings(study, won))

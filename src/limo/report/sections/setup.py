@@ -14,6 +14,7 @@ from limo.report.settings import (
     tuning_phrase,
 )
 from limo.report.wording import counted, file_stems
+from limo.thresholds.policy import OWN
 
 _SPLIT_TITLES = {
     "holdout": "random",
@@ -26,9 +27,11 @@ def scope(study: StudyFolder) -> str:
     """The study's size, in one line."""
     fewest, most = study.facts["splits"].min(), study.facts["splits"].max()
     splits = counted(most, "split") if fewest == most else f"{fewest} to {most} splits"
+    excerpt = "An excerpt of the study: " if study.is_excerpt else ""
     return (
-        f"{counted(len(study.methods), 'method')} on {counted(len(study.datasets), 'dataset')}, "
-        f"with {counted(len(study.measures), 'measure')} and {splits} per dataset."
+        f"{excerpt}{counted(len(study.methods), 'method')} on "
+        f"{counted(len(study.datasets), 'dataset')}, with "
+        f"{counted(len(study.measures), 'measure')} and {splits} per dataset."
     )
 
 
@@ -61,7 +64,7 @@ def _dataset_table(study: StudyFolder) -> Table:
 
 def _method_table(study: StudyFolder) -> Table:
     methods = pd.DataFrame([{"method": name, **study.described(name)} for name in study.methods])
-    methods = methods.drop(columns=["entry", "parameters"], errors="ignore")
+    methods = methods.drop(columns=["entry", "parameters", "designed_on"], errors="ignore")
     return Table(
         "methods",
         "Methods",
@@ -73,15 +76,18 @@ def _method_table(study: StudyFolder) -> Table:
 
 
 def _parameter_rows(study: StudyFolder, method: str) -> list[tuple[str, str]]:
-    entry, recorded = study.entry(method), study.described(method).get("parameters", {})
+    entry, recorded = study.entry(method), study.described(method).get("parameters") or {}
     tuned = {name for grid in entry.get("grid", []) for name in grid}
     in_every_part = {name for name in tuned if all(name in grid for grid in entry["grid"])}
-    rows = []
+    rules = study.results.loc[study.results["method"] == method, "threshold"]
+    rows, uses_own_rule = [], (rules == OWN).any() or not entry["estimator"].startswith("limo.")
     for name, value in recorded.get("model", entry.get("params", {})).items():
         if name in in_every_part:
             rows.append((name, "tuned"))
         elif name == "random_state" and value is None:
             rows.append((name, "drawn from the study's seed"))
+        elif name in ("threshold", "threshold_measure") and not uses_own_rule:
+            rows.append((name, f"{shown(value)} (for its own rule, which is not used)"))
         else:
             rows.append((name, shown(value) + (", unless tuned" if name in tuned else "")))
     return rows
@@ -107,7 +113,7 @@ def _settings_table(study: StudyFolder, name: str, method: str) -> Table:
         if entry.get("grid") or entry.get("preprocessing_grid"):
             rows.append(("Tuning", tuning_phrase(entry)))
         note = "Every parameter is listed, also one that the other settings leave unused."
-        if "parameters" not in study.described(method):
+        if not study.described(method).get("parameters"):
             note = "The version that made these scores did not record the parameters' defaults."
         note += " Preprocessing and thresholds are fitted on training rows."
     rows.append(("Thresholds", threshold_phrase(study, method) or "none needed"))

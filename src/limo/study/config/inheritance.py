@@ -12,7 +12,7 @@ from limo.thresholds.policy import GLOBAL, OWN, PER_INSTANCE, PER_LABEL
 
 Entry = dict[str, Any]
 #: These change no number, so an entry that gives only these is still the method that it names.
-COSMETIC_KEYS = {"name", "label", "base", "threads", "description"}
+COSMETIC_KEYS = {"name", "label", "base", "threads", "description", "designed_on"}
 
 
 def _stands_alone(entry: Mapping[str, Any]) -> bool:

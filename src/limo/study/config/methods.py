@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import product
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from limo._names import check_choice
 from limo.measures.records import THRESHOLDED
@@ -31,7 +31,7 @@ def _named_step(step: Any) -> Any:
 Steps = Annotated[list[Annotated[Step, BeforeValidator(_named_step)]], BeforeValidator(as_list)]
 
 
-_OUTSIDE_KEYS = {"name", "label", "description", "base", "threshold", "shrinkage"}
+_OUTSIDE_KEYS = {"name", "label", "description", "designed_on", "base", "threshold", "shrinkage"}
 _OUTSIDE_FILES = {"scores", "predictions", "train_scores"}
 
 
@@ -51,6 +51,9 @@ class MethodEntry(Keys):
     inner_folds: Folds = 3
     threads: Count = 1
     description: str | None = None
+    designed_on: Annotated[
+        list[Annotated[str, AfterValidator(str.lower)]], BeforeValidator(as_list)
+    ] = Field([])
     scores: str | None = None
     predictions: str | None = None
     train_scores: str | None = None

@@ -23,6 +23,7 @@ from limo.study.config.inheritance import inherit_within_study
 from limo.study.config.keys import Keys, as_list, one_of
 from limo.study.config.measures import MeasureEntry
 from limo.study.config.methods import MethodEntry
+from limo.study.reuse.finished import find_finished, with_defaults_of
 from limo.study.yaml_file import read_yaml
 
 
@@ -60,6 +61,9 @@ class StudyConfig(Keys):
     )
     zero_division: Literal[0, 1] = 0
     splits: Splits = Splits()
+    reuse: str | None = None
+    retrain: bool = False
+    ranking: Literal["protocol", "like_for_like"] = "protocol"
     control: str | None = None
     sections: Annotated[
         list[Annotated[str, one_of("section", OPTIONAL)]], BeforeValidator(as_list)
@@ -84,6 +88,8 @@ class StudyConfig(Keys):
         for key in ("datasets", "methods", "measures"):
             _check_distinct(key, [entry.name for entry in getattr(self, key)])
             _check_distinct(key, [entry.label or entry.name for entry in getattr(self, key)])
+        if self.retrain and not self.reuse:
+            raise ValueError("`retrain` goes with `reuse`")
         own_thresholded = {m.name for m in self.measures if m.function and m.thresholded}
         for method in self.methods:
             predicts = method.predictions or method.train_scores or not method.scores
@@ -133,6 +139,12 @@ def parse_config(given: Mapping[str, Any], source: Path | None = None) -> StudyC
     """Validate a config, or raise a ValueError that names `source`, the key and the cause."""
     # A file that names no study must not overwrite the paper's.
     defaults = {"study": source.stem} if source else {}
+    if isinstance(given.get("reuse"), str):
+        try:
+            finished = find_finished(given["reuse"], source.parent if source else Path())
+        except ValueError as error:
+            raise ValueError(f"{source or 'config'}: {error}") from None
+        given = with_defaults_of(finished, given)
     try:
         return StudyConfig.model_validate(defaults | dict(given))
     except ValidationError as error:

@@ -12,6 +12,7 @@ from limo._files import write_text
 from limo.study.archive import Reader
 from limo.study.identity.contents import stamp_of
 from limo.study.provenance import environment
+from limo.study.split_table import split_table
 from limo.study.tasks import Collect, DatasetCredit
 
 _RUN = ["dataset", "method", "split"]
@@ -29,14 +30,17 @@ _LABEL_COUNTS = ["training_rows", "training_positives", "positives", "predicted"
 _LABEL_COLUMNS = ["dataset", "method", "measure", "label", *_LABEL_COUNTS]
 
 
-def _table(name: str, evaluations: list[dict[str, Any]], order: list[str]) -> pd.DataFrame:
-    rows: list[dict[str, Any]] = []
-    for tables in evaluations:
-        rows += sorted(
-            tables.get(name, []),
-            key=lambda row: (row["split"], order.index(row.get("measure", order[0]))),
-        )
-    return pd.DataFrame(rows, columns=_COLUMNS[name])
+def _in_order(task: Collect, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """As the config lists datasets, methods and measures."""
+    datasets = {credit.name: place for place, credit in enumerate(task.datasets)}
+    methods = {name: place for place, name in enumerate(task.description.methods)}
+    measures = {entry["key"]: place for place, entry in enumerate(task.description.measures)}
+
+    def place(row: dict[str, Any]) -> tuple[int, ...]:
+        within_run = row.get("split", 0), measures.get(row.get("measure"), 0)
+        return datasets[row["dataset"]], methods[row["method"]], *within_run
+
+    return sorted(rows, key=place)
 
 
 def _describe(credit: DatasetCredit, data: Reader, splits: Reader) -> dict[str, Any]:
@@ -79,13 +83,9 @@ def _described(task: Collect) -> dict[str, Any]:
     return description
 
 
-def _label_table(evaluations: list[dict[str, Any]], names: dict[str, list[str]]) -> pd.DataFrame:
+def _label_table(rows: list[dict[str, Any]], names: dict[str, list[str]]) -> pd.DataFrame:
     """Each label's counts, summed over the splits."""
-    splits = [
-        pd.DataFrame(row).assign(number=lambda labels: labels.index)
-        for tables in evaluations
-        for row in tables.get("labels", [])
-    ]
+    splits = [pd.DataFrame(row).assign(number=lambda labels: labels.index) for row in rows]
     if not splits:
         return pd.DataFrame(columns=_LABEL_COLUMNS)
     labels = pd.concat(splits).groupby(["dataset", "method", "measure", "number"], sort=False)
@@ -96,17 +96,22 @@ def _label_table(evaluations: list[dict[str, Any]], names: dict[str, list[str]])
 
 def run(task: Collect) -> None:
     evaluations = [Reader(path, "evaluation").meta["tables"] for path in task.evaluations]
-    order = [measure["key"] for measure in task.description.measures]
-    for name in _COLUMNS:
-        write_csv(task.tables[name], _table(name, evaluations, order))
-    described, checksums, label_names = [], {}, {}
+    rows = {
+        name: _in_order(task, [row for tables in evaluations for row in tables.get(name, [])])
+        for name in (*_COLUMNS, "labels")
+    }
+    for name, columns in _COLUMNS.items():
+        write_csv(task.tables[name], pd.DataFrame(rows[name], columns=columns))
+    described, test_rows, checksums, label_names = [], [], {}, {}
     for credit in task.datasets:
         data = Reader(task.data[credit.name], "data")
         splits = Reader(task.splits[credit.name], "splits")
         described.append(_describe(credit, data, splits))
         checksums[credit.name] = data.meta["checksums"] | splits.meta["checksums"]
+        test_rows.append(split_table(credit.name, splits["test"]))
         label_names[credit.name] = data.meta["label_names"]
-    write_csv(task.tables["labels"], _label_table(evaluations, label_names))
+    write_csv(task.tables["labels"], _label_table(rows["labels"], label_names))
+    write_csv(task.tables["splits"], pd.concat(test_rows))
     write_csv(task.tables["datasets"], pd.DataFrame(described))
     provenance = {
         "format_version": 1,

@@ -12,7 +12,11 @@ from limo.study.tasks import MakeSplits
 def run(task: MakeSplits) -> None:
     data, checksums = Reader(task.data, "data"), {}
     n_rows, seed = data.meta["shape"][0], derive_seed(task.seed, task.dataset, "splits")
-    if task.split_files:
+    if task.split_table:
+        from limo.study.split_table import read_split_table
+
+        test = read_split_table(task.split_table, task.dataset, (task.count, n_rows))
+    elif task.split_files:
         from limo.study.split_files import read_split_files
 
         test = read_split_files(task.split_files, data["Y"], data.meta["label_names"])

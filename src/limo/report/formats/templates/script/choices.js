@@ -37,7 +37,7 @@ function writeAddress() {
   chosen.hidden.forEach((number) => query.append("hide", names.methods[number].key));
   if (chosen.digits) query.set("digits", "more");
   if (chosen.likeForLike) query.set("thresholds", "like-for-like");
-  history.replaceState(null, "", `#${target.id}&${query}`);
+  history.replaceState({ visited: true }, "", `#${target.id}&${query}`);
 }
 
 function readChoices(query) {
@@ -71,17 +71,19 @@ function scrollToTarget() {
   }
 }
 
-function readAddress() {
+function readAddress(event) {
+  // Back and Forward change the place, and keep the latest choices and the browser's scrolling.
+  const isReturn = event && history.state?.visited;
   const parts = location.hash.slice(1).split("&");
   const id = parts[0].includes("=") ? "" : parts.shift();
   // A link within the page names only its target, and keeps the choices.
-  if (parts.length) readChoices(new URLSearchParams(parts.join("&")));
+  if (parts.length && !isReturn) readChoices(new URLSearchParams(parts.join("&")));
   target = byId(id)?.closest("main > section") ? byId(id) : chapters[0];
   reveal();
   followers.forEach((follow) => follow());
   if (location.hash) {
     writeAddress();
-    scrollToTarget();
+    if (!isReturn) scrollToTarget();
   }
 }
 
@@ -136,8 +138,8 @@ function showControls() {
   methodBoxes.forEach((box, number) => (box.checked = !chosen.hidden.includes(number)));
   byId("digits").checked = chosen.digits;
   byId("status").textContent = chosen.hidden.length
-    ? `${chosen.hidden.length} of ${total} methods hidden. The ranks, bold marks, tests, figures ` +
-      `and downloads still count all ${total}.`
+    ? `${chosen.hidden.length} of ${total} methods hidden. The ranks, bold marks, tests and ` +
+      `figures still count all ${total}.`
     : "";
 }
 

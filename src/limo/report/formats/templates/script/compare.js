@@ -47,7 +47,9 @@ function orderTable() {
   return computedTable({
     name: "order",
     title: `The methods in order on ${nameOf("dataset")}, by ${directed(measure)}`,
-    note: `Mean and standard deviation (SD) over splits. Ties share the mean rank.${thresholdNote()}`,
+    note:
+      "Mean and standard deviation (SD) over splits. The ranks count all " +
+      `${names.methods.length} methods, and ties share the mean rank.${thresholdNote()}`,
     columns: ["Method", "Rank", "Mean", "SD", "Behind"].map((heading) => ({ heading })),
     rows,
   });
@@ -60,16 +62,31 @@ function bestMean(likeForLike) {
   const merits = names.methods.map(result).map((found) => better * found?.mean);
   const best = Math.max(...merits.filter(Number.isFinite));
   const who = names.methods.filter((_, method) => merits[method] === best).map(({ name }) => name);
-  return { who: who.join(" and "), mean: fixed(better * best, decimalsFor(merits)) };
+  const entrants = merits.filter(Number.isFinite).length;
+  return { who: who.join(" and "), mean: fixed(better * best, decimalsFor(merits)), entrants };
+}
+
+/** The best like-for-like mean, if the same methods take part and another one has it. */
+function otherWinner() {
+  const [own, fair] = [bestMean(false), bestMean(true)];
+  return fair.entrants === own.entrants && fair.who !== own.who ? fair : undefined;
 }
 
 function shortAnswer() {
-  const [own, fair] = [bestMean(false), bestMean(true)];
+  const [own, fair] = [bestMean(false), otherWinner()];
   if (!own.who || names.methods.length < 2) return [];
   let text = `The best ${nameOf("measure")} on ${nameOf("dataset")} is ${own.mean}, by ${own.who}.`;
-  if (fair.who && fair.who !== own.who) text += ` Like for like it is ${fair.mean}, by ${fair.who}.`;
+  if (fair) text += ` Like for like it is ${fair.mean}, by ${fair.who}.`;
   const link = element("a", { href: "#head-to-head", class: "whole" }, "All in order →");
   return [element("p", {}, element("b", {}, "Your choice. "), `${text} `, link)];
+}
+
+function orderParts() {
+  const fair = otherWinner();
+  const caveat = () =>
+    `The best method depends on the thresholds. It is ${bestMean(false).who} under the study's ` +
+    `protocol, and ${fair.who} like for like.`;
+  return [...(fair ? [element("p", { class: "caution" }, caveat())] : []), orderTable()];
 }
 
 /** Half the width of the 95% interval, as `corrected_t_test` in resampled.py gives it. */
@@ -151,7 +168,7 @@ function explore(id, menus, parts) {
 function startComparing() {
   explore("explore-answer", [], shortAnswer);
   const switches = data.likeForLikeMeasures.length ? [thresholdSwitch()] : [];
-  explore("explore-order", switches, () => [orderTable()]);
+  explore("explore-order", switches, orderParts);
   const menus = [methodMenu("Compare", "method"), methodMenu("with", "rival")];
   explore("explore-head-to-head", menus, duelTables);
 }

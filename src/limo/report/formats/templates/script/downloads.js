@@ -111,13 +111,15 @@ function latexOf({ name, title, note, columns, rows }, kinds) {
         ? `\\addtocounter{table}{-1}\\caption[]{${escaped(title)} (continued)}`
         : `\\caption{${escaped(title)}}\\label{tab:${name}}`,
       "\\smallskip\\scriptsize\\setlength{\\tabcolsep}{4pt}",
-      `\\begin{tabular}{${alignment.join("")}}`,
+      `\\sbox0{\\begin{tabular}{${alignment.join("")}}`,
       "\\toprule",
       line(columns.map(({ heading }) => ({ text: heading }))),
       "\\midrule",
       ...rows.slice(start, start + ROWS_PER_FLOAT).map(line),
       "\\bottomrule",
-      "\\end{tabular}",
+      "\\end{tabular}}%",
+      "\\ifdim\\wd0>\\linewidth\\ifdefined\\resizebox",
+      "\\sbox0{\\resizebox{\\linewidth}{!}{\\usebox0}}\\fi\\fi\\usebox0",
       `\\par\\smallskip\\parbox{\\linewidth}{${escaped(note)}}`,
       "\\end{table*}",
     );

@@ -100,7 +100,7 @@ function labelTable(labels) {
 function labelParts() {
   const labels = labelScores();
   if (!labels) {
-    return [element("p", {}, `${nameOf("method")} has no predictions on ${nameOf("dataset")}.`)];
+    return [element("p", {}, `${nameOf("method")} has no counts for ${nameOf("dataset")}.`)];
   }
   const figures = LABEL_SCORES.map((score) => labelFigure(labels, score));
   return [element("div", { class: "figures three" }, ...figures), labelTable(labels)];

@@ -10,6 +10,7 @@ function tuningTable() {
       ],
     ),
   );
+  if (!rows.length) return element("p", {}, "None of the methods shown has a choice here.");
   return computedTable({
     name: "tuned_choices",
     title: `What tuning chose for ${nameOf("measure")} on ${nameOf("dataset")}`,

@@ -1,0 +1,1 @@
+"""Taking the splits, measures and results of a finished study, in place of training."""

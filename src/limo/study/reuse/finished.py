@@ -1,0 +1,94 @@
+"""A finished study's report folder, as far as planning needs it. This reads no table."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from limo.study.paths import check_no_braces, local_path
+
+#: The tables whose rows are taken over. The candidates' validation values are not.
+TABLES = ("results", "calibrated", "families", "margins", "fits", "tuning", "labels")
+_NEEDED = (
+    "study",
+    "config",
+    "methods",
+    "measures",
+    "datasets",
+    "checksums",
+    "versions",
+    "hardware",
+)
+
+
+@dataclass(frozen=True)
+class FinishedStudy:
+    folder: Path
+    provenance: dict[str, Any]
+
+    def table(self, name: str) -> Path:
+        return self.folder / ("results.csv" if name == "results" else f"data/{name}.csv")
+
+    def origin_of(self, dataset: str, method: str) -> dict[str, str]:
+        """The study, version and hardware that made a result, which it may have reused itself."""
+        for earlier in self.provenance.get("reused", []):
+            if dataset in earlier["runs"].get(method, []):
+                return {key: value for key, value in earlier.items() if key != "runs"}
+        return {
+            "study": self.provenance["study"],
+            "version": self.provenance["versions"]["limo"],
+            "hardware": self.provenance["hardware"],
+        }
+
+
+def find_finished(reuse: str, config_folder: Path) -> FinishedStudy:
+    """The study that a config's `reuse` names."""
+    folder = local_path(reuse, config_folder)
+    source = folder / "provenance.json"
+    check_no_braces(folder)
+    if not source.is_file():
+        raise ValueError(f"reuse: {folder} is not a report folder: it has no {source.name}")
+    try:
+        provenance = json.loads(source.read_bytes())
+    except ValueError as error:
+        raise ValueError(f"reuse: {source} is not valid JSON: {error}") from None
+    finished = FinishedStudy(folder, provenance)
+    is_whole = isinstance(provenance, dict) and all(key in provenance for key in _NEEDED)
+    if not is_whole or not finished.table("splits").is_file():
+        raise ValueError(f"reuse: {folder} does not record its splits: run that study again")
+    if provenance.get("format_version") != 1:
+        raise ValueError(f"reuse: {source} has a later format; upgrade limo to read it")
+    for name in TABLES:
+        if not finished.table(name).is_file():
+            raise ValueError(f"reuse: {finished.table(name)} is missing")
+    return finished
+
+
+def _with_its_splits(entry: Any, finished: FinishedStudy) -> Any:
+    entry = {"name": entry} if isinstance(entry, str) else entry
+    if not isinstance(entry, Mapping) or "splits" in entry:
+        return entry
+    known = finished.provenance["datasets"].get(str(entry.get("name")).lower())
+    return {**entry, "splits": known["splits"]} if known and known["splits"] else entry
+
+
+def with_defaults_of(finished: FinishedStudy, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The config `given`, where each key that it leaves out is as in the finished study."""
+    record = finished.provenance
+    defaults = {
+        "seed": record["seed"],
+        "zero_division": record["zero_division"],
+        "ranking": record["config"].get("ranking", "protocol"),
+        # Only a built-in measure has a revision. The user's own need their files.
+        "measures": [measure["key"] for measure in record["measures"] if measure.get("revision")],
+        "datasets": [
+            name for name in record["checksums"] if record["datasets"][name]["in_catalog"]
+        ],
+    }
+    config = defaults | dict(given)
+    if "splits" not in given:
+        datasets = config["datasets"]
+        listed = datasets if isinstance(datasets, list | tuple) else [datasets]
+        config["datasets"] = [_with_its_splits(entry, finished) for entry in listed]
+    return config

@@ -1,0 +1,119 @@
+"""Which results of a finished study a new one can take, and why not the others."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from limo.datasets.catalog import remote_file
+from limo.report.wording import listed
+from limo.study.config import DatasetEntry, MethodEntry, StudyConfig
+from limo.study.identity.contents import sha256
+from limo.study.recipes import dataset_recipe, measure_recipe, method_recipe
+from limo.study.reuse.finished import FinishedStudy
+from limo.study.sources import Source
+
+
+@dataclass
+class Reuse:
+    finished: FinishedStudy
+    #: The datasets whose splits are taken.
+    datasets: list[str] = field(default_factory=list)
+    #: The methods whose results are taken, on each of those datasets.
+    methods: list[str] = field(default_factory=list)
+    #: Sentences on what the finished study has, and is trained all the same.
+    refusals: list[str] = field(default_factory=list)
+
+    def takes(self, dataset: str, method: str) -> bool:
+        return dataset in self.datasets and method in self.methods
+
+    def origins(self) -> list[dict[str, Any]]:
+        """For the provenance: each study that made some results, with its methods' datasets."""
+        runs: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for method in self.methods:
+            for dataset in self.datasets:
+                runs[json.dumps(self.finished.origin_of(dataset, method))][method].append(dataset)
+        return [json.loads(origin) | {"runs": dict(own)} for origin, own in runs.items()]
+
+
+def _as_stored(value: Any) -> Any:
+    return json.loads(json.dumps(value, default=str))
+
+
+def _checksums(entry: DatasetEntry, source: Source) -> list[str]:
+    files = [*source.parts, *source.label_files]
+    if entry.path:
+        return [sha256(file) for file in files]
+    return [remote_file(entry.name, file.name).sha256 for file in files]
+
+
+def _dataset_fault(
+    entry: DatasetEntry, source: Source, config: StudyConfig, record: dict[str, Any]
+) -> str | None:
+    ours, theirs = _as_stored(dataset_recipe(entry, source)), record["datasets"][entry.name]
+    checksums = _checksums(entry, source)
+    # A file of the authors' splits comes after the data's files.
+    if checksums != list(record["checksums"][entry.name].values())[: len(checksums)]:
+        return "its files have other checksums"
+    if ours["reading"] != theirs["reading"]:
+        return "its files are read with other options"
+    if not ours["splits"] or ours["splits"] != theirs["splits"]:
+        return "it is split in another way"
+    return "the study has another seed" if config.seed != record["seed"] else None
+
+
+def _measure_fault(config: StudyConfig, record: dict[str, Any]) -> str | None:
+    if config.zero_division != record["zero_division"]:
+        return "0/0 counts as another value there"
+    revisions = {measure["key"]: measure.get("revision") for measure in record["measures"]}
+    for entry in config.measures:
+        if entry.name not in revisions:
+            return f"it has no values of {entry.name}"
+        if entry.function:
+            return f"the code of {entry.name} cannot be checked"
+        if measure_recipe(entry)["revision"] != revisions[entry.name]:
+            return f"the definition of {entry.name} has changed"
+    return None
+
+
+def _method_fault(entry: MethodEntry, has_own_code: bool, recorded: dict[str, Any]) -> str | None:
+    if has_own_code or entry.scores:
+        return "its code or its scores are your own"
+    return None if _as_stored(method_recipe(entry)) == recorded["entry"] else "its settings differ"
+
+
+def match(
+    finished: FinishedStudy,
+    config: StudyConfig,
+    sources: Mapping[str, Source],
+    with_own_code: set[str],
+) -> Reuse:
+    """`sources` and `with_own_code` go by the names of datasets and of methods."""
+    record, reuse = finished.provenance, Reuse(finished)
+    faults: dict[str, list[str]] = defaultdict(list)
+    for dataset in config.datasets:
+        if dataset.name not in record["checksums"]:
+            faults["it is not in that study"].append(dataset.name)
+        elif fault := _dataset_fault(dataset, sources[dataset.name], config, record):
+            faults[fault].append(dataset.name)
+        else:
+            reuse.datasets.append(dataset.name)
+    if config.retrain:
+        return reuse
+    if fault := _measure_fault(config, record):
+        reuse.refusals = [f"No result of {record['study']} is reused, as {fault}."]
+        return reuse
+    for method in config.methods:
+        if method.name not in record["methods"]:
+            continue
+        recorded = record["methods"][method.name]
+        if fault := _method_fault(method, method.name in with_own_code, recorded):
+            faults[fault].append(method.name)
+        else:
+            reuse.methods.append(method.name)
+    reuse.refusals = [
+        f"Not reused from {record['study']}, as {fault}: {listed(names)}."
+        for fault, names in faults.items()
+    ]
+    return reuse

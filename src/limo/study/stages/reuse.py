@@ -1,0 +1,45 @@
+"""Take a finished study's rows in place of training and evaluating."""
+
+from typing import Any
+
+import pandas as pd
+
+from limo.report.stored import RUN_TABLES, read_table
+from limo.study.archive import Reader, writing
+from limo.study.tasks import ReuseResults
+
+
+def _taken(task: ReuseResults, name: str) -> pd.DataFrame:
+    path = task.tables[name]
+    table = read_table(task.report, path.relative_to(task.report).as_posix())
+    kept = table["dataset"].isin(task.splits) & table["method"].isin(task.methods)
+    return table[kept & table["measure"].isin(task.measures) if "measure" in table else kept]
+
+
+def _check_whole(task: ReuseResults, results: pd.DataFrame) -> None:
+    counts = results.groupby(["dataset", "method"]).size()
+    for dataset, splits in task.splits.items():
+        expected = len(Reader(splits, "splits")["test"]) * len(task.measures)
+        for method in task.methods:
+            if (found := counts.get((dataset, method), 0)) != expected:
+                raise ValueError(
+                    f"{task.tables['results']} has {found} values of {method} on {dataset}, not "
+                    f"{expected}. Set `retrain: true` to train it"
+                )
+
+
+def _label_rows(labels: pd.DataFrame) -> list[dict[str, Any]]:
+    """As the evaluation gives them: each count is a list over the labels."""
+    run, counts = ["dataset", "method", "measure"], list(RUN_TABLES["data/labels.csv"].numbers)
+    return [
+        dict(zip(run, key, strict=True)) | own[counts].to_dict("list")
+        for key, own in labels.groupby(run, sort=False)
+    ]
+
+
+def run(task: ReuseResults) -> None:
+    tables = {name: _taken(task, name) for name in task.tables}
+    _check_whole(task, tables["results"])
+    rows = {name: table.to_dict("records") for name, table in tables.items()}
+    with writing(task.evaluation, "evaluation") as writer:
+        writer.meta["tables"] = rows | {"labels": _label_rows(tables["labels"])}
