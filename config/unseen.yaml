@@ -1,4 +1,4 @@
-# AutoStack on the tabular datasets that played no part in its design, less the two largest.
+# AutoStack on the tabular datasets that played no part in its design, less delicious.
 study: unseen
 title: AutoStack on datasets that played no part in its design
 seed: 0
@@ -16,5 +16,6 @@ datasets:
   - {name: stackex_chemistry, splits: {repeats: 1}}
   - {name: stackex_cs, splits: {repeats: 1}}
   - {name: ohsumed, splits: {repeats: 1}}
+  - {name: tmc2007, splits: {repeats: 1}}
 splits: {repeats: 2}
 methods: [auto-stack, logistic, kernel-ridge]
