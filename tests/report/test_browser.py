@@ -27,11 +27,24 @@ def launched(name, folder, **options):
     return browsers.launch(name, folder, **options)
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
-def browser(request, tmp_path_factory):
-    page = launched(request.param, tmp_path_factory.mktemp("downloads"))
-    yield page
-    page.driver.quit()
+@pytest.fixture(scope="module")
+def running():
+    pages = {}
+    yield pages
+    for page in pages.values():
+        page.driver.quit()
+
+
+@pytest.fixture
+def browser(request, running, tmp_path_factory):
+    """Chromium, unless the test asks for both. A test of the script's sums needs only one."""
+    name = getattr(request, "param", "chromium")
+    if name not in running:
+        running[name] = launched(name, tmp_path_factory.mktemp("downloads"))
+    return running[name]
+
+
+in_both = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 
 @pytest.fixture
@@ -53,7 +66,9 @@ def means_of(report, dataset, measure):
     return summary["mean"].sort_index()[dataset, measure]
 
 
-@pytest.mark.parametrize("width", [1280, 390])
+@pytest.mark.parametrize(
+    ("browser", "width"), [("chromium", 390), ("firefox", 1280)], indirect=["browser"]
+)
 def test_the_page_opens_with_its_answer_and_never_scrolls_sideways(visit, full_report, width):
     page = visit(full_report, width=width)
     assert page.shown("section", "id") == ["findings"]
@@ -76,6 +91,7 @@ def test_every_finding_links_to_its_evidence(visit, full_report):
         page.wait(page.one("#findings").is_displayed)
 
 
+@in_both
 def test_one_choice_holds_for_the_whole_page_and_its_address(visit, full_report):
     page = visit(full_report, "#results")
     assert page.shown(".option table", "id") == [
@@ -101,6 +117,7 @@ def test_one_choice_holds_for_the_whole_page_and_its_address(visit, full_report)
     )
 
 
+@in_both
 def test_going_back_keeps_the_latest_choice(visit, full_report):
     page = visit(full_report, "#results")
     page.go_to("ranks")
@@ -133,6 +150,7 @@ def test_an_address_that_names_nothing_gives_the_defaults(visit, full_report):
     assert page.one("#measure").get_attribute("value") == "ranking_loss"
 
 
+@in_both
 def test_methods_are_put_in_order_whichever_way_the_measure_runs(visit, full_report):
     page = visit(full_report, "#results&dataset=enron")
     headings = "#table-dataset_enron thead th[data-method]"
@@ -181,6 +199,7 @@ def test_two_methods_head_to_head_agree_with_the_library(visit, full_report, sou
     assert len(set(leads)) > 1
 
 
+@in_both
 def test_more_digits_on_demand(visit, full_report):
     page = visit(full_report, "#results")
     usual = page.rows("dataset_cal500")
@@ -216,6 +235,7 @@ def test_tuned_choices_follow_the_measure_and_the_dataset(visit, full_report):
     assert {row[1]: int(row[2]) for row in page.rows("tuned_choices")} == expected
 
 
+@in_both
 def test_downloads_are_the_files_of_the_folder(visit, full_report):
     page = visit(full_report, "#table-measure_macro_f1")
     for name in ("measure_macro_f1.tex", "measure_macro_f1.csv"):
@@ -228,6 +248,7 @@ def test_downloads_are_the_files_of_the_folder(visit, full_report):
     assert len(page.all("figure a[download]")) == len(page.all("figure"))
 
 
+@in_both
 def test_compressed_figures_show_and_download_too(visit, awkward_report, tmp_path, monkeypatch):
     monkeypatch.setattr("limo.report.formats.html.MAX_PLAIN_FIGURE_BYTES", 0)
     write_pages(report := shutil.copytree(awkward_report, tmp_path / "copy"))
@@ -238,6 +259,7 @@ def test_compressed_figures_show_and_download_too(visit, awkward_report, tmp_pat
     assert got == (report / "figures" / "fit_time.svg").read_bytes()
 
 
+@in_both
 def test_a_table_can_be_copied(visit, full_report):
     page = visit(full_report)
     page.click("[title='Copy leaderboard.tex']")
@@ -259,6 +281,7 @@ def test_the_tables_that_the_page_computes_compile(visit, awkward_report, tmp_pa
     compile_tables(tmp_path / "saved", tmp_path)
 
 
+@in_both
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not on PATH")
 def test_printing_keeps_every_table(visit, full_report):
     page = visit(full_report, "#ranks")
@@ -281,6 +304,7 @@ def test_names_stay_text(visit, awkward_report):
     assert not page.all("i")
 
 
+@in_both
 def test_a_phone_shows_all_seven_methods(visit, full_report):
     page = visit(full_report, "#ranks", 390)
     script = "return arguments[0].getBoundingClientRect().right"
@@ -288,6 +312,7 @@ def test_a_phone_shows_all_seven_methods(visit, full_report):
     assert len(page.shown("#table-average_ranks thead th[data-method]")) == 7
 
 
+@in_both
 def test_focus_never_lands_behind_the_pinned_column(visit, full_report):
     page = visit(full_report, "#table-datasets", 390)
     page.wait(lambda: page.all(".clipped > #table-datasets"))

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from report.test_mixed_study import Report
 from studies import LIMO, OWN_MODEL, jobs, run, write_study
 
 from limo._csv import read_csv
@@ -84,7 +85,7 @@ def test_a_linear_model_that_memorises_its_rows_is_warned_of(tmp_path):
     labels = {f"y{j}": rng.integers(0, 2, 60) for j in range(3)}
     pd.DataFrame(noise | labels).to_csv(tmp_path / "toy.csv", index=False)
     methods = ["br", {"name": "br-held-out", "base": "br", "out_of_fold": True}]
-    run(write_study(tmp_path, methods=methods, splits={"repeats": 1}))
+    run(write_study(tmp_path, methods=methods, splits={"repeats": 1}), "rank")
     fits = pd.read_csv(tmp_path / "reports/study/data/fits.csv").set_index("method")
     assert fits["threshold_scores"].to_dict() == {"br": "memorised", "br-held-out": "held out"}
-    assert "scores of br look memorised" in (tmp_path / "reports/study/README.md").read_text()
+    assert "scores of br look memorised" in Report(tmp_path / "reports/study").text

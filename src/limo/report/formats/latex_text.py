@@ -63,8 +63,8 @@ def _command(character: str) -> str:
 
 
 def length_of(text: str) -> int:
-    """In characters, of which the widest letters count as two."""
-    return len(text) + sum(map(text.count, "mwMW"))
+    """In characters, of which the widest count as two."""
+    return len(text) + sum(map(text.count, "mwMW<>%&#@+="))
 
 
 def pieces(text: str) -> list[str]:

@@ -144,7 +144,7 @@ def datasets_and_methods(study: StudyFolder) -> Chapter:
         _method_table(study),
         Heading("Each method's settings"),
         _settings(study),
-        Heading("For your paper"),
+        Heading("For your write-up"),
         Listing("The set-up as a LaTeX paragraph", paragraph, "setup.tex"),
         Listing("Its BibTeX entries", bibtex, "references.bib"),
     ]
