@@ -6,6 +6,7 @@ python benchmarks/scale.py [growth] [million]
 import re
 import sys
 import time
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -63,7 +64,8 @@ def grown(work, shape):
     Y = Y.toarray()
     F = np.random.default_rng(0).normal(size=Y.shape) + 3 * Y
     with threadpool_limits(1):
-        WORK[work](X[:50], Y[:50], F[:50])
+        with warnings.catch_warnings(action="ignore"):
+            WORK[work](X[:50], Y[:50], F[:50])
         # Start the peak afresh, so that it counts the work alone.
         Path("/proc/self/clear_refs").write_text("5")
         before, start = megabytes("VmRSS"), time.perf_counter()
