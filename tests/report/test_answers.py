@@ -68,7 +68,7 @@ def test_ranks_are_also_given_without_the_datasets_that_shaped_a_method(tmp_path
     plain = {"builtin": False, "description": ""}
     edit_provenance(tmp_path, methods={"a": plain | {"designed_on": ["d", "e", "x"]}, "b": plain})
     report = Report(tmp_path)
-    assert "shaped on d and e. On the datasets that shaped no method, b ranks best" in report.text
+    assert "shaped on d and e. On the 1 dataset that shaped no method, b ranks best" in report.text
     assert report.tables["clean_ranks"].data["average_rank"].tolist() == [2, 1]
 
 

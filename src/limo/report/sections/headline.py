@@ -73,7 +73,8 @@ def _advantages(study: StudyFolder, standings: Standings, leaders: list[str]) ->
         sentences.append(f"The design of {leader} was shaped on {listed(shaped[leader])}.")
     clean = on_clean_datasets(study, standings)
     if sentences and clean and (best := lowest(clean.mean_ranks)):
-        sentences.append(f"On the datasets that shaped no method, {listed(best)} ranks best.")
+        datasets = counted(clean.summary["dataset"].nunique(), "dataset")
+        sentences.append(f"On the {datasets} that shaped no method, {listed(best)} ranks best.")
     tuned = set(study.data("tuning")["method"])
     untuned = [m for m in study.methods if m not in tuned and not study.is_outside(m)]
     if tuned & set(leaders) and untuned:
