@@ -31,15 +31,15 @@ def run(source, config, folder):
 
 def measure(source, config, folder):
     """Seconds, bytes of scores and mean results, once the demo has compiled the kernels."""
-    run(source, CHECKOUT / "config/demo.yaml", folder / "warm-up")
-    seconds = run(source, config, folder)
+    run(source, source / "config/demo.yaml", folder / "warm-up")
+    # Each commit has its own copy of the paper's config, as an old one refuses later keys.
+    seconds = run(source, Path(config or source / "config/paper.yaml").absolute(), folder)
     size = sum(path.stat().st_size for path in folder.glob("results/*/scores/**/*.npz"))
     summary = pd.read_csv(next(folder.glob("reports/*/summary.csv")))
     return seconds, size, summary.set_index(["dataset", "method", "measure"])["mean"]
 
 
-def main(config=CHECKOUT / "config/paper.yaml", commit=RELEASE):
-    config = Path(config).absolute()
+def main(config=None, commit=RELEASE):
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         (old := scratch / "source").mkdir()
