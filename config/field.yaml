@@ -2,8 +2,8 @@
 study: field
 title: Fourteen multi-label methods on eighteen datasets
 summary: >
-  The usual baselines, each tuned on training rows, beside LIMO and AutoStack. The ranks are like for
-  like: every method's scores get the same threshold rules.
+  The usual baselines beside LIMO and AutoStack, each with the settings and the grid that it ships
+  with. The ranks are like for like: every method's scores get the same threshold rules.
 seed: 0
 ranking: like_for_like
 datasets:

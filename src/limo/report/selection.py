@@ -135,6 +135,8 @@ def selected_provenance(
         if len(kept[kind]) < len(everything[kind]):
             # An excerpt of an excerpt still counts from the whole study.
             record.setdefault("excerpt", {}).setdefault(key, everything[kind])
+            # It speaks of the whole study.
+            config.pop("summary", None)
     before, after = outline_of(provenance), outline_of(record)
     lost_datasets = set(everything["dataset"]) - set(kept["dataset"])
     for section in sections_of(before):

@@ -107,7 +107,7 @@ def _finding(study: StudyFolder) -> list[Finding]:
     if not n_contested:
         return []
     changes = [
-        f"{title(key)} ({listed(fair)} instead of {listed(own)})"
+        f"{title(key)} (from {listed(own)} to {listed(fair)})"
         for key, (own, fair) in changed_leaders(study).items()
     ]
     if not changes:
