@@ -23,6 +23,12 @@ class Difference(NamedTuple):
     p_value: float
 
 
+def critical_t(n_splits: int) -> float:
+    """How many standard errors a 95% interval reaches on each side."""
+    # `special`, as the checks of `stats.t` would take most of a large report's time.
+    return float(special.stdtrit(n_splits - 1, 1 - ALPHA / 2))
+
+
 def corrected_t_test(differences: Floats, test_share: float) -> Difference:
     """Test paired differences, widening their variance because the training sets overlap."""
     n_splits = len(differences)
@@ -33,8 +39,7 @@ def corrected_t_test(differences: Floats, test_share: float) -> Difference:
     error = math.sqrt(np.var(differences, ddof=1) * (1 / n_splits + overlap))
     if error == 0:
         return Difference(n_splits, effect, effect, effect, float(effect == 0))
-    # As `stats.t` gives them, whose checks would take most of a large report's time.
-    reach = float(special.stdtrit(n_splits - 1, 1 - ALPHA / 2)) * error
+    reach = critical_t(n_splits) * error
     p_value = 2 * float(special.stdtr(n_splits - 1, -abs(effect) / error))
     return Difference(n_splits, effect, effect - reach, effect + reach, p_value)
 

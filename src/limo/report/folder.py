@@ -56,6 +56,7 @@ class StudyFolder:
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
+        self._tables: dict[str, pd.DataFrame] = {}
         self.provenance = read_provenance(self.path)
         self.layout = layout_of(self.path, self.provenance)
         results = read_table(self.path, RESULTS)
@@ -80,7 +81,9 @@ class StudyFolder:
 
     def data(self, name: str) -> pd.DataFrame:
         """The table `data/<name>.csv`."""
-        return self.shown.table(self.stored_data(name))
+        if name not in self._tables:
+            self._tables[name] = self.shown.table(self.stored_data(name))
+        return self._tables[name].copy()
 
     def stored_data(self, name: str) -> pd.DataFrame:
         """The same table with no display names."""
@@ -97,6 +100,10 @@ class StudyFolder:
             if entry.get("name") == self.stored.method(method):
                 return _RELEASED_DEFAULTS | entry
         return {}
+
+    def parameters(self, method: str) -> dict[str, Any]:
+        """Those of its "model" and "pipelines", with defaults. Empty if they are not recorded."""
+        return self.described(method).get("parameters") or {}
 
     def is_outside(self, method: str) -> bool:
         """Whether the study was given the method's scores, and did not train it."""

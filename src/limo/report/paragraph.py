@@ -9,7 +9,13 @@ from limo.report.bibliography import METHOD_SOURCES, entries, key_of
 from limo.report.folder import StudyFolder
 from limo.report.formats.latex_text import escape
 from limo.report.reused import reuse_sentences
-from limo.report.settings import assignments, grid_phrases, preprocessing_choices, threshold_phrase
+from limo.report.settings import (
+    assignments,
+    grid_phrases,
+    preprocessing_choices,
+    threshold_phrase,
+    tuned_parameters,
+)
 from limo.report.wording import counted, listed, title
 
 _SPLIT_PHRASES = {
@@ -55,9 +61,9 @@ def _data_sentences(study: StudyFolder) -> Iterator[str]:
 def _method_sentence(study: StudyFolder, method: str) -> str:
     entry, description = study.entry(method), study.described(method)["description"]
     parts = [description] if description else []
-    tuned = {name for grid in entry.get("grid", []) for name in grid}
+    tuned = tuned_parameters(entry)
     fixed = {name: value for name, value in entry.get("params", {}).items() if name not in tuned}
-    recorded = (study.described(method).get("parameters") or {}).get("model", {})
+    recorded = study.parameters(method).get("model", {})
     if recorded.get("solver") == "sgd":
         fixed |= {name: recorded[name] for name in _SGD_DEFAULTS if name in recorded.keys() - tuned}
     # A method with no description of its own is described by these very parameters.

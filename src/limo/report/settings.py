@@ -49,7 +49,7 @@ def _step_phrase(name: str, params: dict[str, Any]) -> str:
 def preprocessing_choices(study: StudyFolder, method: str) -> list[str]:
     """A phrase for each of a method's pipelines. Only a tuned method has several."""
     entry, phrases = study.entry(method), []
-    recorded = (study.described(method).get("parameters") or {}).get("pipelines")
+    recorded = study.parameters(method).get("pipelines")
     for number, steps in enumerate(entry.get("preprocessing_grid") or [entry["preprocessing"]]):
         parts = []
         for place, step in enumerate(steps):
@@ -59,6 +59,10 @@ def preprocessing_choices(study: StudyFolder, method: str) -> list[str]:
             parts.append(_step_phrase(step["estimator"], params))
         phrases.append(", then ".join(parts) or "none")
     return phrases
+
+
+def tuned_parameters(entry: dict[str, Any]) -> set[str]:
+    return {name for grid in entry.get("grid", []) for name in grid}
 
 
 def grid_phrases(entry: dict[str, Any]) -> list[str]:

@@ -39,10 +39,8 @@ def data_jobs(study: Study, dataset: str) -> Planned:
     entry, source, paths = study.datasets[dataset], study.sources[dataset], study.paths
     split_table = None
     if study.reuse and entry.name in study.reuse.datasets:
-        split_table, source = (
-            study.reuse.finished.table("splits"),
-            replace(source, authors_file=None),
-        )
+        split_table = study.reuse.finished.table("splits")
+        source = replace(source, authors_file=None)
     for file in [] if entry.path else source.files:
         download = tasks.Download(
             copy=file,

@@ -4,15 +4,15 @@ from typing import Any
 
 from limo.measures.records import built_in_measure
 from limo.study.config import DatasetEntry, MeasureEntry, MethodEntry
+from limo.study.config.datasets import keys_of_kind
 from limo.study.config.inheritance import COSMETIC_KEYS
 from limo.study.sources import Source
 
 
 def dataset_recipe(entry: DatasetEntry, source: Source) -> dict[str, Any]:
     """What decides a dataset's rows and splits, besides its files and the seed."""
-    keys = {"holdout": {"repeats", "test_share", "authors"}, "given": set[str]()}
     kind = "given" if source.split_kind == "given" else entry.splits.kind
-    splits = {"kind": kind} | entry.splits.model_dump(include=keys.get(kind, {"folds"}))
+    splits = {"kind": kind} | entry.splits.model_dump(include=keys_of_kind(kind))
     return {
         "in_catalog": entry.path is None,
         "reading": {"labels": source.labels, "options": entry.options},

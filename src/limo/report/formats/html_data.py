@@ -8,11 +8,10 @@ from collections import defaultdict
 from typing import Any
 
 import pandas as pd
-from scipy import stats
 
 from limo._csv import csv_text
 from limo.analysis.ranks import TIE_DECIMALS, direction, mean_ranks
-from limo.analysis.significance import ALPHA
+from limo.analysis.resampled import critical_t
 from limo.report.blocks import Document, tables_in
 from limo.report.folder import StudyFolder
 from limo.report.formats.latex import latex_table
@@ -115,18 +114,17 @@ def packed_data(document: Document, study: StudyFolder, figures: dict[str, str])
     """JSON, compressed and in base 64."""
     tables = [table for chapter in document.chapters for table in tables_in(chapter.blocks)]
     labels, most_splits = _labels(study), study.results["split"].nunique()
+    thresholded = set(study.calibrated["measure"])
     data = {
         "csv": {table.name: csv_text(table.data) for table in tables},
         "tex": {table.name: latex_table(table) for table in tables},
         "protocol": _cells(study, study.summary, study.results),
         "likeForLike": _cells(study, study.calibrated_summary, study.calibrated),
         "likeForLikeMeasures": [
-            number
-            for number, key in enumerate(study.ordered_measures)
-            if key in set(study.calibrated["measure"])
+            number for number, key in enumerate(study.ordered_measures) if key in thresholded
         ],
         "testShares": [study.test_shares[dataset] for dataset in study.datasets],
-        "criticalT": {n: stats.t.ppf(1 - ALPHA / 2, n - 1) for n in range(2, most_splits + 1)},
+        "criticalT": {n: critical_t(n) for n in range(2, most_splits + 1)},
         "labels": labels,
         "choices": _choices(study),
         "figures": figures,

@@ -11,6 +11,7 @@ from limo.report.settings import (
     preprocessing_choices,
     shown,
     threshold_phrase,
+    tuned_parameters,
     tuning_phrase,
 )
 from limo.report.wording import counted, file_stems
@@ -76,8 +77,8 @@ def _method_table(study: StudyFolder) -> Table:
 
 
 def _parameter_rows(study: StudyFolder, method: str) -> list[tuple[str, str]]:
-    entry, recorded = study.entry(method), study.described(method).get("parameters") or {}
-    tuned = {name for grid in entry.get("grid", []) for name in grid}
+    entry, recorded = study.entry(method), study.parameters(method)
+    tuned = tuned_parameters(entry)
     in_every_part = {name for name in tuned if all(name in grid for grid in entry["grid"])}
     rules = study.results.loc[study.results["method"] == method, "threshold"]
     rows, uses_own_rule = [], (rules == OWN).any() or not entry["estimator"].startswith("limo.")
@@ -113,7 +114,7 @@ def _settings_table(study: StudyFolder, name: str, method: str) -> Table:
         if entry.get("grid") or entry.get("preprocessing_grid"):
             rows.append(("Tuning", tuning_phrase(entry)))
         note = "Every parameter is listed, also one that the other settings leave unused."
-        if not study.described(method).get("parameters"):
+        if not study.parameters(method):
             note = "The version that made these scores did not record the parameters' defaults."
         note += " Preprocessing and thresholds are fitted on training rows."
     rows.append(("Thresholds", threshold_phrase(study, method) or "none needed"))

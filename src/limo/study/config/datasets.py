@@ -12,6 +12,11 @@ from limo.datasets.options import Options
 from limo.study.config.keys import Count, Folds, Keys, Name, one_of
 
 
+def keys_of_kind(kind: str) -> set[str]:
+    """The keys of `splits` that this kind of split uses."""
+    return {"holdout": {"repeats", "test_share", "authors"}, "given": set()}.get(kind, {"folds"})
+
+
 class Splits(Keys):
     kind: Annotated[str, one_of("kind of split", ("holdout", "kfold", "stratified", "given"))] = (
         "holdout"
@@ -29,8 +34,7 @@ class Splits(Keys):
             for key in set(given) - {"path", "per_job"}:
                 raise ValueError(f"splits: `{key}` does not go with `path`")
             return
-        used = {"holdout": ("repeats", "test_share", "authors"), "given": ()}
-        for key in set(given) - {"kind", "per_job", "path", *used.get(self.kind, ("folds",))}:
+        for key in set(given) - {"kind", "per_job", "path", *keys_of_kind(self.kind)}:
             hint = "kfold or stratified" if key == "folds" else "holdout"
             raise ValueError(f"splits: `{key}` goes with `kind: {hint}`, not with {self.kind}")
 
