@@ -14,7 +14,8 @@ from limo.study.identity.code import CodeChecker
 from limo.study.identity.modules import is_users
 from limo.study.identity.recorder import CodeRecorder
 from limo.study.identity.syntax import source_hash
-from limo.study.tasks import Job, Rank, UserCode
+from limo.study.report_tasks import Rank
+from limo.study.tasks import Job, UserCode
 
 SAMPLE = b"""
 import os.path as p

@@ -5,9 +5,9 @@ from limo.study import methods
 from limo.study.builtin import RIVER_YEAST
 from limo.study.config import DatasetEntry, MethodEntry
 from limo.study.recipes import dataset_recipe, measure_recipe, method_recipe
+from limo.study.report_tasks import DatasetCredit, MethodCredit, StudyDescription
 from limo.study.reuse.matching import Reuse
 from limo.study.study import Study
-from limo.study.tasks import DatasetCredit, MethodCredit, StudyDescription
 
 
 def dataset_credit(entry: DatasetEntry) -> DatasetCredit:

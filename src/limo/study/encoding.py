@@ -26,16 +26,25 @@ def _plain(value: Any) -> Any:
     return dict(items) if only_text else {_ITEMS: items}
 
 
+def _record_class(name: str) -> Any:
+    if hasattr(tasks, name):
+        return getattr(tasks, name)
+    # Only a job of the report loads these, so only its results depend on them.
+    from limo.study import report_tasks
+
+    return getattr(report_tasks, name)
+
+
 def _typed(found: dict[str, Any]) -> Any:
     if _PATH in found:
         return Path(found[_PATH])
     if _CLASS in found:
-        return getattr(tasks, found.pop(_CLASS))(**found)
+        return _record_class(found.pop(_CLASS))(**found)
     return dict(found.get(_ITEMS, found))
 
 
 def encode(value: Any) -> str:
-    """Plain data, paths and the classes of `limo.study.tasks`, as one line of text."""
+    """Plain data, paths and the classes of `tasks` and `report_tasks`, as one line of text."""
     return json.dumps(_plain(value), default=str, separators=(",", ":"))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from limo.datasets.catalog import remote_file
 from limo.sections.registry import SECTIONS
-from limo.study import methods, tasks
+from limo.study import methods, report_tasks, tasks
 from limo.study.description import dataset_credit, describe_study
 from limo.study.paths import filled, local_path, slug
 from limo.study.resources import batches
@@ -145,7 +145,7 @@ def _reuse_jobs(study: Study) -> Planned:
     reuse = study.reuse
     if not (reuse and reuse.datasets and reuse.methods):
         return
-    task = tasks.ReuseResults(
+    task = report_tasks.ReuseResults(
         tables={name: reuse.finished.table(name) for name in TABLES},
         splits={name: study.paths.splits(slug(name)) for name in reuse.datasets},
         evaluation=study.paths.reused,
@@ -162,7 +162,7 @@ def _section_jobs(study: Study) -> Planned:
         if section.computation is None:
             continue
         reads = section.computation.reads_dataset
-        compute = tasks.ComputeSection(
+        compute = report_tasks.ComputeSection(
             data=paths.data(dataset) if reads else None,
             splits=paths.splits(dataset) if reads else None,
             tables=[paths.report / table for table in section.computation.tables],
@@ -177,9 +177,9 @@ def _section_jobs(study: Study) -> Planned:
 def _result_jobs(study: Study, earlier: list[tasks.Task]) -> Planned:
     paths = study.paths
     evaluations = [
-        task for task in earlier if isinstance(task, tasks.Evaluate | tasks.ReuseResults)
+        task for task in earlier if isinstance(task, tasks.Evaluate | report_tasks.ReuseResults)
     ]
-    collect = tasks.Collect(
+    collect = report_tasks.Collect(
         data={entry.name: paths.data(key) for key, entry in study.datasets.items()},
         splits={entry.name: paths.splits(key) for key, entry in study.datasets.items()},
         scores=[task.scores for task in earlier if isinstance(task, tasks.Evaluate)],
@@ -191,7 +191,7 @@ def _result_jobs(study: Study, earlier: list[tasks.Task]) -> Planned:
         origin=paths.origin("collect"),
     )
     yield JobKey("collect"), [collect]
-    rank = tasks.Rank(
+    rank = report_tasks.Rank(
         results=paths.results,
         directions={key: own.higher_is_better for key, own in study.measures.own.items()},
         summary=paths.summary,
@@ -211,14 +211,16 @@ def _report_jobs(study: Study) -> Planned:
         tables += [paths.report / name for name in section.exports]
     drawn, pages = [*results, *tables, paths.figures], [paths.page, paths.readme]
     for kind, sources, written in (
-        (tasks.Tables, results, tables),
-        (tasks.Figures, results, [paths.figures]),
-        (tasks.Pages, drawn, pages),
+        (report_tasks.Tables, results, tables),
+        (report_tasks.Figures, results, [paths.figures]),
+        (report_tasks.Pages, drawn, pages),
     ):
         origin = paths.origin(kind.stage)
         render = kind(sources=sources, written=written, report=paths.report, origin=origin)
         yield JobKey(kind.stage), [render]
-    publish = tasks.Publish(sources=[*drawn, *pages], report=paths.report, target=paths.published)
+    publish = report_tasks.Publish(
+        sources=[*drawn, *pages], report=paths.report, target=paths.published
+    )
     yield JobKey("publish"), [publish]
 
 

@@ -18,8 +18,8 @@ from limo.solvers.batch import Solution, minimise_hinge
 from limo.solvers.design import Design
 from limo.solvers.pairwise import PairwiseHinge
 from limo.study.preprocessing import preprocess
+from limo.study.report_tasks import ComputeSection
 from limo.study.stored import read_data, read_splits
-from limo.study.tasks import ComputeSection
 from limo.thresholds.families import make_threshold
 from limo.thresholds.policy import usual_family
 

@@ -9,7 +9,7 @@ from limo.measures.margins import instance_margins, label_margins
 from limo.measures.records import INSTANCE_WISE, LABEL_WISE, MEASURES
 from limo.models.limo import LIMO
 from limo.paper.variants import VARIANTS
-from limo.study.tasks import ComputeSection
+from limo.study.report_tasks import ComputeSection
 from limo.thresholds.families import make_threshold
 from limo.thresholds.policy import AUTHORS, make_rule
 

@@ -12,8 +12,8 @@ from limo._files import write_text
 from limo.study.archive import Reader
 from limo.study.identity.contents import stamp_of
 from limo.study.provenance import environment
+from limo.study.report_tasks import Collect, DatasetCredit
 from limo.study.split_table import split_table
-from limo.study.tasks import Collect, DatasetCredit
 
 _RUN = ["dataset", "method", "split"]
 _VALUES = [*_RUN, "measure", "value", "threshold", "left_out"]

@@ -1,7 +1,7 @@
 """Draw the figures."""
 
 from limo.report.drawing import write_figures
-from limo.study.tasks import Figures
+from limo.study.report_tasks import Figures
 
 
 def run(task: Figures) -> None:

@@ -1,7 +1,7 @@
 """Write the Markdown and HTML reports."""
 
 from limo.report.pages import write_pages
-from limo.study.tasks import Pages
+from limo.study.report_tasks import Pages
 
 
 def run(task: Pages) -> None:

@@ -3,7 +3,7 @@
 import shutil
 
 from limo._files import atomic_folder
-from limo.study.tasks import Publish
+from limo.study.report_tasks import Publish
 
 
 def run(task: Publish) -> None:

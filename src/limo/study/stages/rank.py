@@ -3,7 +3,7 @@
 from limo._csv import read_csv, write_csv
 from limo.analysis.ranks import average_ranks, summarise
 from limo.measures.records import Measure, declare
-from limo.study.tasks import Rank
+from limo.study.report_tasks import Rank
 
 
 def run(task: Rank) -> None:

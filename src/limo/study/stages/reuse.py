@@ -6,7 +6,7 @@ import pandas as pd
 
 from limo.report.stored import RUN_TABLES, read_table
 from limo.study.archive import Reader, writing
-from limo.study.tasks import ReuseResults
+from limo.study.report_tasks import ReuseResults
 
 
 def _taken(task: ReuseResults, name: str) -> pd.DataFrame:

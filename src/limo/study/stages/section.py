@@ -2,7 +2,7 @@
 
 from limo._csv import write_csv
 from limo.sections.registry import SECTIONS
-from limo.study.tasks import ComputeSection
+from limo.study.report_tasks import ComputeSection
 
 
 def run(task: ComputeSection) -> None:

@@ -1,7 +1,7 @@
 """Write the finished tables."""
 
 from limo.report.tables import write_tables
-from limo.study.tasks import Tables
+from limo.study.report_tasks import Tables
 
 
 def run(task: Tables) -> None:
