@@ -62,6 +62,8 @@ class Measure:
     leaves_out: LeftOut | None = None
     #: Which of the keywords `zero_division` and `Y_train` its function takes.
     takes: tuple[str, ...] = ()
+    #: The measure that chooses a tuned method's candidate for it, if not itself.
+    tuned_by: str | None = None
     #: Raise it when a built-in measure's values change: stored ones are then no longer reused.
     revision: int = 1
 
@@ -150,7 +152,8 @@ _RECORDS = (
         optimised_by=(DOUBLE,), conditional=True,
     ),
 )
-# Precision or recall alone is best at a useless cut, so each takes the cut of its F1.
+# Precision or recall alone is best at a useless cut, so each takes the cut and the candidate
+# of its F1.
 _FURTHER = (
     Measure(
         "subset_accuracy", "subset accuracy", higher_is_better=True,
@@ -165,21 +168,22 @@ _FURTHER = (
     Measure(
         "micro_precision", "micro-precision", higher_is_better=True,
         function=_function("sets:micro_precision"), input="predictions", cut=Cut("f1"),
-        takes=_ZERO,
+        takes=_ZERO, tuned_by="micro_f1",
     ),
     Measure(
         "micro_recall", "micro-recall", higher_is_better=True,
-        function=_function("sets:micro_recall"), input="predictions", cut=Cut("f1"), takes=_ZERO,
+        function=_function("sets:micro_recall"), input="predictions", cut=Cut("f1"),
+        takes=_ZERO, tuned_by="micro_f1",
     ),
     Measure(
         "macro_precision", "macro-precision", higher_is_better=True,
         function=_function("sets:macro_precision"), input="predictions", cut=Cut("f1", "labels"),
-        takes=_ZERO,
+        takes=_ZERO, tuned_by="macro_f1",
     ),
     Measure(
         "macro_recall", "macro-recall", higher_is_better=True,
         function=_function("sets:macro_recall"), input="predictions", cut=Cut("f1", "labels"),
-        takes=_ZERO,
+        takes=_ZERO, tuned_by="macro_f1",
     ),
     Measure(
         "macro_average_precision", "macro average precision", higher_is_better=True,

@@ -13,6 +13,7 @@ from sklearn.base import clone
 from limo._arrays import Bools, Floats, Matrix
 from limo._seeding import seeded
 from limo.datasets.splits import stratified_kfold
+from limo.measures.records import configured
 from limo.models.validation import OutOfFold, merit, out_of_fold, quiet_value, validation_values
 from limo.study.estimators import build
 from limo.study.fitting import Fitted, Split, Trained, build_seeded, fit_once
@@ -50,19 +51,26 @@ class _Judge:
 
     def __init__(self, tuning: Tuning, folder: Path, split: Split, folds: Bools) -> None:
         self.measures = records_of(tuning.measures, folder, split.Y_train)
+        self._zero_division = tuning.measures.zero_division
         self._thresholds, self._Y, self._folds = tuning.thresholds, split.Y_train, folds
         self._regressor = RowCutRegressor(split.X_train, split.X_train)
 
-    def values(self, output: OutOfFold) -> dict[str, float]:
+    def assess(self, output: OutOfFold) -> tuple[dict[str, float], dict[str, float]]:
+        """For each measure, its value, and the merit by which it chooses: higher is better."""
         of_scores = [record for record in self.measures.values() if not record.thresholded]
         values = validation_values(self._Y, output.scores, self._folds, of_scores)
+        merits = {record.key: merit(record, values[record.key]) for record in of_scores}
         both_sides = Outputs(output.scores, output.scores, output.predictions)
         thresholder = Thresholder(both_sides, self._Y, self._regressor)
         for key, record in self.measures.items():
             if record.thresholded:
                 predictions = thresholder.predict(method_rule(self._thresholds, record), record)
                 values[key] = quiet_value(record, self._Y, predictions)
-        return values
+                merits[key] = merit(record, values[key])
+                if record.tuned_by:
+                    chooser = configured(record.tuned_by, self._zero_division)
+                    merits[key] = merit(chooser, quiet_value(chooser, self._Y, predictions))
+        return values, merits
 
 
 @dataclass(frozen=True)
@@ -158,13 +166,14 @@ def tune(method: Training, tuning: Tuning, folder: Path, split: Split) -> Traine
     search = _Search(method, tuning, folder, split)
     judge = _Judge(tuning, folder, split, search.folds)
     best: dict[str, tuple[Candidate, _Trial]] = {}
+    best_merits: dict[str, float] = {}
     for trial in search.trials():
-        candidate = _describe(tuning, trial, judge.values(trial.output))
+        values, merits = judge.assess(trial.output)
+        candidate = _describe(tuning, trial, values)
         trained.validation.append(candidate)
-        for key, record in judge.measures.items():
-            value = merit(record, candidate["values"][key])
-            if key not in best or value > merit(record, best[key][0]["values"][key]):
-                best[key] = (candidate, trial)
+        for key in judge.measures:
+            if key not in best or merits[key] > best_merits[key]:
+                best[key], best_merits[key] = (candidate, trial), merits[key]
     chosen = {(trial.pipeline, trial.setting): trial for _, trial in best.values()}
     order = sorted(chosen)
     for place in order:
