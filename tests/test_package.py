@@ -1,3 +1,4 @@
+import doctest
 import re
 import subprocess
 import sys
@@ -12,6 +13,13 @@ from limo._csv import read_csv, write_csv
 from limo.cli import main
 
 CHECKOUT = Path(__file__).parents[1]
+MODULES = [limo, limo.measures, limo.thresholds, limo.datasets]
+PUBLIC = {
+    name: member
+    for module in MODULES
+    for name in module.__all__
+    if callable(member := getattr(module, name))
+} | {"LIMO.for_measure": limo.LIMO.for_measure}
 
 
 def test_import_and_help_load_no_heavy_library():
@@ -24,12 +32,21 @@ def test_import_and_help_load_no_heavy_library():
     assert "evaluate" in printed and printed.endswith("loaded set()\n")
 
 
-@pytest.mark.parametrize("module", [limo, limo.measures, limo.thresholds, limo.datasets])
+@pytest.mark.parametrize("module", MODULES)
 def test_every_public_name_exists_and_is_documented(module):
     text = (CHECKOUT / "docs/api.md").read_text()
     for name in module.__all__:
         assert getattr(module, name) is not None
         assert re.search(rf"`(limo\.)?{name}\b", text), name
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_every_public_class_and_function_has_an_example_that_runs(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    # With no names given, an example must import all that it uses.
+    example = doctest.DocTestParser().get_doctest(PUBLIC[name].__doc__, {}, name, None, 0)
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert attempted and not failed
 
 
 def test_the_readmes_example_runs(monkeypatch):

@@ -13,7 +13,13 @@ LABEL_TYPE = np.int32
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Features and labels, one row an instance."""
+    """Features and labels, one row an instance.
+
+    >>> import numpy as np
+    >>> from limo.datasets import Dataset
+    >>> Dataset(np.ones((2, 1)), np.eye(2, dtype=int), ["tempo"], ["calm", "glad"])
+    <Dataset: 2 rows, 1 features, 2 labels>
+    """
 
     #: float64: an array, or a SciPy CSR array if the file is sparse. NaN marks a missing value.
     X: Matrix

@@ -188,6 +188,15 @@ def load(
         False for a CSV or Excel table with no header. Its columns are then "0", "1", ...
     sheet
         The name of the sheet to read in a workbook.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from limo.datasets import load
+    >>> _ = Path("songs.csv").write_text("tempo,moods\\n60,calm\\n90,calm;glad\\n140,glad\\n")
+    >>> songs = load("songs.csv", labels="moods", tag_separator=";")
+    >>> songs.label_names, songs.Y.tolist()
+    (['calm', 'glad'], [[1, 0], [1, 1], [0, 1]])
     """
     options: dict[str, Any] = {
         "format": format,

@@ -57,6 +57,10 @@ def evaluate(
     By default these are the eleven, or without `predictions` the seven that need none. `scores`
     may be None if no measure needs them. `zero_division` settles 0/0 in the measures of
     predictions, and `psp_at_K` needs the training labels `Y_train`.
+
+    >>> from limo.measures import evaluate
+    >>> evaluate([[1, 0, 0]], [[0.5, 0.9, 0.1]], measures=["coverage", "precision_at_2"])
+    {'coverage': 1.0, 'precision_at_2': 0.5}
     """
     records = _records(measures)
     if measures is None and predictions is None:
@@ -84,7 +88,12 @@ def _of_one_class(Y: Bools, axis: int) -> int:
 
 
 def left_out(Y: Matrix, *, measures: Measures = None) -> dict[str, int]:
-    """For each measure, how many rows (labels, for a macro measure) it is undefined on."""
+    """For each measure, how many rows (labels, for a macro measure) it is undefined on.
+
+    >>> from limo.measures import left_out
+    >>> left_out([[1, 0], [0, 0]], measures=["one_error"])
+    {'one_error': 1}
+    """
     Y = check_labels(Y)
     counts = {
         None: 0,
@@ -107,5 +116,12 @@ class _Scorer:
 
 
 def scorer(name: str | Measure, *, zero_division: float = 0, Y_train: Matrix = None) -> _Scorer:
-    """A `scoring=` for `GridSearchCV` and `cross_validate`. A loss is negated, as is usual."""
+    """A `scoring=` for `GridSearchCV` and `cross_validate`. A loss is negated, as is usual.
+
+    >>> from sklearn.model_selection import cross_val_score
+    >>> import limo
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> cross_val_score(limo.MLkNN(), X, Y, scoring=limo.measures.scorer("micro_f1"), cv=3)
+    array([1., 1., 1.])
+    """
     return _Scorer(configured(name, zero_division, Y_train))

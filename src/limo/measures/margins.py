@@ -13,6 +13,11 @@ class Effectiveness:
     """Whether all margins of a kind are positive, and the share that is.
 
     A share counts only the rows or labels that have a pair, and is NaN if none has.
+
+    >>> from limo.measures import effectiveness
+    >>> found = effectiveness([[1, 0], [0, 1]], [[3, 2], [-1, 1]])
+    >>> found.double, found.label_share, found.instance_share
+    (False, 1.0, 0.5)
     """
 
     label_wise: bool
@@ -29,12 +34,22 @@ def _margins(Y: Bools, scores: Floats, axis: int) -> Floats:
 
 
 def label_margins(Y: Matrix, scores: Matrix) -> Floats:
-    """Each row's lowest relevant score minus its highest irrelevant one; +∞ with no pair."""
+    """Each row's lowest relevant score minus its highest irrelevant one; +∞ with no pair.
+
+    >>> from limo.measures import label_margins
+    >>> label_margins([[1, 0], [0, 1]], [[3, 2], [-1, 1]])
+    array([1., 2.])
+    """
     return _margins(*check_scored(Y, scores), axis=1)
 
 
 def instance_margins(Y: Matrix, scores: Matrix) -> Floats:
-    """Each label's lowest positive score minus its highest negative one; +∞ with no pair."""
+    """Each label's lowest positive score minus its highest negative one; +∞ with no pair.
+
+    >>> from limo.measures import instance_margins
+    >>> instance_margins([[1, 0], [0, 1]], [[3, 2], [-1, 1]])
+    array([ 4., -1.])
+    """
     return _margins(*check_scored(Y, scores), axis=0)
 
 
@@ -44,7 +59,13 @@ def _positive_share(margins: Floats) -> float:
 
 
 def effectiveness(Y: Matrix, scores: Matrix) -> Effectiveness:
-    """Whether `scores` are label-wise, instance-wise or double-effective on `Y`."""
+    """Whether `scores` are label-wise, instance-wise or double-effective on `Y`.
+
+    >>> from limo.measures import effectiveness
+    >>> found = effectiveness([[1, 0], [0, 1]], [[3, 2], [-1, 1]])
+    >>> found.label_wise, found.instance_wise
+    (True, False)
+    """
     by_row, by_label = label_margins(Y, scores), instance_margins(Y, scores)
     label_wise, instance_wise = bool((by_row > 0).all()), bool((by_label > 0).all())
     return Effectiveness(

@@ -144,42 +144,82 @@ def defined_mean(values: Floats, key: str) -> float:
 
 
 def ranking_loss(Y: Matrix, scores: Matrix) -> float:
-    """Mean share of a row's (relevant, irrelevant) pairs that are reversed or tied."""
+    """Mean share of a row's (relevant, irrelevant) pairs that are reversed or tied.
+
+    >>> from limo.measures import ranking_loss
+    >>> ranking_loss([[1, 0, 0]], [[0.5, 0.9, 0.1]])
+    0.5
+    """
     return defined_mean(ranked(Y, scores).rows.misordered, "ranking_loss")
 
 
 def one_error(Y: Matrix, scores: Matrix) -> float:
-    """Mean share of irrelevant labels among those with a row's top score."""
+    """Mean share of irrelevant labels among those with a row's top score.
+
+    >>> from limo.measures import one_error
+    >>> one_error([[1, 0], [0, 1]], [[0.9, 0.1], [0.8, 0.2]])
+    0.5
+    """
     return defined_mean(ranked(Y, scores).rows.top_error, "one_error")
 
 
 def coverage(Y: Matrix, scores: Matrix) -> float:
-    """Mean worst rank of a row's relevant labels, minus 1. Ties take the worst rank."""
+    """Mean worst rank of a row's relevant labels, minus 1. Ties take the worst rank.
+
+    >>> from limo.measures import coverage
+    >>> coverage([[1, 0, 0]], [[0.5, 0.9, 0.1]])
+    1.0
+    """
     return defined_mean(ranked(Y, scores).rows.depth, "coverage")
 
 
 def average_precision(Y: Matrix, scores: Matrix) -> float:
-    """Mean over rows of the precision at each relevant label. Ties take the worst rank."""
+    """Mean over rows of the precision at each relevant label. Ties take the worst rank.
+
+    >>> from limo.measures import average_precision
+    >>> average_precision([[1, 0, 0]], [[0.5, 0.9, 0.1]])
+    0.5
+    """
     return defined_mean(ranked(Y, scores).rows.precision, "average_precision")
 
 
 def instance_auc(Y: Matrix, scores: Matrix) -> float:
-    """Mean share of a row's (relevant, irrelevant) pairs in order. A tie counts ½."""
+    """Mean share of a row's (relevant, irrelevant) pairs in order. A tie counts ½.
+
+    >>> from limo.measures import instance_auc
+    >>> instance_auc([[1, 0, 0]], [[0.5, 0.9, 0.1]])
+    0.5
+    """
     return defined_mean(ranked(Y, scores).rows.auc, "instance_auc")
 
 
 def macro_auc(Y: Matrix, scores: Matrix) -> float:
-    """Mean share of a label's (positive, negative) pairs in order. A tie counts ½."""
+    """Mean share of a label's (positive, negative) pairs in order. A tie counts ½.
+
+    >>> from limo.measures import macro_auc
+    >>> macro_auc([[1, 0], [0, 1]], [[0.9, 0.6], [0.1, 0.4]])
+    0.5
+    """
     return defined_mean(ranked(Y, scores).labels.auc, "macro_auc")
 
 
 def micro_auc(Y: Matrix, scores: Matrix) -> float:
-    """Share of the matrix's (positive, negative) pairs in order. A tie counts ½."""
+    """Share of the matrix's (positive, negative) pairs in order. A tie counts ½.
+
+    >>> from limo.measures import micro_auc
+    >>> micro_auc([[1, 0], [0, 1]], [[0.9, 0.6], [0.1, 0.4]])
+    0.75
+    """
     return defined_mean(ranked(Y, scores).cells.auc, "micro_auc")
 
 
 def macro_average_precision(Y: Matrix, scores: Matrix) -> float:
-    """Mean over labels of the average precision of their rows ("mAP"). Ties take the worst rank."""
+    """Mean over labels of the average precision of their rows ("mAP"). Ties take the worst rank.
+
+    >>> from limo.measures import macro_average_precision
+    >>> macro_average_precision([[1, 0], [0, 1]], [[0.9, 0.6], [0.1, 0.4]])
+    0.75
+    """
     found = ranked(Y, scores)
     by_label = np.where(found.Y.all(axis=0), 1.0, found.labels.precision)
     return defined_mean(by_label, "macro_average_precision")

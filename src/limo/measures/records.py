@@ -39,6 +39,10 @@ class Measure:
 
     The fields from `optimised_by` to `conditional` hold what Wu and Zhou's theory says of it.
     They are empty for a measure of which it says nothing.
+
+    >>> from limo.measures import MEASURES
+    >>> MEASURES["macro_f1"].title, MEASURES["macro_f1"].margin
+    ('macro-F1', 'instance-wise')
     """
 
     key: str

@@ -37,57 +37,107 @@ def _mean_f1(counts: _Counts, zero_division: float) -> float:
 
 
 def hamming_loss(Y: Matrix, predictions: Matrix) -> float:
-    """Share of cells that are predicted wrongly."""
+    """Share of cells that are predicted wrongly.
+
+    >>> from limo.measures import hamming_loss
+    >>> hamming_loss([[1, 0], [0, 1]], [[1, 1], [0, 1]])
+    0.25
+    """
     Y, predictions = check_predicted(Y, predictions)
     return int(np.count_nonzero(predictions != Y)) / Y.size
 
 
 def subset_accuracy(Y: Matrix, predictions: Matrix) -> float:
-    """Share of rows whose label set is predicted exactly."""
+    """Share of rows whose label set is predicted exactly.
+
+    >>> from limo.measures import subset_accuracy
+    >>> subset_accuracy([[1, 0], [0, 1]], [[1, 1], [0, 1]])
+    0.5
+    """
     Y, predictions = check_predicted(Y, predictions)
     return int(np.count_nonzero((predictions == Y).all(axis=1))) / len(Y)
 
 
 def jaccard(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """Mean over rows of the intersection over the union. Two empty sets score `zero_division`."""
+    """Mean over rows of the intersection over the union. Two empty sets score `zero_division`.
+
+    >>> from limo.measures import jaccard
+    >>> jaccard([[1, 0], [0, 1]], [[1, 1], [0, 1]])
+    0.75
+    """
     hits, true, predicted = _count(Y, predictions, _ROWS)
     return _mean_ratio(hits, true + predicted - hits, zero_division)
 
 
 def macro_f1(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """Mean F1 of the labels. One that is never true nor predicted scores `zero_division`."""
+    """Mean F1 of the labels. One that is never true nor predicted scores `zero_division`.
+
+    >>> from limo.measures import macro_f1
+    >>> macro_f1([[1, 0], [1, 1]], [[1, 0], [1, 0]])
+    0.5
+    """
     return _mean_f1(_count(Y, predictions, _LABELS), zero_division)
 
 
 def instance_f1(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """Mean F1 of the rows. One with no true nor predicted label scores `zero_division`."""
+    """Mean F1 of the rows. One with no true nor predicted label scores `zero_division`.
+
+    >>> from limo.measures import instance_f1
+    >>> instance_f1([[1, 0], [1, 1]], [[1, 0], [0, 0]])
+    0.5
+    """
     return _mean_f1(_count(Y, predictions, _ROWS), zero_division)
 
 
 def micro_f1(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """F1 over all cells, or `zero_division` if none is true nor predicted."""
+    """F1 over all cells, or `zero_division` if none is true nor predicted.
+
+    >>> from limo.measures import micro_f1
+    >>> micro_f1([[1, 0], [1, 1]], [[1, 0], [1, 0]])
+    0.8
+    """
     return _mean_f1(_count(Y, predictions, _CELLS), zero_division)
 
 
 def micro_precision(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """Share of the predicted cells that are true, or `zero_division` if none is predicted."""
+    """Share of the predicted cells that are true, or `zero_division` if none is predicted.
+
+    >>> from limo.measures import micro_precision
+    >>> micro_precision([[1, 0], [0, 1]], [[1, 1], [1, 1]])
+    0.5
+    """
     counts = _count(Y, predictions, _CELLS)
     return _mean_ratio(counts.hits, counts.predicted, zero_division)
 
 
 def micro_recall(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """Share of the true cells that are predicted, or `zero_division` if none is true."""
+    """Share of the true cells that are predicted, or `zero_division` if none is true.
+
+    >>> from limo.measures import micro_recall
+    >>> micro_recall([[1, 1], [1, 1]], [[1, 0], [1, 1]])
+    0.75
+    """
     counts = _count(Y, predictions, _CELLS)
     return _mean_ratio(counts.hits, counts.true, zero_division)
 
 
 def macro_precision(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """Mean precision of the labels. One that is never predicted scores `zero_division`."""
+    """Mean precision of the labels. One that is never predicted scores `zero_division`.
+
+    >>> from limo.measures import macro_precision
+    >>> macro_precision([[1, 0], [1, 1]], [[1, 1], [1, 1]])
+    0.75
+    """
     counts = _count(Y, predictions, _LABELS)
     return _mean_ratio(counts.hits, counts.predicted, zero_division)
 
 
 def macro_recall(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """Mean recall of the labels. One that is never true scores `zero_division`."""
+    """Mean recall of the labels. One that is never true scores `zero_division`.
+
+    >>> from limo.measures import macro_recall
+    >>> macro_recall([[1, 0], [1, 1]], [[1, 0], [0, 1]])
+    0.75
+    """
     counts = _count(Y, predictions, _LABELS)
     return _mean_ratio(counts.hits, counts.true, zero_division)

@@ -41,20 +41,35 @@ def _relevant_in_row(found: Ranked) -> Indices:
 
 
 def precision_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
-    """Mean over rows of the relevant labels among the `k` best, divided by `k`."""
+    """Mean over rows of the relevant labels among the `k` best, divided by `k`.
+
+    >>> from limo.measures import precision_at_k
+    >>> precision_at_k([[1, 0, 1]], [[0.9, 0.5, 0.1]], k=2)
+    0.5
+    """
     found = _checked(Y, scores, k)
     return _sum(_gains(found, _running_sums(found, k, discounted=False))) / (k * len(found.Y))
 
 
 def recall_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
-    """Mean share of a row's relevant labels that are among its `k` best."""
+    """Mean share of a row's relevant labels that are among its `k` best.
+
+    >>> from limo.measures import recall_at_k
+    >>> recall_at_k([[1, 0, 1]], [[0.9, 0.1, 0.5]], k=1)
+    0.5
+    """
     found = _checked(Y, scores, k)
     gains = _gains(found, _running_sums(found, k, discounted=False))
     return _sum(gains / _relevant_in_row(found)) / len(found.Y)
 
 
 def ndcg_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
-    """Mean over rows of the discounted cumulative gain of the `k` best, over the best possible."""
+    """Mean over rows of the discounted cumulative gain of the `k` best, over the best possible.
+
+    >>> from limo.measures import ndcg_at_k
+    >>> round(ndcg_at_k([[1, 0, 1]], [[0.9, 0.5, 0.1]], k=2), 3)
+    0.613
+    """
     found = _checked(Y, scores, k)
     sums = _running_sums(found, k, discounted=True)
     return _sum(_gains(found, sums) / sums[_relevant_in_row(found)]) / len(found.Y)
@@ -72,6 +87,11 @@ def psp_at_k(
     """Propensity-scored precision (Jain, Prabhu and Varma 2016), over the best possible.
 
     A label weighs more the rarer it is in `Y_train`. `A` and `B` are the model's constants.
+
+    >>> from limo.measures import psp_at_k
+    >>> Y_train = [[1, 0]] * 9 + [[0, 1]]
+    >>> round(psp_at_k([[1, 1]], [[0.9, 0.1]], 1, Y_train), 3)  # the common label is first
+    0.691
     """
     found, inverse = _checked(Y, scores, k), _inverse_propensities(Y_train, A, B)
     if len(inverse) != found.Y.shape[1]:

@@ -72,6 +72,13 @@ class AutoStack(MultiLabelClassifier):
     ----------
     combiner_ (the loss that was used), validation_values_ (each loss's value of `measure`),
     weights_ (the combiner's weight for each standardised feature, by name) and threshold_.
+
+    Examples
+    --------
+    >>> from limo import AutoStack
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> AutoStack("micro_f1", random_state=0).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     validates_itself = True

@@ -37,6 +37,11 @@ class BinaryRelevance(MultiLabelClassifier):
     classifier's `decision_function`, or else its `predict_proba`, and predictions from its
     `predict`. A label that is constant in training gets the lowest or highest training score.
     `random_state` seeds a classifier that has no seed of its own.
+
+    >>> from limo import BinaryRelevance
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> BinaryRelevance(C=10).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     def __init__(self, estimator: Any = None, *, C: float = 1.0, random_state: Any = 0) -> None:

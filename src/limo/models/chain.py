@@ -26,6 +26,13 @@ class ClassifierChain(Chains):
     Attributes
     ----------
     order_ and n_iter_.
+
+    Examples
+    --------
+    >>> from limo import ClassifierChain
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> ClassifierChain(C=10, order=[2, 0, 1]).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     def __init__(

@@ -25,6 +25,13 @@ class ChainEnsemble(Chains):
     Attributes
     ----------
     orders_, samples_ (each chain's row numbers) and n_iter_ (the most steps of a chain).
+
+    Examples
+    --------
+    >>> from limo import ChainEnsemble
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> ChainEnsemble(C=10, n_chains=3, random_state=0).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     def __init__(

@@ -29,6 +29,11 @@ class GFM(NeighbourClassifier):
 
     The smallest of equally good sets wins. Scores are the neighbours' label frequencies.
     `zero_division`, 0 or 1, is the F1 of two empty sets: use that of the measure you report.
+
+    >>> from limo import GFM
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> GFM(k=5).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     def __init__(self, k: int = 10, *, zero_division: int = 0) -> None:

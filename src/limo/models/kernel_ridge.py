@@ -25,6 +25,13 @@ class KernelRidgeClassifier(MultiLabelClassifier):
     Attributes
     ----------
     dual_coef_ (kept rows × labels), intercept_ (the labels' means) and gamma_.
+
+    Examples
+    --------
+    >>> from limo import KernelRidgeClassifier
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> KernelRidgeClassifier(alpha=0.3).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     validates_itself = True

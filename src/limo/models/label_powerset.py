@@ -23,6 +23,13 @@ class LabelPowerset(Powersets):
     Attributes
     ----------
     label_sets_ (classes × labels) and n_iter_.
+
+    Examples
+    --------
+    >>> from limo import LabelPowerset
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> LabelPowerset(C=10).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     def __init__(

@@ -48,6 +48,13 @@ class LIMO(LinearRanker):
     ----------
     coef_ (labels × features), intercept_, threshold_ (the fitted rule) and n_iter_. After the
     batch solver also objective_ and duality_gap_, both for the unsmoothed objective.
+
+    Examples
+    --------
+    >>> from limo import LIMO
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> LIMO(solver="batch").fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     def __init__(
@@ -90,6 +97,11 @@ class LIMO(LinearRanker):
         """An estimator with the margins and threshold family that the theory names for `measure`.
 
         It uses the batch solver, unless `params` has one of the SGD. They override the advice.
+
+        >>> from limo import LIMO
+        >>> model = LIMO.for_measure("macro_f1")
+        >>> model.lambda_label, model.threshold
+        (0.0, 'per_label')
         """
         record = find_measure(measure)
         if record.margin is None:

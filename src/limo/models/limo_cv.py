@@ -47,6 +47,13 @@ class LIMOCV(LinearRanker):
     ----------
     lambda_label_, lambda_instance_, best_score_ (their validation value), cv_results_ (lists
     under "lambda_label", "lambda_instance" and "value"), and those of the refitted `LIMO`.
+
+    Examples
+    --------
+    >>> from limo import LIMOCV
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> LIMOCV("micro_f1", random_state=0).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     def __init__(

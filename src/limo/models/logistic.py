@@ -18,6 +18,11 @@ class LogisticRelevance(LinearScorer):
     """`BinaryRelevance(LogisticRegression(C))`, solved for all labels at once and with warm starts.
 
     It stops once its objective is certified to be within the share `tol` of the minimum.
+
+    >>> from limo import LogisticRelevance
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> LogisticRelevance(C=10).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     def __init__(

@@ -16,6 +16,11 @@ class MLkNN(NeighbourClassifier):
 
     `s` is the Laplace smoothing. Distances are Euclidean, and the lowest training index wins a
     tie. With `k` rows or fewer, all the other rows are the neighbours.
+
+    >>> from limo import MLkNN
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> MLkNN(k=5).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     def __init__(self, k: int = 10, s: float = 1.0) -> None:

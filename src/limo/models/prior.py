@@ -10,7 +10,12 @@ from limo.models.probabilities import ProbabilityClassifier
 
 
 class LabelPrior(ProbabilityClassifier):
-    """Scores each label by its training frequency, `frequencies_`, whatever the row."""
+    """Scores each label by its training frequency, `frequencies_`, whatever the row.
+
+    >>> from limo import LabelPrior
+    >>> LabelPrior().fit([[0], [1]], [[1, 0], [1, 1]]).decision_function([[7]])
+    array([[1. , 0.5]])
+    """
 
     training_scores_are_safe = True
 

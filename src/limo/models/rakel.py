@@ -30,6 +30,13 @@ class RAkEL(Powersets):
     Attributes
     ----------
     subsets_ and n_iter_ (the most steps of a solve).
+
+    Examples
+    --------
+    >>> from limo import RAkEL
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> RAkEL(C=10, subset_size=2, random_state=0).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     def __init__(

@@ -20,6 +20,11 @@ class RankSVM(LinearRanker):
     sparse data and else by the batch solver, and warns if `max_iter` steps do not reach it. A row's
     threshold is a least-squares fit from its scores to its best Hamming cut. Fitted attributes:
     coef_, intercept_, objective_, duality_gap_, n_iter_ and threshold_.
+
+    >>> from limo import RankSVM
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> RankSVM(C=10).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     def __init__(

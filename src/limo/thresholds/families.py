@@ -52,7 +52,13 @@ class Threshold(BaseEstimator, ABC):
 
 
 class GlobalThreshold(Threshold):
-    """One cut for the whole matrix, `cut_`: the best for `measure`."""
+    """One cut for the whole matrix, `cut_`: the best for `measure`.
+
+    >>> from limo.thresholds import GlobalThreshold
+    >>> rule = GlobalThreshold().fit([[1, 0], [0, 1]], [[9, 2], [1, 8]])
+    >>> rule.predict([[7, 3]]).tolist()
+    [[1, 0]]
+    """
 
     def __init__(self, measure: str = "micro_f1") -> None:
         self.measure = measure
@@ -67,6 +73,11 @@ class PerLabelThreshold(Threshold):
     A label with no positive is never predicted. With `shrinkage` s > 0, the cut of a label with
     n positives moves s / (n + s) of the way to the global cut for `measure`, which steadies rare
     labels.
+
+    >>> from limo.thresholds import PerLabelThreshold
+    >>> rule = PerLabelThreshold().fit([[1, 0], [0, 1]], [[9, 1], [7, 3]])
+    >>> rule.predict([[5, 5]]).tolist()
+    [[0, 1]]
     """
 
     def __init__(self, measure: str = "macro_f1", shrinkage: float = 0.0) -> None:
@@ -84,6 +95,12 @@ class PerInstanceThreshold(Threshold):
 
     The regressor reads the row's features (`inputs="features"`, which needs `X`) or its
     `"scores"`. The default is the authors' RBF ε-SVR.
+
+    >>> from limo.thresholds import PerInstanceThreshold
+    >>> Y, scores = [[1, 0], [0, 1]], [[1.9, 1.1], [0.1, 0.9]]
+    >>> rule = PerInstanceThreshold().fit(Y, scores, X=[[0], [1]])
+    >>> rule.predict(scores, X=[[0], [1]]).tolist()
+    [[1, 0], [0, 1]]
     """
 
     def __init__(
