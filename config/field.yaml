@@ -52,3 +52,4 @@ measures: [
 ]
 sections: [solver, published]
 solver_dataset: enron
+publish: compact

@@ -8,6 +8,7 @@ from snakemake.cli import parse_args
 from studies import write_study
 
 from limo.cli import main, run
+from limo.study.packaged import workflow_folder
 
 
 @pytest.fixture
@@ -72,7 +73,7 @@ def test_windows_is_sent_to_wsl(monkeypatch, capsys):
 
 def test_the_snakefile_sends_windows_to_wsl(tmp_path):
     # The platform changes only as the Snakefile starts, since libraries would trip over it.
-    snakefile = run.workflow_folder() / "Snakefile"
+    snakefile = workflow_folder() / "Snakefile"
     (tmp_path / "Snakefile").write_text(
         f"import sys\nsys.platform = 'win32'\ninclude: {str(snakefile)!r}\n"
     )

@@ -156,6 +156,18 @@ def test_tuning_follows_the_studys_measures_and_notes_every_candidate():
     assert trained.choices["jaccard"]["candidate"] == "max_abs; C=1"
 
 
+@pytest.mark.parametrize("kind", ["micro", "macro"])
+def test_precision_and_recall_take_the_candidate_of_their_f1(kind):
+    X, Y = linear_problem()
+    entry = {"base": "ml-knn", "grid": {"k": [1, 3, 10, 40, 80]}, "threshold": "auto"}
+    keys = [f"{kind}_precision", f"{kind}_recall"]
+    trained = fit(entry, X, Y, X, measures=keys)
+    (for_f1,) = fit(entry, X, Y, X, measures=[f"{kind}_f1"]).choices.values()
+    assert {choice["candidate"] for choice in trained.choices.values()} == {for_f1["candidate"]}
+    alone = {max(trained.validation, key=lambda c: c["values"][key])["candidate"] for key in keys}
+    assert alone != {for_f1["candidate"]}
+
+
 def test_the_dense_step_serves_an_estimator_that_refuses_sparse_input():
     X, Y = linear_problem()
     bayes = {"estimator": {"estimator": "sklearn.naive_bayes.GaussianNB"}}

@@ -13,6 +13,8 @@ from studies import OWN_MODEL, dataset, jobs, run, trained, write_data, write_st
 from limo._csv import read_csv
 from limo.report.comparison import compare_folders
 from limo.report.rebuild import rebuild
+from limo.study.report_tasks import Publish
+from limo.study.stages import publish
 from limo.study.study import load_study
 
 pytestmark = pytest.mark.xdist_group("reuse")
@@ -75,6 +77,29 @@ def test_only_the_new_method_is_trained_and_the_numbers_equal_a_fresh_run(folder
     assert (board["mine"], board["knn"]) == ("new", f"reused, limo {version}")
     times = (folder / "shown/tables/fit_seconds.md").read_text()
     assert "The times of prior and knn are from another run" in times
+
+
+def test_a_compact_copy_is_rebuilt_compared_and_reused_like_the_whole(folder, monkeypatch):
+    whole, compact = folder / "whole", folder / "compact"
+    rebuild(folder / "reports/first", whole, tables_only=True)
+    monkeypatch.setattr(publish, "_LARGEST_PLAIN_TABLE", 0)
+    sources = [whole / "tables", *whole.glob("[!.]*.*"), *whole.glob("data/*")]
+    publish.run(Publish(sources=sources, report=whole, target=compact, compact=True))
+    assert {path.suffix for path in compact.glob("tables/*")} == {".tex"}
+    assert {path.suffix for path in compact.glob("data/*")} == {".gz"}
+
+    rebuild(compact, folder / "again", tables_only=True)
+    for path in whole.glob("**/*.csv"):
+        assert (folder / "again" / path.relative_to(whole)).read_bytes() == path.read_bytes()
+    assert compare_folders(whole, compact).lines == compare_folders(whole, whole).lines
+    printed = run(write_new(folder, reuse="compact", methods=["prior", TUNED]), "rank")
+    assert not trained(printed)
+    assert compare_folders(whole, folder / "reports/new", common=True).same
+
+    table = compact / "results.csv.gz"
+    table.write_bytes(table.read_bytes()[:-20])
+    with pytest.raises(ValueError, match=r"results\.csv\.gz is not a CSV table"):
+        compare_folders(whole, compact)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import limo
+from limo.study.packaged import workflow_folder
 
 _PRINTING_OPTIONS = (
     *("--dry", "--quiet", "--verbose", "--printshellcmds", "--logger", "--debug", "--unlock"),
@@ -85,12 +85,6 @@ def _note_old_scores(scores: Path) -> None:
             "To keep them, stop it and use `limo adopt` first.",
             file=sys.stderr,
         )
-
-
-def workflow_folder() -> Path:
-    """The folder of the Snakefile: inside an installed wheel, or above an editable install."""
-    package = Path(limo.__file__).parent
-    return package / "_workflow" if (package / "_workflow").is_dir() else package.parents[1]
 
 
 def _split_options(options: list[str]) -> tuple[argparse.Namespace, list[str]]:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from limo.analysis.differences import DIFFERENT, ONLY_FIRST, ONLY_SECOND, SAME, compare_cells
 from limo.report.stored import RESULTS, RUN_TABLES, read_provenance, read_runs
+from limo.report.table_files import table_file
 from limo.report.wording import counted
 
 MAX_LISTED = 10
@@ -80,7 +81,7 @@ def compare_folders(
     lines, states = [], []
     for name, column in _COMPARED:
         # An older release did not write an optional table, which says nothing about its values.
-        if not all((folder / name).is_file() for folder in folders):
+        if not all(table_file(folder, name).is_file() for folder in folders):
             continue
         cells = compare_cells(ours[name], theirs[name], RUN_TABLES[name].keys, column, tolerance)
         if common:

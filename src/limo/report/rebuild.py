@@ -1,7 +1,7 @@
 """A report made again from another's stored results, with no data and no training."""
 
+import gzip
 import json
-import shutil
 import warnings
 from collections.abc import Mapping
 from dataclasses import asdict, replace
@@ -25,6 +25,7 @@ from limo.report.selection import (
     selected_rows,
 )
 from limo.report.stored import RESULTS, RUN_TABLES, read_provenance, read_runs, read_table
+from limo.report.table_files import table_file
 from limo.report.tables import write_tables
 from limo.sections.registry import sections_of
 
@@ -40,18 +41,20 @@ def _control(provenance: dict[str, Any], selection: Selection, kept: Kept) -> st
 
 def _copy(source: Path, target: Path, name: str) -> None:
     (target / name).parent.mkdir(exist_ok=True)
-    shutil.copyfile(source / name, target / name)
+    file = table_file(source, name)
+    content = file.read_bytes()
+    (target / name).write_bytes(gzip.decompress(content) if file.suffix == ".gz" else content)
 
 
 def _write_runs(source: Path, target: Path, kept: Kept | None) -> None:
     for name in RUN_TABLES:
-        if not (source / name).is_file():
+        if not (file := table_file(source, name)).is_file():
             continue
         if kept is None:
             _copy(source, target, name)
         else:
             # As text, so that no digit changes.
-            write_csv(target / name, selected_rows(read_csv(source / name, as_text=True), kept))
+            write_csv(target / name, selected_rows(read_csv(file, as_text=True), kept))
     summary = summarise(read_csv(target / RESULTS))
     write_csv(target / "summary.csv", summary)
     write_csv(target / "ranks.csv", average_ranks(summary))

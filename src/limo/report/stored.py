@@ -1,6 +1,8 @@
 """Reading a report folder's files, with a one-line error for any that is not as it should be."""
 
 import json
+import zlib
+from gzip import BadGzipFile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +11,7 @@ import pandas as pd
 from limo._csv import read_csv
 from limo._names import unknown_name
 from limo.measures import records
+from limo.report.table_files import table_file
 
 FORMAT_VERSION = 1
 _PROVENANCE_TYPES: dict[str, type] = {
@@ -132,14 +135,14 @@ def _check_table(source: Path, table: pd.DataFrame, schema: Schema) -> None:
 
 def read_table(folder: Path, name: str) -> pd.DataFrame:
     """The table at the path `name` in `folder`. An optional one that is absent is empty."""
-    source, schema = folder / name, RUN_TABLES.get(name)
+    source, schema = table_file(folder, name), RUN_TABLES.get(name)
     if not source.is_file():
         if schema and schema.optional:
             return pd.DataFrame(columns=schema.columns)
         raise ValueError(f"{source} is missing")
     try:
         table = read_csv(source)
-    except ValueError as error:
+    except (ValueError, EOFError, BadGzipFile, zlib.error) as error:
         raise ValueError(f"{source} is not a CSV table: {' '.join(str(error).split())}") from None
     if schema:
         _check_table(source, table, schema)

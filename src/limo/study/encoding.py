@@ -5,9 +5,10 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
-from limo.study import tasks
+from limo.study import report_tasks, tasks
 
 _CLASS, _PATH, _ITEMS = "__class__", "__path__", "__items__"
+_RECORDS = vars(tasks) | vars(report_tasks)
 
 
 def _plain(value: Any) -> Any:
@@ -26,20 +27,11 @@ def _plain(value: Any) -> Any:
     return dict(items) if only_text else {_ITEMS: items}
 
 
-def _record_class(name: str) -> Any:
-    if hasattr(tasks, name):
-        return getattr(tasks, name)
-    # Only a job of the report loads these, so only its results depend on them.
-    from limo.study import report_tasks
-
-    return getattr(report_tasks, name)
-
-
 def _typed(found: dict[str, Any]) -> Any:
     if _PATH in found:
         return Path(found[_PATH])
     if _CLASS in found:
-        return _record_class(found.pop(_CLASS))(**found)
+        return _RECORDS[found.pop(_CLASS)](**found)
     return dict(found.get(_ITEMS, found))
 
 

@@ -219,7 +219,10 @@ def _report_jobs(study: Study) -> Planned:
         render = kind(sources=sources, written=written, report=paths.report, origin=origin)
         yield JobKey(kind.stage), [render]
     publish = report_tasks.Publish(
-        sources=[*drawn, *pages], report=paths.report, target=paths.published
+        sources=[*drawn, *pages],
+        report=paths.report,
+        target=paths.published,
+        compact=study.config.publish == "compact",
     )
     yield JobKey("publish"), [publish]
 

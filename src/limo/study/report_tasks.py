@@ -1,7 +1,4 @@
-"""The tasks that turn results into a report.
-
-They stand apart from `tasks`, which every job loads: an edit here retrains nothing.
-"""
+"""The tasks that turn results into a report. The rules of `tasks` hold here too."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -131,3 +128,4 @@ class Publish(Task):
     sources: list[Path] = reads()
     report: Path = no_effect()
     target: Path = no_effect()
+    compact: bool

@@ -114,7 +114,7 @@ def markdown_page(document: Document, figures: Collection[str]) -> str:
         f"# {escape(document.title)}",
         escape(document.summary),
         f"{escape(document.scope)} [report.html](report.html) is the same report, in which you can "
-        "choose, sort and compare. [tables/](tables) has each table as CSV, Markdown and LaTeX.",
+        "choose, sort and compare. [tables/](tables) has the tables as files.",
         " · ".join(f"[{chapter.title}](#{chapter.anchor})" for chapter, _ in shown),
         *(f"## {chapter.title}\n\n{text}" for chapter, text in shown),
     ]

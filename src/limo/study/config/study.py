@@ -69,6 +69,7 @@ class StudyConfig(Keys):
         list[Annotated[str, one_of("section", OPTIONAL)]], BeforeValidator(as_list)
     ] = Field([])
     solver_dataset: str | None = None
+    publish: Literal["whole", "compact"] = "whole"
     mirror: str | None = None
     cache: str = "downloads"
 

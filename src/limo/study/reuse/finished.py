@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from limo.report.table_files import table_file
+from limo.study.packaged import SHIPPED_STUDIES, shipped_report
 from limo.study.paths import check_no_braces, local_path
 
 #: The tables whose rows are taken over. The candidates' validation values are not.
@@ -22,13 +24,18 @@ _NEEDED = (
 )
 
 
+def table_name(name: str) -> str:
+    """The table's path in a report folder."""
+    return "results.csv" if name == "results" else f"data/{name}.csv"
+
+
 @dataclass(frozen=True)
 class FinishedStudy:
     folder: Path
     provenance: dict[str, Any]
 
     def table(self, name: str) -> Path:
-        return self.folder / ("results.csv" if name == "results" else f"data/{name}.csv")
+        return table_file(self.folder, table_name(name))
 
     def origin_of(self, dataset: str, method: str) -> dict[str, str]:
         """The study, version and hardware that made a result, which it may have reused itself."""
@@ -43,12 +50,15 @@ class FinishedStudy:
 
 
 def find_finished(reuse: str, config_folder: Path) -> FinishedStudy:
-    """The study that a config's `reuse` names."""
-    folder = local_path(reuse, config_folder)
+    """The study that a config's `reuse` names: one that comes with limo, or a report folder."""
+    folder = local_path(shipped_report(reuse) if reuse in SHIPPED_STUDIES else reuse, config_folder)
     source = folder / "provenance.json"
     check_no_braces(folder)
     if not source.is_file():
-        raise ValueError(f"reuse: {folder} is not a report folder: it has no {source.name}")
+        raise ValueError(
+            f"reuse: {folder} is not a report folder: it has no {source.name}. "
+            f"The studies that come with limo are: {', '.join(SHIPPED_STUDIES)}"
+        )
     try:
         provenance = json.loads(source.read_bytes())
     except ValueError as error:

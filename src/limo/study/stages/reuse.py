@@ -7,11 +7,11 @@ import pandas as pd
 from limo.report.stored import RUN_TABLES, read_table
 from limo.study.archive import Reader, writing
 from limo.study.report_tasks import ReuseResults
+from limo.study.reuse.finished import table_name
 
 
 def _taken(task: ReuseResults, name: str) -> pd.DataFrame:
-    path = task.tables[name]
-    table = read_table(task.report, path.relative_to(task.report).as_posix())
+    table = read_table(task.report, table_name(name))
     kept = table["dataset"].isin(task.splits) & table["method"].isin(task.methods)
     return table[kept & table["measure"].isin(task.measures) if "measure" in table else kept]
 
