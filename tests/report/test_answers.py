@@ -60,6 +60,19 @@ def test_the_config_can_lead_with_like_for_like(tmp_path):
     assert board.data[["mean_rank", "protocol"]].to_numpy().tolist() == [[1, 2], [2, 1]]
 
 
+@pytest.mark.parametrize(("ranking", "ahead"), [("protocol", 1), ("like_for_like", -1)])
+def test_ranks_and_tests_follow_the_ranking_and_say_which_it_is(tmp_path, ranking, ahead):
+    study_of_two(tmp_path, {"a": 0.6, "b": 0.2}, {"a": 0.6, "b": 0.7})
+    edit_provenance(tmp_path, config={"ranking": ranking})
+    tables = Report(tmp_path).tables
+    assert tables["average_ranks"].data["average_rank"].tolist() == [1, 2][::ahead]
+    assert tables["standings"].data["method"].tolist() == ["a", "b"][::ahead]
+    assert ahead * tables["wilcoxon_holm"].data["signed_rank_sum"].item() > 0
+    assert tables["win_tie_loss"].data[["wins", "losses"]].sum().tolist() == [2, 0][::ahead]
+    for name in ("average_ranks", "standings", "wilcoxon_holm", "win_tie_loss"):
+        assert tables[name].title.endswith(", like for like") == (ahead < 0)
+
+
 def test_ranks_are_also_given_without_the_datasets_that_shaped_a_method(tmp_path):
     def edit(runs):
         return runs.assign(value=1.0 * ((runs["method"] == "a") != (runs["dataset"] == "f")))

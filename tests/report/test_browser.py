@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from report.made_up_study import AWKWARD, LABEL_NAMES
+from report.made_up_study import AWKWARD, LABEL_NAMES, edit_provenance
 from report.test_latex import compile_tables, needs_pdflatex
 
 from limo._csv import read_csv
@@ -197,6 +197,19 @@ def test_two_methods_head_to_head_agree_with_the_library(visit, full_report, sou
     leads = np.select([expected["low"] > 0, expected["high"] < 0], ["ml-knn", "br"], "no")
     assert list(shown["Clear lead"]) == list(leads)
     assert len(set(leads)) > 1
+
+
+def test_head_to_head_starts_like_for_like_if_the_study_does(visit, full_report, tmp_path):
+    report = shutil.copytree(full_report, tmp_path / "fair")
+    edit_provenance(report, config={"ranking": "like_for_like"})
+    write_pages(report)
+    page, switch = visit(report, "#head-to-head&measure=macro_f1"), "[name=like-for-like]"
+    assert page.one(switch).is_selected()
+    page.click(switch)
+    assert "thresholds=protocol" in page.driver.current_url
+    page.driver.refresh()
+    page.wait(lambda: page.all(switch))
+    assert not page.one(switch).is_selected()
 
 
 @in_both

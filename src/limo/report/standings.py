@@ -21,6 +21,9 @@ class Standings:
     def mean_ranks(self) -> pd.Series:
         return mean_ranks(self.ranks)
 
+    def heading(self, text: str) -> str:
+        return f"{text}, like for like" if self.is_like_for_like else text
+
     def without(self, datasets: set[str]) -> "Standings":
         runs, summary = (t[~t["dataset"].isin(datasets)] for t in (self.runs, self.summary))
         return Standings(self.is_like_for_like, runs, summary, average_ranks(summary))

@@ -12,7 +12,27 @@ from limo.study.study import Study
 MAX_METHODS_SHOWN = 5
 
 
-def _leaders(study: Study) -> list[str]:
+def _leader_lines(means: dict[str, float], basis: str) -> list[str]:
+    leading = sorted(means, key=means.__getitem__)[:MAX_METHODS_SHOWN]
+    lines = [f"  {means[name]:5.2f}  {name}" for name in leading]
+    return [f"Leading methods, by mean rank over {basis}:", *lines]
+
+
+def _like_for_like_leaders(study: Study) -> list[str]:
+    """Empty if some method has no such ranks."""
+    # These load pandas, which the protocol's ranks can do without.
+    from limo.analysis.ranks import measures_of_all
+    from limo.report.folder import StudyFolder
+    from limo.report.standings import standings_of
+
+    main, _ = standings_of(StudyFolder(study.paths.report))
+    if not main.is_like_for_like:
+        return []
+    basis = main.heading(counted(len(measures_of_all(main.ranks)), "measure"))
+    return _leader_lines(main.mean_ranks.to_dict(), basis)
+
+
+def _protocol_leaders(study: Study) -> list[str]:
     shown = {method.name: method.label or method.name for method in study.config.methods}
     by_measure: dict[str, dict[str, float]] = defaultdict(dict)
     with study.paths.ranks.open(encoding="utf-8", newline="") as table:
@@ -23,12 +43,18 @@ def _leaders(study: Study) -> list[str]:
                 by_measure[row["measure"]][name] = float(row["average_rank"])
     # An outside method may lack some measures, whose ranks are then among fewer methods.
     common = [ranks for ranks in by_measure.values() if len(ranks) == len(shown)]
-    if len(shown) < 2 or not common:
+    if not common:
         return []
-    means = {name: fmean(ranks[name] for ranks in common) for name in shown}
-    leading = sorted(means, key=means.__getitem__)[:MAX_METHODS_SHOWN]
-    lines = [f"  {means[name]:5.2f}  {shown[name]}" for name in leading]
-    return [f"Leading methods, by mean rank over {counted(len(common), 'measure')}:", *lines]
+    means = {shown[name]: fmean(ranks[name] for ranks in common) for name in shown}
+    return _leader_lines(means, counted(len(common), "measure"))
+
+
+def _leaders(study: Study) -> list[str]:
+    if len(study.methods) < 2:
+        return []
+    if study.config.ranking == "like_for_like":
+        return _like_for_like_leaders(study) or _protocol_leaders(study)
+    return _protocol_leaders(study)
 
 
 def closing_lines(study: Study) -> list[str]:

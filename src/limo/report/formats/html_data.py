@@ -10,12 +10,13 @@ from typing import Any
 import pandas as pd
 
 from limo._csv import csv_text
-from limo.analysis.ranks import TIE_DECIMALS, direction, mean_ranks
+from limo.analysis.ranks import TIE_DECIMALS, direction
 from limo.analysis.resampled import critical_t
 from limo.report.blocks import Document, tables_in
 from limo.report.folder import StudyFolder
 from limo.report.formats.latex import latex_table
 from limo.report.formats.latex_text import escape
+from limo.report.standings import Standings, standings_of
 from limo.report.wording import title
 
 # For standard deviations and intervals, which are shown with at most six.
@@ -24,13 +25,14 @@ _SPREAD_DECIMALS = 8
 _SIGNS = "%±−×↑↓–"
 
 
-def _strongest_rival(study: StudyFolder) -> str:
-    ranks = mean_ranks(study.ranks).reindex(study.rivals).fillna(math.inf)
+def _strongest_rival(study: StudyFolder, main: Standings) -> str:
+    ranks = main.mean_ranks.reindex(study.rivals).fillna(math.inf)
     return str(ranks.idxmin()) if study.rivals else study.control
 
 
 def names_of(study: StudyFolder) -> dict[str, Any]:
     """What a reader can choose. A `key` stands in the page's address, and a `name` is shown."""
+    main, _ = standings_of(study)
     return {
         "methods": [{"key": study.stored.method(name), "name": name} for name in study.methods],
         "datasets": [{"key": study.stored.dataset(name), "name": name} for name in study.datasets],
@@ -39,7 +41,8 @@ def names_of(study: StudyFolder) -> dict[str, Any]:
             for key in study.ordered_measures
         ],
         "control": study.methods.index(study.control),
-        "rival": study.methods.index(_strongest_rival(study)),
+        "rival": study.methods.index(_strongest_rival(study, main)),
+        "likeForLike": main.is_like_for_like,
     }
 
 

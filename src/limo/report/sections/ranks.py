@@ -11,7 +11,7 @@ from limo.report.figures.ranks import average_ranks
 from limo.report.folder import StudyFolder
 from limo.report.method_tables import rank_table
 from limo.report.sections.absent import NO_PREDICTIONS, absences
-from limo.report.standings import design_datasets, on_clean_datasets, standings_of
+from limo.report.standings import Standings, design_datasets, on_clean_datasets, standings_of
 from limo.report.winners import rank_caveat
 from limo.report.wording import counted, listed
 
@@ -41,9 +41,9 @@ def _control_findings(study: StudyFolder, won: pd.DataFrame) -> list[Finding]:
     return [Finding(text, "standings")]
 
 
-def _standings(study: StudyFolder, won: pd.DataFrame) -> Table:
+def _standings(study: StudyFolder, main: Standings, won: pd.DataFrame) -> Table:
     against = won.drop(columns="control").set_index("rival").add_prefix("control_")
-    counts = best_rank_counts(study.ranks).set_index("method").loc[study.methods].reset_index()
+    counts = best_rank_counts(main.ranks).set_index("method").loc[study.methods].reset_index()
     standings = counts.join(against, on="method").sort_values("mean_rank", kind="stable")
     n_shared, caveat = len(measures_of_all(study.ranks)), ""
     if n_shared < len(study.measures):
@@ -61,7 +61,7 @@ def _standings(study: StudyFolder, won: pd.DataFrame) -> Table:
         rows.append([Cell(row.method), number(row.mean_rank, ".2f"), *best, *versus])
     return Table(
         "standings",
-        "Standings over all measures",
+        main.heading("Standings over all measures"),
         "Best counts the measures on which a method has the best average rank. The last two "
         f"columns count the dataset × measure cells where the mean of {study.control}, the "
         "control, is better, equal or worse. Measures overlap, so these counts are not a test."
@@ -76,30 +76,32 @@ def _standings(study: StudyFolder, won: pd.DataFrame) -> Table:
     )
 
 
-def _without_design_datasets(study: StudyFolder) -> list[Block]:
+def _without_design_datasets(study: StudyFolder, main: Standings) -> list[Block]:
     shaped = design_datasets(study)
     if not shaped:
         return []
     sentences = [f"The design of {name} was shaped on {listed(on)}." for name, on in shaped.items()]
     blocks: list[Block] = [Caution(" ".join([*sentences, "Results there may be too kind."]))]
-    if clean := on_clean_datasets(study, standings_of(study)[0]):
-        heading = "Average ranks without those datasets"
-        heading += ", like for like" if clean.is_like_for_like else ""
+    if clean := on_clean_datasets(study, main):
+        heading = clean.heading("Average ranks without those datasets")
         blocks.append(rank_table(study, "clean_ranks", heading, clean.ranks))
     return blocks
 
 
 def ranks(study: StudyFolder) -> Chapter:
-    caption = "Average rank of each method over the datasets (1 is best)."
+    main, _ = standings_of(study)
+    caption = main.heading("Average rank of each method over the datasets") + " (1 is best)."
     if study.grouping.column:
         caption += f" The groups are by {study.grouping.explanation}."
     caption = " ".join([caption, *absences(study, study.summary, NO_PREDICTIONS)])
     blocks: list[Block] = [
-        rank_table(study, "average_ranks", "Average ranks", study.ranks, rank_caveat(study)),
-        rank_figure(study, "average_ranks", caption, study.ranks),
+        rank_table(
+            study, "average_ranks", main.heading("Average ranks"), main.ranks, rank_caveat(study)
+        ),
+        rank_figure(study, "average_ranks", caption, main.ranks),
     ]
     if not study.rivals:
         return Chapter("Ranks", blocks)
-    won = cells_won(study.summary, study.control)
-    blocks += [_standings(study, won), *_without_design_datasets(study)]
+    won = cells_won(main.summary, study.control)
+    blocks += [_standings(study, main, won), *_without_design_datasets(study, main)]
     return Chapter("Ranks", blocks, _control_findings(study, won))

@@ -32,6 +32,7 @@ from limo.report.cells import MISSING, count, number, p_value
 from limo.report.figures.ranks import critical_difference_diagram
 from limo.report.folder import StudyFolder
 from limo.report.sections.absent import NO_PREDICTIONS, absences
+from limo.report.standings import Standings, standings_of
 from limo.report.wording import counted, listed, title
 
 Part = tuple[list[Block], list[Finding]]
@@ -40,11 +41,11 @@ Part = tuple[list[Block], list[Finding]]
 _FEW_DATASETS = 10
 
 
-def _friedman_table(tests: pd.DataFrame, *, all_methods: bool) -> Table:
+def _friedman_table(main: Standings, tests: pd.DataFrame, *, all_methods: bool) -> Table:
     too_few = "two complete datasets" + ("" if all_methods else " or three methods")
     return Table(
         "friedman",
-        "Friedman test with the Iman–Davenport correction",
+        main.heading("Friedman test with the Iman–Davenport correction"),
         f"Bold marks p < {ALPHA}, not adjusted for the number of measures. χ² is corrected for "
         "ties. Where all datasets agree, F is infinite and p is the exact chance of that. CD is "
         f"Nemenyi's critical difference; n/a means fewer than {too_few}.",
@@ -64,19 +65,19 @@ def _friedman_table(tests: pd.DataFrame, *, all_methods: bool) -> Table:
     )
 
 
-def _diagram(study: StudyFolder, measure: str) -> Figures:
+def _diagram(study: StudyFolder, main: Standings, measure: str) -> Figures:
     caption = (
-        f"Average ranks on {title(measure)}. A bar joins methods that are not significantly "
-        "different (Nemenyi, 5% level). The ruler is the critical difference (CD)."
+        f"{main.heading(f'Average ranks on {title(measure)}')}. A bar joins methods that are not "
+        "significantly different (Nemenyi, 5% level). The ruler is the critical difference (CD)."
     )
-    cells = study.summary[study.summary["measure"] == measure]
+    cells = main.summary[main.summary["measure"] == measure]
     caption = " ".join([caption, *absences(study, cells, NO_PREDICTIONS)])
     draw = partial(critical_difference_diagram, dataset_ranks(cells, measure), measure, study.looks)
     return Figures([Plot(f"critical_difference_{study.measure_stems[measure]}", caption, draw)])
 
 
-def _bonferroni_dunn(study: StudyFolder) -> list[Block]:
-    tests = bonferroni_dunn(study.summary, study.control)
+def _bonferroni_dunn(study: StudyFolder, main: Standings) -> list[Block]:
+    tests = bonferroni_dunn(main.summary, study.control)
     if tests.empty:
         return []
     cells = {
@@ -90,7 +91,7 @@ def _bonferroni_dunn(study: StudyFolder) -> list[Block]:
     ]
     table = Table(
         "bonferroni_dunn",
-        f"Bonferroni–Dunn test of {study.control} against each method",
+        main.heading(f"Bonferroni–Dunn test of {study.control} against each method"),
         "Two-sided p-values for the gap in average rank, multiplied by the number of rivals. "
         f"(+): {study.control} is ahead; (−): it is behind. Bold marks p < {ALPHA}, which is a gap "
         "larger than CD. Read it only where Friedman's test finds a difference.",
@@ -101,18 +102,18 @@ def _bonferroni_dunn(study: StudyFolder) -> list[Block]:
     return [study.layout.arranged(table)]
 
 
-def _friedman(study: StudyFolder) -> Part:
+def _friedman(study: StudyFolder, main: Standings) -> Part:
     left_out = "Friedman's test and the critical-difference diagrams are left out: they need"
     if len(study.methods) < 3:
         return [Caution(f"{left_out} at least three methods.")], []
-    tests = friedman_tests(study.summary).set_index("measure")
+    tests = friedman_tests(main.summary).set_index("measure")
     tests = tests.loc[study.ordered_measures].reset_index()
     tested = tests.dropna(subset="p_value")
     if tested.empty:
         return [Caution(f"{left_out} three methods with values on the same two datasets.")], []
     diagrams: dict[str, list[Block]] = {}
     for row in tested.itertuples():
-        diagram: list[Block] = [_diagram(study, row.measure)]
+        diagram: list[Block] = [_diagram(study, main, row.measure)]
         if row.p_value >= ALPHA:
             warning = "Friedman's test finds no difference here, so read no gap as significant."
             diagram.append(Caution(warning))
@@ -124,8 +125,10 @@ def _friedman(study: StudyFolder) -> Part:
     )
     if len(study.datasets) <= _FEW_DATASETS:
         finding += f" With {len(study.datasets)} datasets, tests over datasets have little power."
-    table = _friedman_table(tests, all_methods=not absent_methods(study.summary, study.methods))
-    blocks = [Choice("Measure", diagrams), table, *_bonferroni_dunn(study)]
+    table = _friedman_table(
+        main, tests, all_methods=not absent_methods(main.summary, study.methods)
+    )
+    blocks = [Choice("Measure", diagrams), table, *_bonferroni_dunn(study, main)]
     return blocks, [Finding(finding, table.name, Weight.DETAIL)]
 
 
@@ -144,11 +147,11 @@ def _signed_p_value(p: float, lead: float) -> Cell:
     return replace(cell, text=f"{cell.text} ({sign})", tone=tone if cell.bold else "")
 
 
-def _wilcoxon(study: StudyFolder) -> list[Block]:
-    tests = wilcoxon_holm(study.summary, study.control)
+def _wilcoxon(study: StudyFolder, main: Standings) -> list[Block]:
+    tests = wilcoxon_holm(main.summary, study.control)
     table = Table(
         "wilcoxon_holm",
-        f"Wilcoxon signed-rank test of {study.control} against each method",
+        main.heading(f"Wilcoxon signed-rank test of {study.control} against each method"),
         "Two-sided p-values over the datasets' means, with Holm's adjustment within each "
         f"measure. (+): {study.control} is ahead; (−): it is behind. Bold marks p < {ALPHA}.",
         ["Measure", *study.rivals],
@@ -179,11 +182,11 @@ def _tally_cell(wins: int, ties: int, losses: int) -> Cell:
     return Cell(f"{wins} / {ties} / {losses}", wins - losses) if wins + ties + losses else MISSING
 
 
-def _within_datasets(study: StudyFolder) -> Part:
+def _within_datasets(study: StudyFolder, main: Standings) -> Part:
     single = list(study.facts.index[study.facts["splits"] < 2])
     if len(single) == len(study.datasets):
         return [Caution("Wins, ties and losses are left out: the t-test needs two splits.")], []
-    counts = win_tie_loss(study.results, study.control, study.test_shares)
+    counts = win_tie_loss(main.runs, study.control, study.test_shares)
     outcomes = ["wins", "ties", "losses"]
     totals = counts.groupby("rival")[outcomes].sum().reindex(study.rivals, fill_value=0)
     cells = {
@@ -192,7 +195,7 @@ def _within_datasets(study: StudyFolder) -> Part:
     }
     table = Table(
         "win_tie_loss",
-        f"Wins / ties / losses of {study.control} against each method",
+        main.heading(f"Wins / ties / losses of {study.control} against each method"),
         f"Datasets on which {study.control} is significantly better, not significantly "
         f"different, or significantly worse, by the corrected resampled t-test at {ALPHA}, "
         "with no adjustment for the number of tests.",
@@ -219,7 +222,7 @@ def _within_datasets(study: StudyFolder) -> Part:
     return blocks, [Finding(finding, table.name, Weight.DETAIL)] if wins + ties + losses else []
 
 
-def _over_datasets(study: StudyFolder) -> Part:
+def _over_datasets(study: StudyFolder, main: Standings) -> Part:
     if len(study.datasets) < 2:
         reason = (
             "Friedman's, Nemenyi's and Wilcoxon's tests are left out: they need at least two "
@@ -235,15 +238,16 @@ def _over_datasets(study: StudyFolder) -> Part:
             f" With {len(study.datasets)} datasets the tests have little power, and Friedman's "
             "and Nemenyi's p-values are rough approximations."
         )
-    blocks, findings = _friedman(study)
-    return [Paragraph(lead), *blocks, *_wilcoxon(study)], findings
+    blocks, findings = _friedman(study, main)
+    return [Paragraph(lead), *blocks, *_wilcoxon(study, main)], findings
 
 
 def significance(study: StudyFolder) -> Chapter:
     if not study.rivals:
         return Chapter("Significance", [Caution("No test is run: they need two methods.")])
-    over, over_findings = _over_datasets(study)
-    within, within_findings = _within_datasets(study)
+    main, _ = standings_of(study)
+    over, over_findings = _over_datasets(study, main)
+    within, within_findings = _within_datasets(study, main)
     blocks: list[Block] = [Heading("Over datasets"), *over, Heading("Within each dataset"), *within]
     if absent := absences(study, study.summary, NO_PREDICTIONS):
         consequence = "A measure's tests count only the methods that it has; n/a marks the rest."

@@ -11,7 +11,7 @@ const DEFAULTS = {
   digits: false,
   method: names.control,
   rival: names.rival,
-  likeForLike: false,
+  likeForLike: names.likeForLike,
 };
 const LISTS = {
   measure: names.measures,
@@ -36,7 +36,9 @@ function writeAddress() {
   }
   chosen.hidden.forEach((number) => query.append("hide", names.methods[number].key));
   if (chosen.digits) query.set("digits", "more");
-  if (chosen.likeForLike) query.set("thresholds", "like-for-like");
+  if (chosen.likeForLike !== DEFAULTS.likeForLike) {
+    query.set("thresholds", chosen.likeForLike ? "like-for-like" : "protocol");
+  }
   history.replaceState({ visited: true }, "", `#${target.id}&${query}`);
 }
 
@@ -48,7 +50,8 @@ function readChoices(query) {
   const hidden = query.getAll("hide");
   chosen.hidden = [...names.methods.keys()].filter((n) => hidden.includes(names.methods[n].key));
   chosen.digits = query.has("digits");
-  chosen.likeForLike = query.has("thresholds");
+  const thresholds = query.get("thresholds");
+  chosen.likeForLike = thresholds === null ? DEFAULTS.likeForLike : thresholds !== "protocol";
 }
 
 /** Changes the choices and opens the folds that hide `target`. */
