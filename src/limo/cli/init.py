@@ -12,12 +12,18 @@ from limo._files import write_text
 def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "init",
-        help="write a small, runnable study with sample data",
+        help="write a small study to start from",
         description="Write DIR/study.yaml, a commented study, and DIR/sample.csv, generated data "
         "for it. No file is overwritten.",
-        epilog="Example: limo init my-study && limo run my-study/study.yaml",
+        epilog="Example: limo init --field my-study && limo run my-study/study.yaml",
     )
     parser.add_argument("folder", metavar="DIR", type=Path, help="made if it does not exist")
+    parser.add_argument(
+        "--field",
+        action="store_true",
+        help="write DIR/my_method.py in place of the data, and a study that compares it with the "
+        "stored results of 14 baselines on public datasets",
+    )
     parser.set_defaults(run=run)
 
 
@@ -36,12 +42,22 @@ def _sample_csv(n_rows: int = 300, n_features: int = 8, n_labels: int = 5) -> st
     return "".join(",".join(cells) + "\n" for cells in [header, *rows])
 
 
+def _template(name: str) -> str:
+    return files("limo.cli").joinpath(f"templates/{name}").read_text(encoding="utf-8")
+
+
 def run(arguments: argparse.Namespace) -> int:
-    study, sample = arguments.folder / "study.yaml", arguments.folder / "sample.csv"
-    for path in (study, sample):
+    study = arguments.folder / "study.yaml"
+    if arguments.field:
+        other = arguments.folder / "my_method.py"
+        texts = {other: _template("field/my_method.py.txt"), study: _template("field/study.yaml")}
+    else:
+        other = arguments.folder / "sample.csv"
+        texts = {other: _sample_csv(), study: _template("sample/study.yaml")}
+    for path in (study, other):
         if path.exists():
             raise ValueError(f"{path} already exists; choose another folder")
-    write_text(sample, _sample_csv())
-    write_text(study, files("limo.cli").joinpath("study.yaml").read_text(encoding="utf-8"))
-    print(f"Wrote {study} and {sample}. Next: limo run {shlex.quote(str(study))}")
+    for path, text in texts.items():
+        write_text(path, text)
+    print(f"Wrote {study} and {other}. Next: limo run {shlex.quote(str(study))}")
     return 0
