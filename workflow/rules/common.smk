@@ -56,6 +56,17 @@ def switch_off_snakemakes_checks():
         os.environ[RECOMPUTE_VARIABLE] = "1"
 
 
+def lift_default_rate_limit():
+    """Snakemake's limit on job starts adds a wake-up each second for every job that has ended.
+
+    In a long study, those take much of a core. Only a cluster needs the limit.
+    """
+    settings = workflow.scheduling_settings
+    limit = settings and settings.max_jobs_per_timespan
+    if limit and workflow.local_exec and (limit.max_jobs, limit.timespan) == (100, 1):
+        settings.max_jobs_per_timespan = None
+
+
 def inputs_of(rule):
     """The files that the rule's task reads. This also tells Snakemake whether the job must run."""
 
@@ -65,6 +76,7 @@ def inputs_of(rule):
         if not workflow.is_main_process:
             return files
         switch_off_snakemakes_checks()
+        lift_default_rate_limit()
         if not graph.must_run(key):
             return list(map(ancient, files))
         workflow.dag.forcefiles.update(map(str, graph.outputs(key)))
