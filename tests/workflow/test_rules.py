@@ -79,6 +79,14 @@ def test_a_flag_gives_snakemakes_own_output(tmp_path):
     assert "rule prepare:" in run(write_study(tmp_path), "--until", "prepare", "--full-output")
 
 
+def test_the_scheduler_rests_until_a_job_ends(tmp_path):
+    (tmp_path / "slow.py").write_text(f"import time\ntime.sleep(1.2)\n{OWN_MODEL}")
+    methods = [{"name": name, "estimator": "slow.py:LeastSquares"} for name in ("a", "b")]
+    config = write_study(tmp_path, methods=methods)
+    printed = run(config, "--until", "train", "--cores", "1", "--verbose")
+    assert 0 < printed.count("Ready jobs:") <= jobs(printed).total()
+
+
 def test_a_linear_model_that_memorises_its_rows_is_warned_of(tmp_path):
     rng = np.random.default_rng(0)
     noise = {f"x{i}": rng.normal(size=60) for i in range(100)}
