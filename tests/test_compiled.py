@@ -17,6 +17,16 @@ from limo._compiled import compiled
 def double(x):
     return 2 * x
 """
+# Numba builds np.sort and np.argsort in this way: as closures with one name and signature.
+CLOSURES = """
+from limo._compiled import compiled
+
+def adding(step):
+    @compiled()
+    def add(x):
+        return x + step
+    return add
+"""
 
 
 def test_a_kernel_is_cached_and_keeps_its_options(tmp_path):
@@ -42,6 +52,22 @@ def test_limo_runs_where_no_cache_can_be_written(tmp_path):
         [sys.executable, "-c", program], cwd=tmp_path, env=environment, capture_output=True
     )
     assert done.stdout.split() == [b"None", b"[[2]]"], done.stderr.decode()
+
+
+def test_kernels_of_two_processes_never_share_a_symbol(tmp_path):
+    # A process that loaded both from the cache would link all calls to the first.
+    (tmp_path / "closures.py").write_text(CLOSURES)
+
+    def symbol(step):
+        program = (
+            f"from closures import adding; add = adding({step}); add(0)\n"
+            "print(add.overloads[add.signatures[0]].fndesc.mangled_name)"
+        )
+        return subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path)
+
+    first = symbol(1)
+    assert symbol(2) != first
+    assert symbol(1) == first, "the cache was not used"
 
 
 def test_no_kernel_insists_on_a_cache():

@@ -1,9 +1,15 @@
 """Numba kernels that are cached on disk wherever that is possible."""
 
+import secrets
 from collections.abc import Callable
 from typing import Any
 
 from numba import njit
+from numba.core.bytecode import FunctionIdentity
+
+# Numba numbers its symbols from 1 in each process. So kernels that two processes cached can give
+# one name to different code, and np.sort then silently runs np.argsort (Numba's issue 10486).
+FunctionIdentity._unique_ids = iter(lambda: secrets.randbits(63), None)
 
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
