@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from hatchling.builders.wheel import WheelBuilder
-from studies import jobs, write_data
+from studies import jobs, trained, write_data
 
 from limo._csv import read_csv
 
@@ -67,6 +67,21 @@ def test_init_and_run_give_a_report(limo, tmp_path):
     assert "average_ranks.png" in (tmp_path / "my study/snakemake.html").read_text()
     printed = limo(tmp_path, "run", "my study/study.yaml", "tables", "figures", "--force", "-n")
     assert jobs(printed) == {"tables": 1, "figures": 1}
+
+
+def test_the_quick_start_trains_only_the_users_method(limo, mirror, tmp_path):
+    limo(tmp_path, "init", "--field", "quick")
+    smaller = ["--config", "datasets=[flags,emotions]", "measures=[ranking_loss,micro_f1]"]
+    printed = limo(tmp_path, "run", "quick/study.yaml", "tables", *smaller, f"mirror={mirror}")
+    assert trained(printed) == {("flags", "mine"), ("emotions", "mine")}
+    assert "by mean rank over 2 measures, like for like" in printed
+
+    tables = tmp_path / "quick/reports/my-study/tables"
+    board = read_csv(tables / "leaderboard.csv").set_index("method")
+    assert board["results"].str.startswith("reused").sum() == 14
+    assert board.loc["mine", "results"] == "new"
+    assert board.loc["mine", "mean_rank"] < board.loc["prior", "mean_rank"]
+    assert r"\toprule" in (tables / "friedman.tex").read_text()
 
 
 def test_the_guide_takes_a_new_method_to_the_tables_and_figures_of_a_paper(limo, tmp_path):

@@ -1,0 +1,92 @@
+"""The README's figures are those of the published reports."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from limo._csv import read_csv
+from limo.analysis.ranks import best_rank_counts, cells_won
+from limo.measures import MEASURES
+from limo.report.folder import StudyFolder
+from limo.report.standings import design_datasets, on_clean_datasets, standings_of
+
+CHECKOUT = Path(__file__).parents[1]
+PUBLISHED = CHECKOUT / "reports/published"
+README = " ".join((CHECKOUT / "README.md").read_text().split())
+
+
+@pytest.fixture(scope="module")
+def field():
+    return StudyFolder(PUBLISHED / "field")
+
+
+def of_the_eleven(table):
+    return table[table["measure"].isin(list(MEASURES))]
+
+
+def firsts(ranks, method):
+    return best_rank_counts(of_the_eleven(ranks)).set_index("method").loc[method, "alone"]
+
+
+def test_the_leaderboard(field):
+    rows = re.findall(r"`([\w-]+)`( †)? \| ([\d.]+) \| ([\d.]+) \| ([\d.]+)", README)
+    # The report's columns are the mean rank, own rules, clean, first on and the fit time.
+    report = (PUBLISHED / "field/README.md").read_text().replace("**", "")
+    tuned = set(field.data("tuning")["method"])
+    assert sorted(row[0] for row in rows) == sorted(field.methods)
+    for method, dagger, rank, clean, seconds in rows:
+        assert re.search(rf"\| {method} \| {rank} \| \S+ \| {clean} \| \d+ \| {seconds} \|", report)
+        assert bool(dagger) == (method not in tuned)
+
+
+def test_the_field_benchmarks_findings(field):
+    standings, _ = standings_of(field)
+    clean = on_clean_datasets(field, standings)
+    n_datasets, n_clean = len(field.datasets), clean.summary["dataset"].nunique()
+    n_first = firsts(standings.ranks, "auto-stack")
+    assert firsts(clean.ranks, "auto-stack") == n_first
+    assert 2 * len(design_datasets(field)["limo-tuned"]) == n_datasets
+    won = cells_won(of_the_eleven(standings.summary), "limo-tuned").set_index("rival")
+    for claim in (
+        f"{len(field.methods)} baselines, {n_datasets} datasets, {len(field.measures)} measures",
+        f"best average rank on {n_first} of the paper's 11 measures, on all {n_datasets} datasets "
+        f"and on the {n_clean} clean ones",
+        f"beats the authors' version in {won.loc['limo', 'share_better']:.0%} of",
+        f"tuned alike, in only {won.loc['logistic', 'share_better']:.0%}",
+    ):
+        assert claim in README
+
+
+def test_the_papers_findings():
+    tables = PUBLISHED / "paper/tables"
+    theory, verdicts = read_csv(tables / "theory.csv"), read_csv(tables / "verdicts.csv")
+    fidelity = pd.concat(map(read_csv, tables.glob("fidelity_*.csv")))
+    holds, fails, undecided = verdicts[["holds", "fails", "undecided"]].sum()
+    n_first = firsts(StudyFolder(PUBLISHED / "paper").ranks, "rank-svm")
+    assert theory["claimed"].equals(theory["observed"])
+    for claim in (
+        f"holds in all {len(theory)} cells",
+        f"hold in {holds} of {holds + fails + undecided} comparisons, and fail in {fails}",
+        f"in {(~fidelity['flagged']).sum()} of {len(fidelity)} cells",
+        f"Rank-SVM has the best average rank on {n_first} of the 11 measures",
+    ):
+        assert claim in README
+
+
+@pytest.mark.parametrize(
+    ("dataset", "measure"), [("delicious", "precision_at_1"), ("goemotions", "macro_f1")]
+)
+def test_where_auto_stack_stays_behind(dataset, measure):
+    table = read_csv(PUBLISHED / f"standard/tables/fixed_split_{dataset}.csv")
+    assert table.set_index(["method", "measure"]).loc[("auto-stack", measure), "lead"] < 0
+    assert "not reach the best published precision on delicious, nor BERT on GoEmotions" in README
+
+
+def test_the_speed_ups_are_those_of_the_performance_page():
+    page = (CHECKOUT / "docs/performance.md").read_text()
+    ratios = re.findall(r"(\d+×) as fast as", README)
+    peers = ["LibMultiLabel", "scikit-learn's ten", "scikit-multilearn-ng"]
+    for ratio, peer in zip(ratios, peers, strict=True):
+        assert re.search(rf"\| {peer} \|.*\*\*{ratio}\*\*", page)

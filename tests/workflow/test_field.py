@@ -1,0 +1,102 @@
+"""The published field study, which comes with limo and must match its code."""
+
+import contextlib
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+import yaml
+from studies import run, trained
+
+from limo._csv import read_csv
+from limo.cli import main
+from limo.report.folder import StudyFolder
+from limo.study.packaged import shipped_report
+from limo.study.study import load_study
+from limo.study.yaml_file import read_yaml
+
+FIELD = shipped_report("field")
+CONFIG = read_yaml(Path(__file__).parents[2] / "config/field.yaml")
+METHODS = CONFIG["methods"]
+
+
+def planned(folder, **keys):
+    config = {"reuse": "field", "methods": METHODS} | keys
+    (folder / "study.yaml").write_text(yaml.safe_dump(config))
+    with contextlib.chdir(folder):
+        return load_study(config, [Path("study.yaml")], check=False)
+
+
+def test_no_cell_is_missing():
+    study = StudyFolder(FIELD)
+    assert (len(study.datasets), study.methods) == (18, METHODS)
+    assert study.measures == CONFIG["measures"]
+    n_splits = study.facts["rows"].map(lambda n_rows: 2 if n_rows > 4000 else 5)
+    for results in (study.results, study.calibrated):
+        assert results["value"].notna().all()
+        counts = (
+            results.groupby(["dataset", "method", "measure"]).size().unstack(["method", "measure"])
+        )
+        assert counts.shape == (18, 14 * results["measure"].nunique())
+        assert counts.eq(n_splits, axis="index").all(axis=None)
+
+
+def test_it_is_small_enough_for_a_repository():
+    assert sum(path.stat().st_size for path in FIELD.rglob("*") if path.is_file()) < 15e6
+
+
+def test_every_method_dataset_and_measure_still_has_the_published_definition(tmp_path):
+    study = planned(tmp_path)
+    assert not study.reuse.refusals
+    assert (len(study.reuse.datasets), study.reuse.methods) == (18, METHODS)
+
+
+def test_a_changed_or_renamed_baseline_and_another_dataset_are_trained(tmp_path):
+    methods = ["prior", {"name": "br", "params": {"C": 3}}, {"name": "knn", "base": "ml-knn"}]
+    reuse = planned(tmp_path, methods=methods, datasets=["flags", "delicious"]).reuse
+    assert (reuse.datasets, reuse.methods) == (["flags"], ["prior"])
+    assert "settings differ: br" in " ".join(reuse.refusals)
+
+
+def test_a_folder_of_the_same_name_is_written_as_a_path(tmp_path):
+    (tmp_path / "field").mkdir()
+    assert planned(tmp_path).reuse.methods == METHODS
+    with pytest.raises(ValueError, match="field is not a report folder"):
+        planned(tmp_path, reuse="./field")
+
+
+def test_training_afresh_gives_the_published_values(mirror, tmp_path):
+    datasets = ["flags", "emotions"]
+    config = {"reuse": "field", "methods": METHODS, "datasets": datasets, "mirror": str(mirror)}
+    (tmp_path / "afresh.yaml").write_text(yaml.safe_dump(config))
+    printed = run(tmp_path / "afresh.yaml", "rank", "--config", "retrain=true")
+    assert len(trained(printed)) == len(datasets) * len(METHODS)
+
+    # On another processor a solver can stop a step later, which moves a few values by a few rows.
+    afresh = tmp_path / "reports/afresh"
+    assert main(["compare", str(FIELD), str(afresh), "--common", "--tolerance", "0.1"]) == 0
+    # A change to the code moves most values of a method, or of a measure.
+    published, fresh = StudyFolder(FIELD), StudyFolder(afresh)
+    for ours, theirs in (
+        (fresh.results, published.results),
+        (fresh.calibrated, published.calibrated),
+    ):
+        both = ours.merge(theirs, on=["dataset", "method", "split", "measure"])
+        assert len(both) == len(ours)
+        is_same = (both["value_x"] - both["value_y"]).abs() < 1e-6
+        assert is_same.groupby(both["method"]).mean().min() > 0.6
+        assert is_same.groupby(both["measure"]).mean().min() > 0.8
+
+
+def test_every_validation_value_is_one_that_its_measure_can_take():
+    for table, column in (("tuning", "validation_value"), ("validation", "value")):
+        values = StudyFolder(FIELD).data(table).query("measure != 'coverage'")[column]
+        assert values.dropna().between(0, 1 + 1e-9).all()
+
+
+def test_ml_knn_is_as_good_as_its_published_figures():
+    published = read_csv(files("limo.analysis") / "reference/published.csv")
+    theirs = published.query("method == 'ML-kNN'").set_index(["dataset", "measure"])["mean"]
+    ours = StudyFolder(FIELD).summary.query("method == 'ml-knn'").set_index(["dataset", "measure"])
+    assert len(theirs) == 8
+    assert (ours["mean"][theirs.index] - theirs).abs().max() < 0.02
