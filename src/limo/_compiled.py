@@ -9,7 +9,8 @@ from numba.core.bytecode import FunctionIdentity
 
 # Numba numbers its symbols from 1 in each process. So kernels that two processes cached can give
 # one name to different code, and np.sort then silently runs np.argsort (Numba's issue 10486).
-FunctionIdentity._unique_ids = iter(lambda: secrets.randbits(63), None)
+_random_ids: Any = iter(lambda: secrets.randbits(63), None)
+FunctionIdentity._unique_ids = _random_ids
 
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
