@@ -20,11 +20,11 @@ CONFIG = read_yaml(Path(__file__).parents[2] / "config/field.yaml")
 METHODS = CONFIG["methods"]
 
 
-def planned(folder, **keys):
+def planned(folder, check=False, **keys):
     config = {"reuse": "field", "methods": METHODS} | keys
     (folder / "study.yaml").write_text(yaml.safe_dump(config))
     with contextlib.chdir(folder):
-        return load_study(config, [Path("study.yaml")], check=False)
+        return load_study(config, [Path("study.yaml")], check=check)
 
 
 def test_no_cell_is_missing():
@@ -56,6 +56,14 @@ def test_a_changed_or_renamed_baseline_and_another_dataset_are_trained(tmp_path)
     reuse = planned(tmp_path, methods=methods, datasets=["flags", "delicious"]).reuse
     assert (reuse.datasets, reuse.methods) == (["flags"], ["prior"])
     assert "settings differ: br" in " ".join(reuse.refusals)
+
+
+def test_lightgbm_is_needed_only_to_train_boosting(tmp_path, monkeypatch):
+    monkeypatch.setattr("limo.models.boosting.find_spec", lambda _: None)
+    assert "boosting" in planned(tmp_path, check=True).reuse.methods
+    for keys in ({"retrain": True}, {"datasets": ["flags", "delicious"]}):
+        with pytest.raises(ValueError, match="boosting needs LightGBM"):
+            planned(tmp_path, check=True, **keys)
 
 
 def test_a_folder_of_the_same_name_is_written_as_a_path(tmp_path):

@@ -86,14 +86,13 @@ def _check_measure(function: str, folder: Path) -> None:
         ) from None
 
 
-def check_code(config: StudyConfig, folder: Path) -> None:
+def check_code(config: StudyConfig, trained: list[MethodEntry], folder: Path) -> None:
     """Raise a ValueError that names the first method or measure that cannot be built."""
     place = ""
     try:
-        for method in config.methods:
+        for method in trained:
             place = f"methods: {method.name!r}"
-            if not method.scores:
-                _check_method(method, config, folder)
+            _check_method(method, config, folder)
         for measure in config.measures:
             place = f"measures: {measure.name!r}"
             if measure.function:

@@ -59,12 +59,28 @@ class Study:
         return bool(self.reuse and self.reuse.takes(*names))
 
 
-def _is_all_default(config: StudyConfig) -> bool:
-    """Whether there is nothing that a trial build, which takes seconds, could find wrong."""
-    if any(measure.function for measure in config.measures):
-        return False
-    trained = [method for method in config.methods if not method.scores]
-    return all(method.name in DEFAULT_METHODS and methods.is_builtin(method) for method in trained)
+def _check_own_code(config: StudyConfig, folder: Path) -> None:
+    own = [entry for entry in config.methods if not (entry.scores or methods.is_builtin(entry))]
+    if own or any(measure.function for measure in config.measures):
+        from limo.study.check import check_code
+
+        check_code(config, own, folder)
+
+
+def _check_builtins(study: Study) -> None:
+    """Only one that is trained needs its libraries, and the default methods need no extra ones."""
+    trained = [
+        entry
+        for key, entry in study.methods.items()
+        if methods.is_builtin(entry)
+        and entry.name not in DEFAULT_METHODS
+        and not all(study.is_reused(dataset, key) for dataset in study.datasets)
+    ]
+    # A trial build takes seconds.
+    if trained:
+        from limo.study.check import check_code
+
+        check_code(study.config, trained, study.folder)
 
 
 def load_study(config: Mapping[str, Any], files: Sequence[Path], *, check: bool) -> Study:
@@ -74,11 +90,11 @@ def load_study(config: Mapping[str, Any], files: Sequence[Path], *, check: bool)
         read_yaml(Path(file))
     parsed, folder = parse_config(config, source), source.parent if source else Path()
     try:
-        if check and not _is_all_default(parsed):
-            from limo.study.check import check_code
-
-            check_code(parsed, folder)
+        if check:
+            _check_own_code(parsed, folder)
         study = Study(parsed, folder)
+        if check:
+            _check_builtins(study)
     except (ValueError, OSError) as error:
         raise ValueError(f"{source or 'config'}: {error}") from None
     for refusal in study.reuse.refusals if check and study.reuse else ():
