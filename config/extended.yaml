@@ -1,4 +1,4 @@
-# A fair contest on the whole catalog: LIMO and logistic regression, both tuned on inner folds.
+# A fair contest on eleven catalog datasets: LIMO and logistic regression, both tuned on inner folds.
 # They share the preprocessing choices, the thresholds and the number of candidates (2 × 6).
 study: extended
 title: Tuned LIMO against tuned logistic regression

@@ -53,8 +53,8 @@ def test_the_field_benchmarks_findings(field):
         f"{len(field.methods)} baselines, {n_datasets} datasets, {len(field.measures)} measures",
         f"best average rank on {n_first} of the paper's 11 measures, on all {n_datasets} datasets "
         f"and on the {n_clean} clean ones",
-        f"beats the authors' version in {won.loc['limo', 'share_better']:.0%} of",
-        f"tuned alike, in only {won.loc['logistic', 'share_better']:.0%}",
+        f"the paper's untuned form, in {won.loc['limo', 'share_better']:.0%} of",
+        f"logistic regression in only {won.loc['logistic', 'share_better']:.0%}",
     ):
         assert claim in README
 
@@ -67,9 +67,9 @@ def test_the_papers_findings():
     n_first = firsts(StudyFolder(PUBLISHED / "paper").ranks, "rank-svm")
     assert theory["claimed"].equals(theory["observed"])
     for claim in (
-        f"holds in all {len(theory)} cells",
+        f"holds in all {len(theory)} cases",
         f"hold in {holds} of {holds + fails + undecided} comparisons, and fail in {fails}",
-        f"in {(~fidelity['flagged']).sum()} of {len(fidelity)} cells",
+        f"in {(~fidelity['flagged']).sum()} of {len(fidelity)} comparisons",
         f"Rank-SVM has the best average rank on {n_first} of the 11 measures",
     ):
         assert claim in README
