@@ -112,14 +112,16 @@ METHODS = {
     "ecc": _logistic_reduction(
         "ten logistic chains in random orders, on bootstrap samples",
         "limo.ChainEnsemble",
-        [1, 5, 30],
+        [0.1, 1, 5, 30, 100],
         tol=0.05,
     ),
     "lp": _logistic_reduction(
         "label powerset with multinomial logistic regression", "limo.LabelPowerset", [3, 30]
     ),
     "rakel": _logistic_reduction(
-        "RAkEL: logistic label powersets on 2 × labels subsets of size 3", "limo.RAkEL", [2, 20]
+        "RAkEL: logistic label powersets on 2 × labels subsets of size 3",
+        "limo.RAkEL",
+        [0.2, 2, 6, 20],
     ),
     "random-forest": Builtin(
         "a random forest whose trees each predict all labels",
@@ -136,7 +138,8 @@ METHODS = {
         "LightGBM for each label",
         {
             "estimator": "limo.models.boosting.Boosting",
-            "grid": {"num_leaves": [4, 12]},
+            # A few stumps are for data whose features say little.
+            "grid": [{"num_leaves": [2], "n_estimators": [10]}, {"num_leaves": [4, 12]}],
             **_FITTED_CUTS,
         },
     ),
