@@ -86,7 +86,7 @@ def test_where_auto_stack_stays_behind(dataset, measure):
 
 def test_the_speed_ups_are_those_of_the_performance_page():
     page = (CHECKOUT / "docs/performance.md").read_text()
-    ratios = re.findall(r"(\d+×) as fast as", README)
+    ratios = re.findall(r"([\d.]+×) as fast as", README)
     peers = ["LibMultiLabel", "scikit-learn's ten", "scikit-multilearn-ng"]
     for ratio, peer in zip(ratios, peers, strict=True):
         assert re.search(rf"\| {peer} \|.*\*\*{ratio}\*\*", page)
