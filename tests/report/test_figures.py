@@ -45,6 +45,12 @@ def test_a_method_keeps_its_look_and_shares_it_with_none():
     assert len({look.marker for look in looks.values()}) == len(looks)
 
 
+def test_fourteen_methods_have_fourteen_colours_and_more_differ_in_their_markers():
+    methods = ["br", *(f"method {number}" for number in range(30))]
+    assert len({look.color for look in method_looks(methods[:14]).values()}) == 14
+    assert len(set(method_looks(methods).values())) == len(methods)
+
+
 def test_the_rank_figure_plots_the_ranks_under_plain_names(awkward_report, style):
     study = StudyFolder(awkward_report)
     figure = ranks.average_ranks(study.ranks, study.grouping, method_looks(study.methods))

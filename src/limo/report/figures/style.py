@@ -84,7 +84,10 @@ SERIES = (Look("#332288", "o", "-"), Look("#999933", "s", "--"), Look("#882255",
 
 def method_looks(methods: list[str]) -> dict[str, Look]:
     """A look for each method. A built-in one has the same in every study."""
-    spare = map(Look, itertools.cycle(_COLORS), itertools.cycle(_MARKERS))
+    general = map(Look, itertools.cycle(_COLORS), itertools.cycle(_MARKERS))
+    unused = [look for method, look in _BUILT_IN.items() if method not in methods]
+    # A colour comes a second time only when all are taken.
+    spare = itertools.chain(itertools.islice(general, len(_COLORS)), unused, general)
     return {method: _BUILT_IN.get(method) or next(spare) for method in methods}
 
 
