@@ -101,6 +101,20 @@ def test_ranks_on_held_out_datasets_are_given_if_there_are_three(tmp_path, held_
         assert report.tables["held_out_ranks"].data["average_rank"].tolist() == [2, 1]
 
 
+def test_the_headline_counts_the_first_places_on_held_out_datasets_apart(tmp_path):
+    def edit(runs):
+        loses = runs["dataset"].isin(list("fgh")) & (runs["measure"] == "micro_auc")
+        return runs.assign(value=1.0 * ((runs["method"] == "a") != loses))
+
+    measures = ["macro_auc", "micro_auc", "instance_auc"]
+    write_study(tmp_path, list("bcdefgh"), ["a", "b"], measures=measures, edit=edit)
+    plain = {"builtin": False, "description": ""}
+    edit_provenance(tmp_path, methods={"a": plain | {"designed_on": list("bcde")}, "b": plain})
+    text = Report(tmp_path).text
+    assert "a ranks best overall, and is first on 3 of the 3 measures" in text
+    assert "did not shape a, a ranks best, and is first on 2 of the 3 measures" in text
+
+
 def test_the_headline_gives_the_place_of_a_control_that_is_behind(tmp_path):
     write_study(tmp_path, ["d"], list("abcde"), edit=lambda runs: runs[runs["split"] == 0])
     edit_provenance(tmp_path, control="e")

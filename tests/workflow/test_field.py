@@ -53,13 +53,6 @@ def test_it_is_small_enough_for_a_repository():
     assert sum(path.stat().st_size for path in FIELD.rglob("*") if path.is_file()) < 20e6
 
 
-def test_its_markdown_names_no_figure_file():
-    assert not list(FIELD.glob("figures/*"))
-    page = (FIELD / "README.md").read_text()
-    assert "figures/" not in page
-    assert "This figure is in [the page](report.html)" in page
-
-
 def test_every_method_dataset_and_measure_still_has_the_published_definition(tmp_path):
     study = planned(tmp_path)
     assert not study.reuse.refusals

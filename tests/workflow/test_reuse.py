@@ -13,6 +13,8 @@ from studies import OWN_MODEL, dataset, jobs, run, trained, write_data, write_st
 from limo._csv import read_csv
 from limo.report.comparison import compare_folders
 from limo.report.rebuild import rebuild
+from limo.report.results.folder import StudyFolder
+from limo.report.text.reused import reuse_marks, reuse_sentences, time_caveat
 from limo.study.jobs.report_tasks import Publish
 from limo.study.stages import publish
 from limo.study.study import load_study
@@ -79,12 +81,40 @@ def test_only_the_new_method_is_trained_and_the_numbers_equal_a_fresh_run(folder
     assert "The times of prior and knn are from another run" in times
 
 
+def test_a_study_that_grows_by_a_dataset_has_the_tables_of_one_run(folder):
+    write_data(folder / "third.csv", seed=3)
+    (folder / "reports/first").rename(folder / "part")
+    keys = {"datasets": [*DATASETS, dataset("third")], "methods": [TUNED, "prior"], "reuse": "part"}
+    printed = run(write_new(folder, study="first", **keys), "rank")
+    assert trained(printed) == {("third", "knn"), ("third", "prior")}
+    run(write_new(folder, study="afresh", retrain=True, **keys), "rank")
+    grown, whole = folder / "reports/first", folder / "reports/afresh"
+    for name in ("results.csv", "data/tuning.csv", "data/validation.csv"):
+        assert (grown / name).read_bytes() == (whole / name).read_bytes()
+    study = StudyFolder(grown)
+    assert not reuse_marks(study) and not time_caveat(study)
+    assert "all methods on toy and other are reused" in reuse_sentences(study)[0]
+
+
+def test_a_minimal_copy_lacks_only_the_figure_files(folder):
+    # The name of the report's own folder must not count.
+    whole, minimal = folder / "figures", folder / "minimal"
+    rebuild(folder / "reports/first", whole)
+    sources = [*whole.iterdir(), *whole.glob("data/*")]
+    publish.run(Publish(sources=sources, report=whole, target=minimal, extent="minimal"))
+    assert not list(minimal.glob("figures/*"))
+    assert (minimal / "report.html").read_bytes() == (whole / "report.html").read_bytes()
+    page = (minimal / "README.md").read_text()
+    assert "figures/" not in page
+    assert page.count("This figure is in [the page]") == len(list(whole.glob("figures/*.png"))) > 0
+
+
 def test_a_compact_copy_is_rebuilt_compared_and_reused_like_the_whole(folder, monkeypatch):
     whole, compact = folder / "whole", folder / "compact"
     rebuild(folder / "reports/first", whole, tables_only=True)
     monkeypatch.setattr(publish, "_LARGEST_PLAIN_TABLE", 0)
     sources = [whole / "tables", *whole.glob("[!.]*.*"), *whole.glob("data/*")]
-    publish.run(Publish(sources=sources, report=whole, target=compact, compact=True))
+    publish.run(Publish(sources=sources, report=whole, target=compact, extent="compact"))
     assert {path.suffix for path in compact.glob("tables/*")} == {".tex"}
     assert {path.suffix for path in compact.glob("data/*")} == {".gz"}
 

@@ -86,7 +86,7 @@ rule publish:
         mem_mb=300,
         runtime=10,
     params:
-        compact=publish_jobs.setting("compact"),
+        extent=publish_jobs.setting("extent"),
         job=publish_jobs.job,
     shell:
         RUN

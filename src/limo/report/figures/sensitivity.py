@@ -4,10 +4,12 @@ import itertools
 import math
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
+from numpy.typing import ArrayLike
 
 from limo.analysis.sensitivity import Setting, profile
 from limo.report.figures.style import INK, Look, add_legend, dataset_looks, new_figure, wrapped
@@ -83,18 +85,23 @@ def label_settings(axes: Axes, scale: Scale, room: int) -> None:
 
 def _draw_panel(axes: Axes, lines: pd.DataFrame, scale: Scale, looks: dict[str, Look]) -> None:
     """Draw settings × datasets `lines`: in their `looks`, or in grey around their median."""
-    for index, (dataset, line) in enumerate(lines.items()):
-        look, positions = looks.get(dataset, _ONE_DATASET), scale.positions
+
+    def draw(x: ArrayLike, y: ArrayLike, look: Look, width: float, size: float) -> None:
         if not scale.ordered:
             look = look._replace(linestyle="none", marker=look.marker or ".")
-            # Side by side, as the datasets that share a best setting all have the gap 0.
-            shift = 0.5 * ((index + 0.5) / lines.shape[1] - 0.5)
-            positions = [position + shift for position in positions]
-        width = 0.9 if looks else 0.5
-        axes.plot(positions, line, linewidth=width, markersize=2.6, **look._asdict())
-    if not looks:
-        look = _MEDIAN if scale.ordered else _MEDIAN._replace(linestyle="none")
-        axes.plot(scale.positions, lines.median(axis=1), markersize=2.2, **look._asdict())
+        axes.plot(x, y, linewidth=width, markersize=size, **look._asdict())
+
+    # Side by side if unordered, as the datasets that share a best setting all have the gap 0.
+    shifts = 0.5 * ((np.arange(lines.shape[1]) + 0.5) / lines.shape[1] - 0.5)
+    positions = np.add.outer(shifts * (not scale.ordered), scale.positions)
+    if looks:
+        for x, (dataset, line) in zip(positions, lines.items(), strict=True):
+            draw(x, line, looks[dataset], 0.9, 2.6)
+    else:
+        # One line with gaps is quicker to draw and smaller to store than one for each dataset.
+        x, y = (np.insert(rows, len(lines), np.nan, axis=1) for rows in (positions, lines.T.values))
+        draw(x.ravel(), y.ravel(), _ONE_DATASET, 0.5, 2.6)
+        draw(scale.positions, lines.median(axis=1), _MEDIAN, 1.1, 2.2)
     axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(lambda value, _: f"{round(value, 10) + 0:g}".replace("-", "−"))
     axes.tick_params(labelsize=5.5)

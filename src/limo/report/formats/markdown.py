@@ -58,19 +58,15 @@ def _folded(summary: str, body: str, *, opened: bool = False) -> str:
     return f"{tag}\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
 
 
-def _figure(plot: Plot) -> str:
-    name = plot.name
+def _figure(plot: Plot, figures: Collection[str] | None) -> str:
+    name, caption = plot.name, escape(plot.caption)
+    if figures is None:
+        return f"*This figure is in [the page](report.html).*\n\n{caption}"
     image = f'<img src="figures/{name}.png" width="480" alt="{name.replace("_", " ")}">'
-    return f"{image}\n\n{escape(plot.caption)} ([PDF](figures/{name}.pdf))"
+    return f"{image}\n\n{caption} ([PDF](figures/{name}.pdf))" if name in figures else ""
 
 
-def without_figures(page: str) -> str:
-    """`page` with each figure's caption alone, for a folder that lacks their files."""
-    page = re.sub(r'<img src="figures/.*', "*This figure is in [the page](report.html).*", page)
-    return re.sub(r" \(\[PDF\]\(figures/.*", "", page)
-
-
-def _block(block: Block, figures: Collection[str]) -> str:
+def _block(block: Block, figures: Collection[str] | None) -> str:
     match block:
         case Heading(text):
             return f"### {escape(text)}"
@@ -98,7 +94,7 @@ def _block(block: Block, figures: Collection[str]) -> str:
             fence = "```" + max(re.findall("`+", text), key=len, default="")
             return _folded(title, f"{fence}\n{text}\n{fence}")
         case Figures(plots):
-            return "\n\n".join(_figure(plot) for plot in plots if plot.name in figures)
+            return "\n\n".join(filter(None, (_figure(plot, figures) for plot in plots)))
         case Choice(label, options):
             return "\n\n".join(
                 _folded(f"{label}: {option}", _blocks(blocks, figures), opened=index == 0)
@@ -109,17 +105,17 @@ def _block(block: Block, figures: Collection[str]) -> str:
             return _folded(block.title, table) if block.folded else table
 
 
-def _blocks(blocks: list[Block], figures: Collection[str]) -> str:
+def _blocks(blocks: list[Block], figures: Collection[str] | None) -> str:
     return "\n\n".join(filter(None, (_block(block, figures) for block in blocks)))
 
 
-def _chapter(chapter: Chapter, figures: Collection[str]) -> str:
+def _chapter(chapter: Chapter, figures: Collection[str] | None) -> str:
     findings = [Paragraph(finding.text) for finding in chapter.findings]
     return _blocks([*findings, *chapter.blocks], figures)
 
 
-def markdown_page(document: Document, figures: Collection[str]) -> str:
-    """The whole report, showing those of its figures that are in `figures`."""
+def markdown_page(document: Document, figures: Collection[str] | None) -> str:
+    """The whole report, with those of its figures that are in `figures`, or None for captions."""
     texts = [(chapter, _chapter(chapter, figures)) for chapter in document.chapters]
     shown = [(chapter, text) for chapter, text in texts if text]
     parts = [

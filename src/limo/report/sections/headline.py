@@ -26,18 +26,21 @@ def ranked_over(study: StudyFolder) -> str:
     return f"the {counted(len(common), 'measure')}{which}"
 
 
+def _firsts(study: StudyFolder, view: View, method: str) -> str:
+    """Such as "first on 7 of the 11 measures"."""
+    ranks = view.ranks[view.ranks["measure"].isin(view.common_measures)]
+    counts = best_rank_counts(ranks).set_index("method").loc[method]
+    alone, shared = int(counts["alone"]), int(counts["shared"])
+    first = "first or joint first" if shared else "first"
+    return f"{first} on {alone + shared} of {ranked_over(study)}"
+
+
 def _lead(study: StudyFolder, leader: str) -> str:
     common = study.view.common_measures
     if len(common) == 1:
         rank = study.view.mean_ranks[leader]
         return f"{leader} ranks best on {title(common[0])}, with an average rank of {rank:.2f}."
-    ranks = study.ranks[study.ranks["measure"].isin(common)]
-    counts = best_rank_counts(ranks).set_index("method").loc[leader]
-    alone, shared = int(counts["alone"]), int(counts["shared"])
-    first = "first or joint first" if shared else "first"
-    return (
-        f"{leader} ranks best overall, and is {first} on {alone + shared} of {ranked_over(study)}."
-    )
+    return f"{leader} ranks best overall, and is {_firsts(study, study.view, leader)}."
 
 
 def _against(study: StudyFolder, leader: str, rival: str) -> str:
@@ -101,7 +104,12 @@ def _advantages(study: StudyFolder, leaders: list[str]) -> list[str]:
         sentences.append(f"The design of {leader} was shaped on {where}.")
     held_out = on_held_out_datasets(study)
     if sentences and held_out and (best := lowest(held_out.mean_ranks)):
-        sentences.append(f"On {held_out_phrase(study, held_out)}, {listed(best)} ranks best.")
+        is_counted = len(best) == 1 < len(study.view.common_measures)
+        firsts = f", and is {_firsts(study, held_out, best[0])}" if is_counted else ""
+        verb = "ranks" if len(best) == 1 else "rank"
+        sentences.append(
+            f"On {held_out_phrase(study, held_out)}, {listed(best)} {verb} best{firsts}."
+        )
     tuned = {method for method in study.methods if tuned_mark(study, method) == "yes"}
     untuned = [method for method in study.methods if tuned_mark(study, method) == "no"]
     if tuned & set(leaders) and untuned:

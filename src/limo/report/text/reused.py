@@ -20,18 +20,26 @@ def _origins(study: StudyFolder) -> Iterator[tuple[dict[str, Any], dict[str, lis
             yield origin, runs
 
 
+def _foreign(study: StudyFolder) -> Iterator[tuple[dict[str, Any], dict[str, list[str]]]]:
+    """Without an earlier part of this same study, from the same version and hardware."""
+    record = study.provenance
+    own = (record["study"], record["versions"]["limo"], record["hardware"])
+    for origin, runs in _origins(study):
+        if (origin["study"], origin["version"], origin["hardware"]) != own:
+            yield origin, runs
+
+
 def _named(study: StudyFolder, runs: dict[str, list[str]]) -> str:
     datasets = list(dict.fromkeys(name for on in runs.values() for name in on))
-    return listed(runs) + (
-        "" if len(datasets) == len(study.datasets) else f" on {listed(datasets)}"
-    )
+    methods = "all methods" if len(runs) == len(study.methods) > 1 else listed(runs)
+    return methods if len(datasets) == len(study.datasets) else f"{methods} on {listed(datasets)}"
 
 
 def reuse_marks(study: StudyFolder) -> dict[str, str]:
     """For each method with reused results, a few words that name the versions that made them."""
     versions: dict[str, list[str]] = {}
     n_reused = dict.fromkeys(study.methods, 0)
-    for origin, runs in _origins(study):
+    for origin, runs in _foreign(study):
         for method, datasets in runs.items():
             versions.setdefault(method, []).append(origin["version"])
             n_reused[method] += len(datasets)
@@ -55,5 +63,5 @@ def time_caveat(study: StudyFolder) -> str:
     return " ".join(
         f"The times of {_named(study, runs)} are from another run, on {origin['hardware']}, so "
         "compare them with the others only roughly."
-        for origin, runs in _origins(study)
+        for origin, runs in _foreign(study)
     )

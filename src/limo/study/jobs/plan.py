@@ -189,8 +189,12 @@ def _reuse_jobs(study: Study) -> Planned:
     reuse = study.reuse
     if not (reuse and reuse.datasets and reuse.methods):
         return
+    # A method that is also trained needs its validation values on every dataset for its plots.
+    is_extended = len(reuse.datasets) < len(study.datasets)
+    needs_validation = is_extended and reuse.finished.table("validation").is_file()
+    names = (*TABLES, "validation") if needs_validation else TABLES
     task = report_tasks.ReuseResults(
-        tables={name: reuse.finished.table(name) for name in TABLES},
+        tables={name: reuse.finished.table(name) for name in names},
         splits={name: study.paths.splits(slug(name)) for name in reuse.datasets},
         evaluation=study.paths.reused,
         report=reuse.finished.folder,
@@ -279,8 +283,7 @@ def _report_jobs(study: Study) -> Planned:
         sources=[*drawn, *pages],
         report=paths.report,
         target=paths.published,
-        compact=study.config.publish != "whole",
-        with_figures=study.config.publish != "minimal",
+        extent=study.config.publish,
     )
     yield JobKey("publish"), [publish]
 

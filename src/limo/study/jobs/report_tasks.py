@@ -158,5 +158,5 @@ class Publish(Task):
     sources: list[Path] = reads()
     report: Path = no_effect()
     target: Path = no_effect()
-    compact: bool
-    with_figures: bool = True
+    #: The config's `publish`.
+    extent: str

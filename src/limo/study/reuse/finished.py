@@ -9,7 +9,7 @@ from limo.store.provenance import load_provenance, table_file, table_name
 from limo.study.paths import SHIPPED_STUDIES, check_no_braces, local_path, shipped_report
 from limo.training.inheritance import COSMETIC_KEYS
 
-#: The tables whose rows are taken over. The candidates' validation values are not.
+#: The tables whose rows are always taken over.
 TABLES = ("results", "calibrated", "families", "margins", "fits", "tuning", "labels")
 
 

@@ -29,6 +29,8 @@ _COLUMNS = {
     "validation": [*_RUN, "candidate", "parameters", "measure", "value"],
     "tuning": [*_RUN, "measure", "candidate", "validation_value"],
 }
+# No choice is made from these again, and with six digits the tables are half the size.
+_VALIDATION_VALUES = {"validation": "value", "tuning": "validation_value"}
 _LABEL_COLUMNS = ["dataset", "method", "measure", "label", *LABEL_COUNTS]
 
 
@@ -145,7 +147,10 @@ def _write(task: Collect, folder: Path) -> None:
         for name in (*_COLUMNS, "labels")
     }
     for name, columns in _COLUMNS.items():
-        write_csv(folder / table_name(name), pd.DataFrame(rows[name], columns=columns))
+        table = pd.DataFrame(rows[name], columns=columns)
+        if column := _VALIDATION_VALUES.get(name):
+            table[column] = table[column].astype(float).map("{:.6g}".format).astype(float)
+        write_csv(folder / table_name(name), table)
     described, test_rows, checksums, label_names = [], [], {}, {}
     for credit in task.datasets:
         data = Reader(task.data[credit.name], "data")

@@ -4,7 +4,10 @@ import gzip
 import shutil
 from pathlib import Path
 
-from limo.report.formats.markdown import without_figures
+from limo._files import write_text
+from limo.report.formats.markdown import markdown_page
+from limo.report.results.folder import StudyFolder
+from limo.report.writing import build_document
 from limo.store.tables import RUN_TABLES
 from limo.store.written import replacing, written_files
 from limo.study.jobs.report_tasks import Publish
@@ -21,12 +24,12 @@ def _compress(table: Path) -> None:
 
 
 def _is_published(task: Publish, file: Path) -> bool:
-    if file.parent.name == "figures" and not task.with_figures:
+    if task.extent == "minimal" and file.parent == task.report / "figures":
         return False
     if file in task.sources:
         return True
-    is_left_out = file.name.startswith(".") or (task.compact and file.suffix in _NOT_IF_COMPACT)
-    return file.parent in task.sources and not is_left_out
+    is_spare = task.extent != "whole" and file.suffix in _NOT_IF_COMPACT
+    return file.parent in task.sources and not (file.name.startswith(".") or is_spare)
 
 
 def run(task: Publish) -> None:
@@ -39,7 +42,8 @@ def run(task: Publish) -> None:
             copy.parent.mkdir(exist_ok=True)
             shutil.copyfile(file, copy)
             is_large = name.as_posix() in RUN_TABLES and copy.stat().st_size > _LARGEST_PLAIN_TABLE
-            if task.compact and is_large:
+            if task.extent != "whole" and is_large:
                 _compress(copy)
-            if name == Path("README.md") and not task.with_figures:
-                copy.write_bytes(without_figures(copy.read_bytes().decode()).encode())
+        if task.extent == "minimal":
+            document = build_document(StudyFolder(task.report))
+            write_text(target / "README.md", markdown_page(document, figures=None))

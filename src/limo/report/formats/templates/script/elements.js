@@ -21,7 +21,11 @@ function button(text, action, attributes = {}) {
   return made;
 }
 
-const fixed = (value, decimals) => value.toFixed(decimals).replace("-", "−");
+// An exact half, such as a mean rank of 9.125, goes to the even digit, as in the stored tables.
+function fixed(value, decimals) {
+  const evenHalf = value.toFixed(decimals + 21).match(/^(.*[02468])\.?50{20}$/);
+  return (evenHalf ? evenHalf[1] : value.toFixed(decimals)).replace("-", "−");
+}
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const meanOf = (values) => sum(values) / values.length;
