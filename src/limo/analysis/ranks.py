@@ -54,10 +54,13 @@ def absent_methods(table: pd.DataFrame, methods: Iterable[str]) -> dict[str, lis
 
 def mean_matrix(summary: pd.DataFrame, measure: str) -> pd.DataFrame:
     """Datasets × methods means of `measure`, in the summary's order; NaN where missing."""
-    cells = summary[summary["measure"] == measure]
-    return cells.pivot(index="dataset", columns="method", values="mean").reindex(
-        index=summary["dataset"].unique(), columns=cells["method"].unique()
-    )
+    # A report asks for hundreds of these, and `pivot` takes three times as long.
+    is_own = (summary["measure"] == measure).to_numpy()
+    rows, datasets = summary["dataset"].factorize()
+    columns, methods = summary["method"][is_own].factorize()
+    means = np.full((len(datasets), len(methods)), np.nan)
+    means[rows[is_own], columns] = summary["mean"].to_numpy(float)[is_own]
+    return pd.DataFrame(means, datasets.rename("dataset"), methods.rename("method"))
 
 
 def merit_matrix(summary: pd.DataFrame, measure: str) -> pd.DataFrame:

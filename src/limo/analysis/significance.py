@@ -1,7 +1,7 @@
 """Tests over datasets, after Demšar (JMLR 7, 2006). Each dataset gives one mean a method."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -114,6 +114,12 @@ def smallest_holm_p(n_datasets: int, n_rivals: int) -> float:
     return min(1.0, n_rivals * 2.0 ** (1 - n_datasets))
 
 
+# With few datasets, a report's many tests have few distinct outcomes.
+@lru_cache(maxsize=4096)
+def _signed_rank_p_value(signed_ranks: tuple[float, ...]) -> float:
+    return float(stats.wilcoxon(signed_ranks).pvalue)
+
+
 def _signed_rank_test(leads: Floats) -> tuple[float, float]:
     """The control's rank sum minus the rival's, and its two-sided p-value."""
     if len(leads) < 2:
@@ -121,8 +127,8 @@ def _signed_rank_test(leads: Floats) -> tuple[float, float]:
     leads = leads[leads != 0]
     if len(leads) < 2:
         return float(np.sign(leads).sum()), 1.0
-    balance = float(np.sign(leads) @ stats.rankdata(np.abs(leads)))
-    return balance, float(stats.wilcoxon(leads).pvalue)
+    signed_ranks = np.sign(leads) * stats.rankdata(np.abs(leads))
+    return float(signed_ranks.sum()), _signed_rank_p_value(tuple(np.sort(signed_ranks)))
 
 
 def wilcoxon_holm(summary: pd.DataFrame, control: str) -> pd.DataFrame:
