@@ -1,6 +1,9 @@
+import shutil
+
 import numpy as np
 import pytest
 from report.made_up_study import AWKWARD, BUILT_IN, SECTIONS, write_study
+from report.visits import launched
 
 from limo.report.writing import write_figures, write_pages, write_tables
 
@@ -32,3 +35,34 @@ def awkward_report(tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("awkward")
     return _reported(write_study(folder, AWKWARD[:4], AWKWARD, edit=edit))
+
+
+@pytest.fixture(scope="module")
+def running():
+    pages = {}
+    yield pages
+    for page in pages.values():
+        page.driver.quit()
+
+
+@pytest.fixture
+def browser(request, running, tmp_path_factory):
+    """Chromium, unless the test asks for both. A test of the script's sums needs only one."""
+    name = getattr(request, "param", "chromium")
+    if name not in running:
+        running[name] = launched(name, tmp_path_factory.mktemp("downloads"))
+    return running[name]
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    def open_page(report, address="", width=1280):
+        shutil.copy(report / "report.html", tmp_path)
+        browser.resize(width)
+        browser.open((tmp_path / "report.html").as_uri() + address)
+        return browser
+
+    browser.errors.clear()
+    yield open_page
+    assert browser.errors == []
+    assert browser.run("return performance.getEntriesByType('resource').length") == 0

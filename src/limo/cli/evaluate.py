@@ -106,7 +106,7 @@ def _default_threshold(scores: "Floats", notes: list[str]) -> float | None:
 
 def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
     from limo import measures
-    from limo.datasets import outputs
+    from limo.datasets import alignment, outputs
     from limo.datasets.readers.text import Notice
 
     notes: list[str] = []
@@ -119,16 +119,16 @@ def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
     options, labels = options_of(arguments), labels_of(arguments)
     truth = outputs.read_truth(arguments.truth, options, notes, labels)
     scored = outputs.read_output(truth, arguments.scores, "scores", options, notes)
-    truth = outputs.with_labels_of(truth, scored)
-    Y, given = truth.values, outputs.lined_up(truth, scored, notes)
+    truth = alignment.with_labels_of(truth, scored)
+    Y, given = truth.values, alignment.lined_up(truth, scored, notes)
     scores, threshold = outputs.finite_scores(given), arguments.threshold
     if arguments.predictions:
         predicted = outputs.read_output(truth, arguments.predictions, "predictions", options, notes)
-        predictions = outputs.lined_up(truth, predicted, notes)
+        predictions = alignment.lined_up(truth, predicted, notes)
     else:
         threshold = _default_threshold(given, notes) if threshold is None else threshold
         predictions = None if threshold is None else given > threshold
-    Y_train = arguments.train_labels and outputs.read_same_labels(
+    Y_train = arguments.train_labels and alignment.read_same_labels(
         truth, arguments.train_labels, labels, options, notes
     )
     for note in dict.fromkeys(notes):

@@ -17,8 +17,9 @@ from scipy.io import savemat
 
 from limo._arrays import Floats, Matrix
 from limo._names import check_choice
+from limo.datasets.alignment import lined_up
 from limo.datasets.options import Options
-from limo.datasets.outputs import Output, finite_scores, lined_up, read_output
+from limo.datasets.outputs import Output, finite_scores, read_output
 from limo.models.base import MultiLabelClassifier
 
 _FILES = ("train", "test", "scores")

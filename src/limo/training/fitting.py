@@ -1,7 +1,7 @@
 """One fit of a method, and the outputs that are stored of it."""
 
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -127,24 +127,26 @@ def fit_once(
     seconds = time.perf_counter() - start
     if train_scores is None:
         train_scores = _own_held_out_scores(model) if kind == "own" else scores_of(model, X_train)
-    fitted = fitted_outputs(model, X_test, train_scores, Y_train.shape[1])
+    outputs = outputs_of(model, X_test, train_scores, Y_train.shape[1])
+    threshold_scores = TRAINING if kind == "training" else HELD_OUT
     seconds = getattr(model, "fit_seconds", seconds)
-    return replace(
-        fitted, threshold_scores=TRAINING if kind == "training" else HELD_OUT, seconds=seconds
-    )
+    return Fitted(outputs, threshold_scores, seconds, duality_gap_of(model))
 
 
-def fitted_outputs(model: Any, X_test: Matrix, held_out: Floats, n_labels: int) -> Fitted:
-    """What a fitted `model` gives on the test rows. It is not timed."""
+def outputs_of(model: Any, X_test: Matrix, train_scores: Floats, n_labels: int) -> Outputs:
+    """What a fitted `model` gives on the test rows."""
     predictions = predictions_of(model, X_test)
     test_scores, shape = scores_of(model, X_test), (X_test.shape[0], n_labels)
     for what, output in (("scores", test_scores), ("predictions", predictions)):
         if output.shape != shape:
             name = type(_learner(model)).__name__
             raise ValueError(f"the {what} of {name} have shape {output.shape}, not {shape}")
+    return Outputs(train_scores, test_scores, predictions)
+
+
+def duality_gap_of(model: Any) -> float | None:
     gap = getattr(_learner(model), "duality_gap_", None)
-    outputs = Outputs(held_out, test_scores, predictions)
-    return Fitted(outputs, HELD_OUT, 0.0, None if gap is None else float(gap))
+    return None if gap is None else float(gap)
 
 
 def build_seeded(entry: Entry, folder: Path, seed: int) -> Any:

@@ -32,9 +32,10 @@ from limo.training.fitting import (
     Split,
     Trained,
     build_seeded,
+    duality_gap_of,
     fit_once,
-    fitted_outputs,
     judges_itself,
+    outputs_of,
 )
 from limo.training.measuring import records_of
 from limo.training.outputs import HELD_OUT, Candidate, Choice, Outputs
@@ -145,7 +146,8 @@ class _Search:
         X_train, Y, X_test = self._rows(trials[0].pipeline)
         models = self._estimator.fits_along(X_train, Y, [self._path[t.setting] for t in trials])
         for trial, model in zip(trials, models, strict=True):
-            yield fitted_outputs(model, X_test, trial.output.scores, Y.shape[1])
+            outputs = outputs_of(model, X_test, trial.output.scores, Y.shape[1])
+            yield Fitted(outputs, HELD_OUT, 0.0, duality_gap_of(model))
 
     def _without_folds(self, pipeline: int) -> Iterator[Fitted] | None:
         """Each candidate's fit, if the model gives held-out scores of its own."""

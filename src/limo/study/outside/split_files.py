@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from limo._arrays import Bools, Indices, check_labels
+from limo.datasets.alignment import row_numbers
 from limo.datasets.options import Options
-from limo.datasets.outputs import read_arrays, read_truth, row_numbers
+from limo.datasets.outputs import read_arrays, read_truth
 from limo.datasets.readers import archives
 from limo.datasets.readers.selection import column_order, folded
 from limo.datasets.readers.table import read_table

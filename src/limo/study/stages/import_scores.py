@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from limo._arrays import Matrix
+from limo.datasets.alignment import lined_up
 from limo.datasets.options import Options
-from limo.datasets.outputs import Output, Role, finite_scores, lined_up, read_output, study_truth
+from limo.datasets.outputs import Output, Role, finite_scores, read_output, study_truth
 from limo.store.archive import writing
 from limo.store.data import SplitData
 from limo.store.scores import add_outputs

@@ -1,0 +1,159 @@
+"""Scores and predictions, lined up with the true labels cell for cell."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from limo._arrays import Matrix
+from limo.datasets.label_table import counts_rows
+from limo.datasets.options import Labels, Options
+from limo.datasets.outputs import Output, counts_from_zero, read_truth
+from limo.datasets.readers.selection import (
+    ColumnFinder,
+    column_order,
+    folded,
+    repeated,
+)
+from limo.datasets.readers.text import Notice
+
+
+def with_labels_of(partial: Output, other: Output) -> Output:
+    """`partial` with a column for each label that only `other` has: never true, or ranked last."""
+    if not (partial.is_partial and partial.names and other.names):
+        return partial
+    finder = ColumnFinder(partial.path, partial.names)
+    added = [name for name in other.names if finder.find(name) is None]
+    if len(added) == len(other.names):
+        return partial
+    absent = False if partial.values.dtype == bool else -np.inf
+    values = np.hstack([partial.values, np.full((len(partial.values), len(added)), absent)])
+    return replace(partial, values=values, names=partial.names + added)
+
+
+def _column_order(truth: Output, output: Output, notes: list[str]) -> list[int] | slice:
+    if truth.names and output.names:
+        # `limo splits` guards a name that a spreadsheet would run as a formula.
+        unguarded = [n[1:] if n[:1] == "'" and n not in truth.names else n for n in output.names]
+        output = replace(output, names=unguarded)
+        assert output.names
+        # The names 0, 1, 2 are a data frame's default, and say nothing beside real names.
+        defaults = counts_from_zero(truth.names) or counts_from_zero(output.names)
+        numbered = all(name.isdecimal() for name in truth.names + output.names)
+        if numbered or not defaults:
+            order = column_order(truth.path, truth.names, output.path, output.names)
+            if order != sorted(order):
+                notes.append(f"the columns of {output.path.name} were reordered by name")
+            return order
+    if truth.names or output.names:
+        notes.append(f"the columns of {output.path.name} are matched by position, not by name")
+    return slice(None)
+
+
+def row_numbers(output: Output) -> list[int] | None:
+    """The whole numbers that a file gives its rows, if it names them."""
+    if not output.ids:
+        return None
+    numbers = []
+    for cell in output.ids.cells:
+        number = (
+            float(cell) if re.fullmatch(r"\d+(\.\d*)?(e[-+]?\d\d?)?", cell, re.I | re.A) else -1
+        )
+        if number < 0 or number % 1:
+            raise output.ids.fault(cell, "but must be the number of a row, as `limo splits` gives")
+        numbers.append(int(number))
+    return numbers
+
+
+def _order_by_number(truth: Output, output: Output) -> list[int] | slice:
+    wanted, given = row_numbers(truth) or [], row_numbers(output)
+    if given is None or output.ids is None:
+        return slice(None)
+    # A data frame's default index only counts its lines.
+    counted = given in (list(range(len(given))), list(range(1, len(given) + 1)))
+    if counted and folded(output.ids.name) != "row":
+        return slice(None)
+    if strangers := set(given) - set(wanted):
+        cell = output.ids.cells[given.index(min(strangers))]
+        cause = f"which is not in {truth.path}. Is the file for another split?"
+        raise output.ids.fault(cell, cause)
+    if len(set(given)) < len(given):
+        raise ValueError(f"{output.path}: a row's number stands twice")
+    position = {number: at for at, number in enumerate(given)}
+    return [position[number] for number in wanted]
+
+
+def _is_shuffled_count(cells: Sequence[str]) -> bool:
+    """Whether these are the numbers of all the rows, from 0 or 1, in another order."""
+    return not counts_rows(cells) and counts_rows(sorted(cells, key=lambda c: (len(c), c)))
+
+
+def _check_lone_index(truth: Output, output: Output, notes: list[str]) -> None:
+    """Rows must be matched by position, as only one file names them. Its names may deny that."""
+    if output.ids and _is_shuffled_count(output.ids.cells):
+        raise ValueError(
+            f"{output.path}: its index ({', '.join(output.ids.cells[:3])}, ...) shows rows in "
+            f"another order, and {truth.path} has no index to match them by. Sort the rows by "
+            "the index, give both files a column 'id', or remove the index to match by position"
+        )
+    for named, other in ((truth, output), (output, truth)):
+        if named.ids and not counts_rows(named.ids.cells):
+            note = f"{other.path.name} has no index, so rows are matched by position"
+            notes.append(Notice(note) if _is_shuffled_count(named.ids.cells) else note)
+
+
+def _row_order(truth: Output, output: Output, notes: list[str]) -> list[int] | slice:
+    if truth.numbered:
+        return _order_by_number(truth, output)
+    if not truth.ids or not output.ids:
+        _check_lone_index(truth, output, notes)
+        return slice(None)
+    wanted, given = list(truth.ids.cells), list(output.ids.cells)
+    if wanted == given:
+        return slice(None)
+    # A data frame's default index may only count its lines. Any other index names the rows.
+    if all(
+        side.ids_named or not counts_rows(ids) for side, ids in ((truth, wanted), (output, given))
+    ):
+        for ids, others, path in (
+            (output.ids, wanted, truth.path),
+            (truth.ids, given, output.path),
+        ):
+            if twice := repeated(ids.cells):
+                raise ids.fault(twice[0], "which names more than one row")
+            if unknown := set(ids.cells) - set(others):
+                raise ids.fault(min(unknown), f"which names no row of {path}")
+        notes.append(f"the rows of {output.path.name} were reordered by {output.ids.name!r}")
+        position = {name: at for at, name in enumerate(given)}
+        return [position[name] for name in wanted]
+    if sorted(wanted) == sorted(given) or _is_shuffled_count(given):
+        raise ValueError(
+            f"{output.path}: its index is that of {truth.path} in another order. Name the column "
+            "'id' in both files to match rows by it, or remove it to match them by position"
+        )
+    notes.append(f"the index of {output.path.name} differs, so rows are matched by position")
+    return slice(None)
+
+
+def lined_up(truth: Output, output: Output, notes: list[str]) -> Matrix:
+    """The values of `output`, with the rows and columns in the order of `truth`."""
+    output, path = with_labels_of(output, truth), output.path
+    values = output.values[:, _column_order(truth, output, notes)]
+    if values.shape != truth.values.shape:
+        shapes = [
+            f"{rows} rows × {width} labels" for rows, width in (values.shape, truth.values.shape)
+        ]
+        hint = "; is it transposed?" if values.shape == truth.values.shape[::-1] else ""
+        raise ValueError(f"{path} has {shapes[0]}, but {truth.path} has {shapes[1]}{hint}")
+    return values[_row_order(truth, output, notes)]
+
+
+def read_same_labels(
+    truth: Output, path: Path, labels: Labels, options: Options, notes: list[str]
+) -> Matrix:
+    """The labels of other rows, such as the training rows, in the columns of `truth`."""
+    other = with_labels_of(read_truth(path, options, notes, labels), truth)
+    order = _column_order(with_labels_of(truth, other), other, notes)
+    return other.values[:, order][:, : truth.values.shape[1] if truth.is_partial else None]
