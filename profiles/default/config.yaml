@@ -1,10 +1,4 @@
 # Snakemake finds this beside the Snakefile, and `limo run` passes it.
-__use_yte__: true
-__definitions__:
-  - from snakemake.utils import available_cpu_count
-
-# The cores of a local run. `cores` would also cap the threads of a cluster's jobs.
-jobs: ?available_cpu_count()
 # limo compares settings and code itself, and starts a job by giving it a new input.
 rerun-triggers: [mtime]
 # A file appears only once it is whole, and says itself what made it.

@@ -54,10 +54,20 @@ def test_a_cluster_is_not_capped_at_this_machines_cores(settings_of, options):
 
 
 def test_a_local_run_has_all_cores_unless_told(settings_of):
+    assert (settings_of().cores, settings_of().jobs) == (available_cpu_count(), None)
     # Snakemake takes `jobs` for the cores of a local run that gives none.
-    assert (settings_of().cores, settings_of().jobs) == (None, available_cpu_count())
-    assert settings_of("--profile", "few").cores == 77
-    assert settings_of("--profile", "few", "--cores", "3").cores == 3
+    assert (settings_of("-k").cores, settings_of("-k").jobs) == (None, available_cpu_count())
+    assert (settings_of("--jobs", "5").cores, settings_of("--jobs", "5").jobs) == (None, 5)
+
+
+@pytest.mark.parametrize(
+    ("options", "cores"), [("--cores 1", 1), ("--profile few", 77), ("--profile few --cores 3", 3)]
+)
+def test_cores_are_the_only_limit_as_snakemake_would_ignore_them_beside_jobs(
+    settings_of, options, cores
+):
+    settings = settings_of(*options.split())
+    assert (settings.cores, settings.jobs) == (cores, None)
 
 
 @pytest.mark.parametrize("options", [[], ["--slurm"]])

@@ -6,8 +6,9 @@ import re
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import redirect_stderr, suppress
 from importlib.util import find_spec
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -111,8 +112,10 @@ def _find_workflow_profile(name: str | None, folder: Path) -> str:
     return "none"
 
 
-def _with_profiles(options: list[str], folder: Path, *, slurm: bool) -> list[str]:
-    """`options` with limo's profiles. Each profile overrides those before it."""
+def _split_profiles(
+    options: list[str], folder: Path, *, slurm: bool
+) -> tuple[list[str], str, list[str]]:
+    """The profiles that follow limo's defaults, the workflow profile, and the other options."""
     parser = argparse.ArgumentParser(prog="limo run", add_help=False, allow_abbrev=False)
     parser.add_argument("--profile", action="append")
     parser.add_argument("--workflow-profile")
@@ -120,24 +123,48 @@ def _with_profiles(options: list[str], folder: Path, *, slurm: bool) -> list[str
     parser.add_argument("-C", "--config", nargs="*", action="extend")
     chosen, others = parser.parse_known_args(options)
     others += ["--config", *chosen.config] if chosen.config else []
-    ours = workflow_folder() / "profiles" / "default"
     general = chosen.profile or filter(None, [os.environ.get("SNAKEMAKE_PROFILE")])
-    profiles = [ours, *(profile for profile in general if profile != "none")]
+    profiles = [profile for profile in general if profile != "none"]
     if slurm:
-        profiles.append(workflow_folder() / "workflow" / "profiles" / "slurm")
+        profiles.append(str(workflow_folder() / "workflow" / "profiles" / "slurm"))
     last = _find_workflow_profile(chosen.workflow_profile, folder)
-    others += [word for profile in profiles for word in ("--profile", str(profile))]
-    return [*others, "--workflow-profile", "none" if Path(last) == ours else last]
+    return profiles, "none" if Path(last) == _default_profile() else last, others
+
+
+def _default_profile() -> Path:
+    return workflow_folder() / "profiles" / "default"
+
+
+def _default_limit(options: list[str]) -> list[str]:
+    """A job for each core, unless these options or their profiles set a limit.
+
+    No profile can hold this default. Beside `jobs`, Snakemake ignores the `--cores` of a local
+    run, and `cores` would also cap the threads of a cluster's jobs.
+    """
+    from snakemake.cli import parse_args
+    from snakemake.utils import available_cpu_count
+
+    # The run itself names the profiles, and any fault in the options.
+    with redirect_stderr(StringIO()), suppress(Exception, SystemExit):
+        _, settings = parse_args(options)
+        if not settings.cores and not settings.jobs:
+            return ["--jobs", str(available_cpu_count())]
+    return []
 
 
 def snakemake_options(arguments: argparse.Namespace) -> list[str]:
-    """Snakemake's command line for the study."""
+    """Snakemake's command line for the study. Each profile overrides those before it."""
     given, folder = arguments.snakemake_options, working_folder(arguments)
-    options = _with_profiles(given, folder, slurm=arguments.slurm)
-    options += ["--snakefile", snakefile(), "--configfile", str(arguments.study.absolute())]
-    options += ["--directory", str(folder)]
-    if arguments.cores:
-        options += ["--cores", arguments.cores]
+    profiles, last, options = _split_profiles(given, folder, slurm=arguments.slurm)
+    for profile in (str(_default_profile()), *profiles):
+        options += ["--profile", profile]
+    options += ["--workflow-profile", last, "--snakefile", snakefile()]
+    options += ["--configfile", str(arguments.study.absolute()), "--directory", str(folder)]
+    # Asking Snakemake takes a second, which the plainest run can spare.
+    if arguments.cores or not (given or profiles or last != "none"):
+        options += ["--cores", arguments.cores or "all"]
+    else:
+        options += _default_limit(options)
     if not arguments.full_output and not _asks_snakemake_to_print(given):
         options += ["--logger", "limo"]
     return options
