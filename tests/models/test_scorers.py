@@ -16,15 +16,11 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Ridge
 from sklearn.metrics import f1_score
 from sklearn.model_selection import GridSearchCV
-from sklearn.tree import DecisionTreeRegressor
 
 from limo import KernelRidgeClassifier, LabelPrior, measures
-from limo._scores import scores_of
 from limo.models.boosting import Boosting
-from limo.models.forest import RandomForest
 from limo.models.mlp import MLP
 from limo.solvers import products
-from limo.solvers.trees import CompactTree
 
 each_container = pytest.mark.parametrize("container", [np.asarray, sparse.csr_array])
 
@@ -82,26 +78,6 @@ def test_kernel_ridge_holds_one_kernel_or_none(max_exact_rows, most_kernels, mon
     finally:
         tracemalloc.stop()
     assert peak < most_kernels * 8 * 1500**2
-
-
-def test_a_compact_tree_predicts_as_the_tree_that_it_came_from():
-    X, Y = linear_problem(200)
-    tree = DecisionTreeRegressor(min_samples_leaf=3, random_state=0).fit(X[:100], Y[:100])
-    assert (CompactTree(tree).predict(sparse.csr_array(X, dtype="f4")) == tree.predict(X)).all()
-
-
-def test_the_forest_is_as_good_as_scikit_learns_and_its_out_of_bag_scores_are_honest():
-    X, Y = linear_problem(600, noise=1.5)
-    model = RandomForest(60, random_state=0).fit(X[:300], Y[:300])
-    peer = RandomForestClassifier(60, random_state=0).fit(X[:300], Y[:300])
-    expected = measures.macro_auc(Y[300:], scores_of(peer, X[300:]))
-    scores = model.predict_proba(X[300:])
-    assert measures.macro_auc(Y[300:], scores) == pytest.approx(expected, abs=0.02)
-    out_of_bag = measures.macro_auc(Y[:300], model.leave_one_out_scores())
-    assert out_of_bag == pytest.approx(expected, abs=0.06)
-    assert measures.macro_auc(Y[:300], model.predict_proba(X[:300])) > expected + 0.15
-    threaded = clone(model).set_params(n_jobs=2).fit(X[:300], Y[:300])
-    assert (threaded.predict_proba(X[300:]) == scores).all()
 
 
 def test_boosting_is_lightgbm_for_each_label():

@@ -1,5 +1,6 @@
 """A random forest whose trees each predict all labels."""
 
+import math
 from typing import Any, Self
 
 import numpy as np
@@ -10,19 +11,20 @@ from sklearn.utils.validation import check_is_fitted
 
 from limo._arrays import Floats, Indices, Matrix
 from limo._seeding import draw_seed
-from limo.models.base import ProbabilityClassifier, check_count, with_short_indices
+from limo.models.base import ProbabilityClassifier, check_count
+from limo.solvers.products import csr_parts
+from limo.solvers.splitting import Cells, Sample, grow, sorted_cells
 from limo.solvers.trees import CompactTree
-
-# With a larger share of non-zeros, trees grow faster on a dense array.
-_DENSE_SHARE = 0.1
 
 
 def _single_precision_rows(X: Matrix) -> Matrix:
-    return with_short_indices(sparse.csr_array(X, dtype=np.float32))
+    rows = sparse.csr_array(X, dtype=np.float32, copy=True)
+    rows.sum_duplicates()
+    return rows
 
 
 class RandomForest(ProbabilityClassifier):
-    """scikit-learn's trees on bootstrap samples, split by the Gini impurity summed over labels.
+    """Trees on bootstrap samples, split by the Gini impurity summed over labels.
 
     `max_features` and `min_samples_leaf` are as in `RandomForestClassifier`. `n_jobs` is the
     number of threads, and does not change the result.
@@ -46,30 +48,36 @@ class RandomForest(ProbabilityClassifier):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _new_tree(self, seed: int) -> DecisionTreeRegressor:
-        # On 0/1 labels the variance is half the Gini impurity, and is quicker to compute.
-        return DecisionTreeRegressor(
-            max_features=self.max_features,
-            min_samples_leaf=self.min_samples_leaf,
-            random_state=seed,
+    def _features_per_node(self, n_features: int) -> int:
+        """scikit-learn checks both parameters, and says what `max_features` comes to."""
+        tree = DecisionTreeRegressor(
+            max_features=self.max_features, min_samples_leaf=self.min_samples_leaf, random_state=0
         )
+        return int(tree.fit(np.zeros((1, n_features)), [0]).max_features_)
 
     def _check_parameters(self) -> None:
         check_count("n_estimators", self.n_estimators)
         check_count("n_jobs", self.n_jobs)
-        # A tree checks its parameters only when it is fitted.
-        self._new_tree(0).fit([[0]], [0])
+        self._features_per_node(1)
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
-        return n_rows * (50.0 * n_labels * self.n_jobs + 100 * self.n_estimators)
+        return n_rows * (32.0 * n_labels + 100 * self.n_estimators)
 
-    def _grow(self, X: Matrix, targets: Floats, seed: int) -> tuple[CompactTree, Indices]:
+    def _grow(self, X: Matrix, cells: Cells, Y: Matrix, seed: int) -> tuple[CompactTree, Indices]:
         """A tree, and the rows that it did not see."""
-        n_rows = len(targets)
-        sample = np.random.default_rng(seed).integers(n_rows, size=n_rows)
-        counts = np.bincount(sample, minlength=n_rows)
-        tree = self._new_tree(seed).fit(X, targets, sample_weight=counts)
-        return CompactTree(tree), np.flatnonzero(counts == 0)
+        rng, (n_rows, n_features) = np.random.default_rng(seed), X.shape
+        least = self.min_samples_leaf
+        counts = np.bincount(rng.integers(n_rows, size=n_rows), minlength=n_rows)
+        sample = Sample(
+            *csr_parts(Y)[:2],
+            counts=counts,
+            n_labels=Y.shape[1],
+            n_features=n_features,
+            max_features=self._features_per_node(n_features),
+            min_samples_leaf=math.ceil(least * n_rows if least < 1 else least),
+        )
+        splits = grow(sample, cells.compress((counts > 0)[cells["row"]]), rng)
+        return CompactTree(splits, X, Y, counts), np.flatnonzero(counts == 0)
 
     def _needs_even_scales(self) -> bool:
         return False
@@ -78,12 +86,13 @@ class RandomForest(ProbabilityClassifier):
         """Grow the trees, and score each row by those that did not see it."""
         self._check_parameters()
         X, Y = self._check_training(X, y)
-        rows, targets = _single_precision_rows(X), np.ascontiguousarray(Y, dtype=np.float64)
-        is_dense = rows.nnz > _DENSE_SHARE * X.shape[0] * X.shape[1]
-        columns = rows.toarray(order="F") if is_dense else rows.tocsc().sorted_indices()
+        if max(X.max(), -X.min()) > np.finfo(np.float32).max:
+            raise ValueError("X is too large in magnitude for single precision; scale the features")
+        rows, labels = _single_precision_rows(X), sparse.csr_array(Y, dtype=np.int64)
+        cells = sorted_cells(rows)
         rng = np.random.default_rng(draw_seed(self.random_state))
         grown = Parallel(self.n_jobs, prefer="threads")(
-            delayed(self._grow)(columns, targets, seed)
+            delayed(self._grow)(rows, cells, labels, seed)
             for seed in rng.integers(2**31, size=self.n_estimators)
         )
         self._trees = [tree for tree, _ in grown]

@@ -4,8 +4,6 @@ scikit-learn keeps a value for every node and label, which is gigabytes for a fo
 hundred labels. Only the leaves' values are needed, and nearly all of those are 0.
 """
 
-from typing import Any
-
 import numpy as np
 from scipy import sparse
 
@@ -13,13 +11,12 @@ from limo._arrays import Floats, Indices, Matrix
 from limo._compiled import compiled
 from limo.solvers.products import csr_parts
 
+#: For each node: its children (−1 for a leaf), the feature that it tests, and the cut.
+Splits = tuple[Indices, Indices, Indices, Floats]
+
 
 @compiled(nogil=True)
-def find_leaves(
-    X: tuple[Indices, Indices, Floats],
-    n_features: int,
-    splits: tuple[Indices, Indices, Indices, Floats],
-) -> Indices:
+def find_leaves(X: tuple[Indices, Indices, Floats], n_features: int, splits: Splits) -> Indices:
     (starts, features, values), (left, right, tested, cuts) = X, splits
     leaves, dense_row = np.empty(len(starts) - 1, np.int64), np.zeros(n_features)
     for row in range(len(leaves)):
@@ -35,22 +32,21 @@ def find_leaves(
 
 
 class CompactTree:
-    """The splits and leaf values of a fitted scikit-learn regression tree."""
+    """A tree whose leaves give each label's share of their rows.
 
-    def __init__(self, model: Any) -> None:
-        tree = model.tree_
-        # Copies, as a view would keep the whole tree alive.
-        self._splits = (
-            tree.children_left.copy(),
-            tree.children_right.copy(),
-            tree.feature.copy(),
-            tree.threshold.copy(),
-        )
-        is_leaf = tree.children_left < 0
-        self._leaf_numbers = np.cumsum(is_leaf) - 1
-        self._values = sparse.csr_array(tree.value[is_leaf, :, 0])
+    `X` and `Y` are CSR matrices, and each row counts as often as `counts` says.
+    """
+
+    def __init__(self, splits: Splits, X: Matrix, Y: Matrix, counts: Indices) -> None:
+        self._splits, self._leaf_numbers = splits, np.cumsum(splits[0] < 0) - 1
+        leaves = self._leaves(X)
+        self._values = sparse.csr_array((counts, (leaves, np.arange(len(counts))))) @ Y
+        weights = np.repeat(np.bincount(leaves, counts), np.diff(self._values.indptr))
+        self._values.data = self._values.data / weights
+
+    def _leaves(self, X: Matrix) -> Indices:
+        return self._leaf_numbers[find_leaves(csr_parts(X), X.shape[1], self._splits)]
 
     def predict(self, X: Matrix) -> Floats:
         """Rows × outputs values for a CSR matrix in single precision, as the tree was fitted on."""
-        nodes = find_leaves(csr_parts(X), X.shape[1], self._splits)
-        return self._values[self._leaf_numbers[nodes]].toarray()
+        return self._values[self._leaves(X)].toarray()
