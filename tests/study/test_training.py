@@ -6,7 +6,7 @@ from problems import linear_problem
 from scipy import sparse
 from sklearn.preprocessing import MaxAbsScaler
 
-from limo import LIMO, MLkNN, measures
+from limo import LIMO, KernelRidgeClassifier, MLkNN, measures
 from limo.datasets.splits import kfold
 from limo.models.validation import out_of_fold
 from limo.preprocessing.pipeline import preprocess
@@ -79,6 +79,29 @@ def test_a_neighbour_method_stores_leave_one_out_scores():
     piped = {"estimator": "sklearn.pipeline.Pipeline", "params": {"steps": steps}}
     in_pipeline = fit(piped | {"preprocessing": []}, X, Y, X).models[0]
     assert (in_pipeline.train_scores == stored.train_scores).all()
+
+
+def test_with_copies_only_the_chosen_candidate_is_fitted_on_all_rows(monkeypatch):
+    X, Y = linear_problem(100)
+    groups, sizes, plain_fit = np.r_[:100, :20], [], KernelRidgeClassifier.fit
+    entry = {
+        "name": "mine",
+        "base": "kernel-ridge",
+        "preprocessing": [],
+        "grid": {"alpha": [1, 1e4]},
+    }
+    config = parse_config({"methods": [entry], "measures": ["ranking_loss"]})
+    monkeypatch.setattr(
+        KernelRidgeClassifier,
+        "fit",
+        lambda self, X, y: sizes.append(len(X)) or plain_fit(self, X, y),
+    )
+    split = Split(X[groups], Y[groups] == 1, X, 1, 2, groups)
+    (stored,) = train(training_of(config.methods[0], config.measure_recipes), Path(), split).models
+    assert sizes == [100, 100, 120]
+    distinct, whole = (KernelRidgeClassifier().fit(X[at], Y[at]) for at in (groups[:100], groups))
+    assert stored.train_scores == pytest.approx(distinct.leave_one_out_scores()[groups])
+    assert stored.test_scores == pytest.approx(whole.decision_function(X))
 
 
 def test_changing_the_test_rows_changes_no_choice_and_no_threshold():

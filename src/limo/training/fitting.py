@@ -106,11 +106,13 @@ def _own_held_out_scores(fitted: Any) -> Floats:
     return fitted.with_constants(scores) if isinstance(fitted, Adapted) else scores
 
 
-def _scores_without_copies(model: Any, X: Matrix, Y: Bools, groups: Indices) -> Floats:
-    """Leaving one row out would leave its copies in, so these come from the distinct rows."""
-    distinct = first_of_each(groups)
-    fitted = fit_any(clone(model, safe=False), X[distinct], Y[distinct].astype(int))
-    return _own_held_out_scores(fitted)[groups]
+def scores_without_copies(model: Any, rows: Prepared, split: Split) -> Floats | None:
+    """Held-out scores from the distinct rows, if leaving one row out would leave its copies in."""
+    if split.groups is None or getattr(learner_of(model), "keeps_copies_together", False):
+        return None
+    distinct = first_of_each(split.groups)
+    X, Y = rows[0][distinct], split.Y_train[distinct].astype(int)
+    return _own_held_out_scores(fit_any(clone(model, safe=False), X, Y))[split.groups]
 
 
 def fit_once(
@@ -119,9 +121,8 @@ def fit_once(
     """Fit `model`. Its training scores are its `own` held-out ones, plain ones, or as given."""
     (X_train, targets, X_test), Y_train = rows, split.Y_train
     train_scores, kind = (None, source) if isinstance(source, str) else (source, "given")
-    minds_copies = getattr(learner_of(model), "keeps_copies_together", False)
-    if kind == "own" and split.groups is not None and not minds_copies:
-        train_scores = _scores_without_copies(model, X_train, Y_train, split.groups)
+    if kind == "own":
+        train_scores = scores_without_copies(model, rows, split)
     start = time.perf_counter()
     model = fit_any(model, X_train, targets)
     seconds = time.perf_counter() - start

@@ -12,7 +12,7 @@ from typing import Any
 
 from sklearn.base import clone
 
-from limo._arrays import Bools, Floats, scored_rows
+from limo._arrays import Bools, scored_rows
 from limo._seeding import seeded
 from limo.measures.records import configured
 from limo.models.validation import (
@@ -36,6 +36,7 @@ from limo.training.fitting import (
     fit_once,
     judges_itself,
     outputs_of,
+    scores_without_copies,
 )
 from limo.training.measuring import records_of
 from limo.training.outputs import HELD_OUT, Candidate, Choice, Outputs
@@ -106,6 +107,11 @@ class _Trial:
     fitted: Fitted | None = None
 
 
+def _fitted_trial(pipeline: int, setting: int, fitted: Fitted) -> _Trial:
+    assert fitted.outputs.train_scores is not None
+    return _Trial(pipeline, setting, OutOfFold(fitted.outputs.train_scores, None), fitted)
+
+
 class _Search:
     """The candidates of a method on one split."""
 
@@ -130,18 +136,17 @@ class _Search:
             self._prepared = pipeline, prepare(steps, split.X_train, split.targets, split.X_test)
         return self._prepared[1]
 
-    def fit(self, pipeline: int, setting: int, held_out: Floats | None = None) -> Fitted:
-        """Fit a candidate on all training rows."""
-        model = clone(self._estimator).set_params(**clone(self._path[setting], safe=False))
-        return fit_once(
-            model, self._rows(pipeline), self._split, "own" if held_out is None else held_out
-        )
+    def _model(self, setting: int) -> Any:
+        return clone(self._estimator).set_params(**clone(self._path[setting], safe=False))
+
+    def _refit(self, trial: _Trial) -> Fitted:
+        rows = self._rows(trial.pipeline)
+        return fit_once(self._model(trial.setting), rows, self._split, trial.output.scores)
 
     def refits(self, trials: list[_Trial]) -> Iterator[Fitted]:
         """These candidates of one pipeline, fitted on all training rows."""
         if trials[0].fitted or not stands_for_fit(self._estimator, "fits_along"):
-            for trial in trials:
-                yield trial.fitted or self.fit(trial.pipeline, trial.setting, trial.output.scores)
+            yield from (trial.fitted or self._refit(trial) for trial in trials)
             return
         X_train, Y, X_test = self._rows(trials[0].pipeline)
         models = self._estimator.fits_along(X_train, Y, [self._path[t.setting] for t in trials])
@@ -149,8 +154,16 @@ class _Search:
             outputs = outputs_of(model, X_test, trial.output.scores, Y.shape[1])
             yield Fitted(outputs, HELD_OUT, 0.0, duality_gap_of(model))
 
-    def _without_folds(self, pipeline: int) -> Iterator[Fitted] | None:
-        """Each candidate's fit, if the model gives held-out scores of its own."""
+    def _own_trial(self, pipeline: int, setting: int) -> _Trial:
+        model, rows = self._model(setting), self._rows(pipeline)
+        scores = scores_without_copies(model, rows, self._split)
+        if scores is None:
+            return _fitted_trial(pipeline, setting, fit_once(model, rows, self._split, "own"))
+        # Only a chosen candidate then needs its fit on all rows.
+        return _Trial(pipeline, setting, OutOfFold(scores, None))
+
+    def _without_folds(self, pipeline: int) -> Iterator[_Trial] | None:
+        """Each candidate's trial, if the model gives held-out scores of its own."""
         steps = self._pipelines[pipeline]
         if self._needs_predictions or not judges_itself(self._estimator, steps, self._split):
             return None
@@ -158,20 +171,17 @@ class _Search:
             X_train, Y, X_test = self._rows(pipeline)
             variants = clone(self._estimator).fit_variants(X_train, Y, X_test, self._path)
             if variants is not None:
-                return (Fitted(Outputs(*outputs), HELD_OUT, 0.0, None) for outputs in variants)
+                fits = (Fitted(Outputs(*outputs), HELD_OUT, 0.0, None) for outputs in variants)
+                return (_fitted_trial(pipeline, *numbered) for numbered in enumerate(fits))
         if not getattr(self._estimator, "validates_itself", False):
             return None
-        return (self.fit(pipeline, setting) for setting in range(len(self._path)))
+        return (self._own_trial(pipeline, setting) for setting in range(len(self._path)))
 
     def trials(self) -> Iterator[_Trial]:
         for pipeline, steps in enumerate(self._pipelines):
             _log.info("validating %d candidates on pipeline %d", len(self._path), pipeline + 1)
-            fits = self._without_folds(pipeline)
-            if fits is not None:
-                for setting, fitted in enumerate(fits):
-                    assert fitted.outputs.train_scores is not None
-                    output = OutOfFold(fitted.outputs.train_scores, None)
-                    yield _Trial(pipeline, setting, output, fitted)
+            if (trials := self._without_folds(pipeline)) is not None:
+                yield from trials
                 continue
             outputs = out_of_fold(
                 self._estimator,
