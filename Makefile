@@ -38,6 +38,7 @@ bench: .venv/bench-installed
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/chains.py
+	$(BIN)/python benchmarks/forest.py
 	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/page.py
 	$(BIN)/python benchmarks/workflow.py
