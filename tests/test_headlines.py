@@ -44,7 +44,7 @@ def test_the_leaderboard(field):
 def test_the_field_benchmarks_findings(field):
     standings, held_out = field.view, on_held_out_datasets(field)
     n_datasets, n_held_out = len(field.datasets), held_out.summary["dataset"].nunique()
-    assert len(design_datasets(field)["auto-stack"]) == 12
+    assert len(design_datasets(field)["auto-stack"]) == n_datasets - n_held_out
     won = cells_won(of_the_eleven(standings.summary), "limo-tuned").set_index("rival")
     for claim in (
         f"{len(field.methods)} baselines, {n_datasets} datasets, {len(field.measures)} measures",
