@@ -10,7 +10,6 @@ import sys
 import time
 import warnings
 from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -23,8 +22,6 @@ from threadpoolctl import threadpool_limits
 
 from limo import LIMO, BinaryRelevance, MLkNN, measures
 from limo.datasets import load
-from limo.datasets.catalog import CATALOG
-from limo.datasets.download import fetch
 from limo.datasets.splits import holdout
 from limo.study.environment import hardware
 from limo.thresholds import PerInstanceThreshold
@@ -34,8 +31,7 @@ SECONDS_PER_SIDE = 2
 
 
 def read_split(name):
-    entry = CATALOG[name]
-    data = load(*(fetch(name, file, Path("downloads")) for file in (*entry.parts, entry.labels)))
+    data = load(name)
     test = holdout(len(data.Y), 1, 0.3, seed=0)[0]
     X = MaxAbsScaler().fit(data.X[~test]).transform(data.X)
     return X[~test], data.Y[~test], X[test], data.Y[test]
