@@ -74,5 +74,7 @@ def test_the_field_study_is_reused_for_it_with_the_choices_for_coverage(tmp_path
     stored = stored.query("dataset == 'flags' and method == 'logistic' and measure == 'coverage'")
     taken = _taken(task, "tuning")
     assert list(taken["candidate"]) == list(stored["candidate"])
-    assert list(taken["validation_value"]) == pytest.approx(list(stored["validation_value"] / 7))
+    # Validation values are stored with six digits.
+    expected = list(stored["validation_value"] / 7)
+    assert list(taken["validation_value"]) == pytest.approx(expected, rel=1e-5)
     assert list(_taken(task, "results")["measure"]) == [KEY] * 5
