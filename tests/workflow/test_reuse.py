@@ -96,7 +96,7 @@ def test_a_study_that_grows_by_a_dataset_has_the_tables_of_one_run(folder):
     assert "all methods on toy and other are reused" in reuse_sentences(study)[0]
 
 
-def test_a_minimal_copy_lacks_only_the_figure_files(folder):
+def test_a_minimal_copy_leaves_figures_and_choices_to_the_page(folder):
     # The name of the report's own folder must not count.
     whole, minimal = folder / "figures", folder / "minimal"
     rebuild(folder / "reports/first", whole)
@@ -106,7 +106,14 @@ def test_a_minimal_copy_lacks_only_the_figure_files(folder):
     assert (minimal / "report.html").read_bytes() == (whole / "report.html").read_bytes()
     page = (minimal / "README.md").read_text()
     assert "figures/" not in page
-    assert page.count("This figure is in [the page]") == len(list(whole.glob("figures/*.png"))) > 0
+    assert "This figure is in [the page]" in page
+    whole_page = (whole / "README.md").read_text()
+    assert "Dataset: other" in whole_page
+    assert "Dataset: toy" in page
+    assert "Dataset: other" not in page
+    assert "[The page](report.html) has all 2 of these." in page
+    headings = [line for line in whole_page.splitlines() if line.startswith("#")]
+    assert all(heading in page for heading in headings)
 
 
 def test_a_compact_copy_is_rebuilt_compared_and_reused_like_the_whole(folder, monkeypatch):

@@ -95,6 +95,10 @@ def _block(block: Block, figures: Collection[str] | None) -> str:
             return _folded(title, f"{fence}\n{text}\n{fence}")
         case Figures(plots):
             return "\n\n".join(filter(None, (_figure(plot, figures) for plot in plots)))
+        case Choice(label, options) if figures is None and len(options) > 1:
+            first = next(iter(options))
+            shown = _block(Choice(label, {first: options[first]}), figures)
+            return f"{shown}\n\n*[The page](report.html) has all {len(options)} of these.*"
         case Choice(label, options):
             return "\n\n".join(
                 _folded(f"{label}: {option}", _blocks(blocks, figures), opened=index == 0)
@@ -115,7 +119,10 @@ def _chapter(chapter: Chapter, figures: Collection[str] | None) -> str:
 
 
 def markdown_page(document: Document, figures: Collection[str] | None) -> str:
-    """The whole report, with those of its figures that are in `figures`, or None for captions."""
+    """The report, with those of its figures that are in `figures`.
+
+    None leaves the figures, and all but the first option of each choice, to the HTML page.
+    """
     texts = [(chapter, _chapter(chapter, figures)) for chapter in document.chapters]
     shown = [(chapter, text) for chapter, text in texts if text]
     parts = [
