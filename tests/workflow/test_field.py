@@ -19,7 +19,7 @@ FIELD = shipped_report("field")
 CONFIG = read_yaml(Path(__file__).parents[2] / "config/field.yaml")
 METHODS = CONFIG["methods"]
 NAMES = [entry if isinstance(entry, str) else entry["name"] for entry in CONFIG["datasets"]]
-NOT_YET = {"corel5k", "stackex_chemistry", "bibtex", "stackex_cs", "ohsumed"}
+NOT_YET = {"corel5k", "stackex_chemistry", "stackex_cs", "ohsumed"}
 PUBLISHED = [name for name in NAMES if name not in NOT_YET]
 SLOW_ON_MEDICAL = [
     *("mlp", "ecc", "boosting", "rakel", "random-forest", "lift", "llsf"),
@@ -51,6 +51,8 @@ def test_no_cell_is_missing():
 
 def test_it_is_small_enough_for_a_repository():
     assert sum(path.stat().st_size for path in FIELD.rglob("*") if path.is_file()) < 20e6
+    # GitHub shows no more of a README.
+    assert (FIELD / "README.md").stat().st_size < 512_000
 
 
 def test_every_method_dataset_and_measure_still_has_the_published_definition(tmp_path):
@@ -124,7 +126,6 @@ def test_ml_knn_is_as_good_as_its_published_figures():
     ours = (
         StudyFolder(FIELD).own.summary.query("method == 'ml-knn'").set_index(["dataset", "measure"])
     )
-    theirs = theirs[theirs.index.isin(ours.index)]
-    assert len(theirs) >= 6
+    assert len(theirs) == 8
     # They train on 66% of the rows and a fold on 80%. test_real_data.py uses their protocol.
     assert (ours["mean"][theirs.index] - theirs).abs().max() < 0.025
