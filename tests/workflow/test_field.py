@@ -19,7 +19,7 @@ FIELD = shipped_report("field")
 CONFIG = read_yaml(Path(__file__).parents[2] / "config/field.yaml")
 METHODS = CONFIG["methods"]
 NAMES = [entry if isinstance(entry, str) else entry["name"] for entry in CONFIG["datasets"]]
-NOT_YET = {"corel5k", "stackex_chemistry", "stackex_cs"}
+NOT_YET = {"stackex_chemistry", "stackex_cs"}
 PUBLISHED = [name for name in NAMES if name not in NOT_YET]
 SLOW_ON_MEDICAL = [
     *("mlp", "ecc", "boosting", "rakel", "random-forest", "lift", "llsf"),
