@@ -1,6 +1,8 @@
 """The published field study, which comes with limo and must match its code."""
 
 import contextlib
+import re
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -53,6 +55,11 @@ def test_it_is_small_enough_for_a_repository():
     assert sum(path.stat().st_size for path in FIELD.rglob("*") if path.is_file()) < 20e6
     # GitHub shows no more of a README.
     assert (FIELD / "README.md").stat().st_size < 512_000
+
+
+def test_the_quick_start_names_every_published_dataset():
+    template = files("limo.cli").joinpath("templates/field/study.yaml").read_text(encoding="utf-8")
+    assert set(re.findall(r"\w+", template)) & set(NAMES) == set(PUBLISHED)
 
 
 def test_every_method_dataset_and_measure_still_has_the_published_definition(tmp_path):

@@ -4,8 +4,8 @@ study: my-study
 reuse: field
 
 # Remove this key to use all of the benchmark's datasets. The others are cal500, langlog, enron,
-# stackex_chess, scene, yeast, slashdot, chd_49, foodtruck, water_quality, virus_pseaac, plant_pseaac,
-# rcv1_s1, yahoo_arts and yahoo_science.
+# stackex_chess, scene, yeast, slashdot, corel5k, reutersk500, bibtex, ohsumed, chd_49, foodtruck,
+# water_quality, virus_pseaac, plant_pseaac, rcv1_s1, yahoo_arts and yahoo_science.
 datasets: [flags, emotions, birds, genbase, medical]
 
 methods:
