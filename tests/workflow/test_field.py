@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -10,6 +9,7 @@ import yaml
 from studies import run, trained
 
 from limo._csv import read_csv
+from limo.cli.init import _template
 from limo.measures import MEASURES
 from limo.report.results.folder import StudyFolder
 from limo.study.config.yaml_file import read_yaml
@@ -58,7 +58,7 @@ def test_it_is_small_enough_for_a_repository():
 
 
 def test_the_quick_start_names_every_published_dataset():
-    template = files("limo.cli").joinpath("templates/field/study.yaml").read_text(encoding="utf-8")
+    template = _template("field/study.yaml")
     assert set(re.findall(r"\w+", template)) & set(NAMES) == set(PUBLISHED)
 
 

@@ -96,6 +96,19 @@ def test_a_study_that_grows_by_a_dataset_has_the_tables_of_one_run(folder):
     assert "all methods on toy and other are reused" in reuse_sentences(study)[0]
 
 
+def n_figures_in_view(markdown):
+    """How many figures a reader sees without opening a folded part."""
+    is_open, count = [], 0
+    for line in markdown.splitlines():
+        if line.startswith("<details"):
+            is_open.append(line == "<details open>")
+        elif line == "</details>":
+            is_open.pop()
+        elif line.startswith("<img") and all(is_open):
+            count += 1
+    return count
+
+
 def test_a_minimal_copy_leaves_figures_and_choices_to_the_page(folder):
     # The name of the report's own folder must not count.
     whole, minimal = folder / "figures", folder / "minimal"
@@ -106,8 +119,8 @@ def test_a_minimal_copy_leaves_figures_and_choices_to_the_page(folder):
     assert (minimal / "report.html").read_bytes() == (whole / "report.html").read_bytes()
     page = (minimal / "README.md").read_text()
     assert "figures/" not in page
-    assert "This figure is in [the page]" in page
     whole_page = (whole / "README.md").read_text()
+    assert page.count("This figure is in [the page]") == n_figures_in_view(whole_page) > 0
     assert "Dataset: other" in whole_page
     assert "Dataset: toy" in page
     assert "Dataset: other" not in page
