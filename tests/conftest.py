@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -6,6 +7,8 @@ from hypothesis import settings
 
 # Tests run side by side, and BLAS threads would only wait for each other.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Imports, Numba and Matplotlib make many objects and little garbage.
+gc.set_threshold(50_000)
 
 # A test with the real datasets, a browser or a drawn report belongs to `make test-slow`.
 SLOW_FIXTURES = {"mirror", "browser", "full_report", "awkward_report"}

@@ -9,6 +9,7 @@ from snakemake.utils import available_cpu_count
 from studies import write_study
 
 from limo.cli import main, run
+from limo.cli.snakemake_process import with_default_limit
 from limo.study.paths import workflow_folder
 
 
@@ -25,7 +26,7 @@ def settings_of(tmp_path, monkeypatch):
 
     def settings_of(*options):
         main(["run", str(study), *options])
-        return parse_args(commands.pop())[1]
+        return parse_args(with_default_limit(commands.pop()))[1]
 
     return settings_of
 
@@ -54,8 +55,8 @@ def test_a_cluster_is_not_capped_at_this_machines_cores(settings_of, options):
 
 
 def test_a_local_run_has_all_cores_unless_told(settings_of):
-    assert (settings_of().cores, settings_of().jobs) == (available_cpu_count(), None)
     # Snakemake takes `jobs` for the cores of a local run that gives none.
+    assert (settings_of().cores, settings_of().jobs) == (None, available_cpu_count())
     assert (settings_of("-k").cores, settings_of("-k").jobs) == (None, available_cpu_count())
     assert (settings_of("--jobs", "5").cores, settings_of("--jobs", "5").jobs) == (None, 5)
 

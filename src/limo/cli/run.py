@@ -6,9 +6,8 @@ import re
 import signal
 import subprocess
 import sys
-from contextlib import redirect_stderr, suppress
+from contextlib import suppress
 from importlib.util import find_spec
-from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +20,11 @@ _PRINTING_OPTIONS = (
     *("--dag", "--rulegraph", "--filegraph", "--d3dag", "--delete", "--cleanup", "--version"),
 )
 _PRINTING_LETTERS = "npqlSDtv"
-# `python -m snakemake`, but with no traceback for Ctrl-C while it starts.
+# Unlike `python -m`, this shows no traceback for Ctrl-C during the imports.
 _START = """
-import runpy
 try:
-    runpy.run_module("snakemake", run_name="__main__")
+    from limo.cli.snakemake_process import main
+    main()
 except KeyboardInterrupt:
     raise SystemExit(130)
 """
@@ -135,23 +134,6 @@ def _default_profile() -> Path:
     return workflow_folder() / "profiles" / "default"
 
 
-def _default_limit(options: list[str]) -> list[str]:
-    """A job for each core, unless these options or their profiles set a limit.
-
-    No profile can hold this default. Beside `jobs`, Snakemake ignores the `--cores` of a local
-    run, and `cores` would also cap the threads of a cluster's jobs.
-    """
-    from snakemake.cli import parse_args
-    from snakemake.utils import available_cpu_count
-
-    # The run itself names the profiles, and any fault in the options.
-    with redirect_stderr(StringIO()), suppress(Exception, SystemExit):
-        _, settings = parse_args(options)
-        if not settings.cores and not settings.jobs:
-            return ["--jobs", str(available_cpu_count())]
-    return []
-
-
 def snakemake_options(arguments: argparse.Namespace) -> list[str]:
     """Snakemake's command line for the study. Each profile overrides those before it."""
     given, folder = arguments.snakemake_options, working_folder(arguments)
@@ -160,11 +142,8 @@ def snakemake_options(arguments: argparse.Namespace) -> list[str]:
         options += ["--profile", profile]
     options += ["--workflow-profile", last, "--snakefile", snakefile()]
     options += ["--configfile", str(arguments.study.absolute()), "--directory", str(folder)]
-    # Asking Snakemake takes a second, which the plainest run can spare.
-    if arguments.cores or not (given or profiles or last != "none"):
-        options += ["--cores", arguments.cores or "all"]
-    else:
-        options += _default_limit(options)
+    if arguments.cores:
+        options += ["--cores", arguments.cores]
     if not arguments.full_output and not _asks_snakemake_to_print(given):
         options += ["--logger", "limo"]
     return options
