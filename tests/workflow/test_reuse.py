@@ -95,6 +95,10 @@ def test_a_study_that_grows_by_a_dataset_has_the_tables_of_one_run(folder):
     assert not reuse_marks(study) and not time_caveat(study)
     assert "all methods on toy and other are reused" in reuse_sentences(study)[0]
 
+    study.provenance["reused"][0]["hardware"] = "a laptop"
+    assert not reuse_marks(study)
+    assert "on toy and other are from another run, on a laptop" in time_caveat(study)
+
 
 def n_figures_in_view(markdown):
     """How many figures a reader sees without opening a folded part."""
