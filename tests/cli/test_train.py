@@ -68,6 +68,7 @@ def test_new_rows_get_their_labels_after_their_identifier(model, tmp_path):
             "needs the columns 'colour', 'body'",
         ),
         (lambda table: table.assign(height="high"), "trained on numbers"),
+        (lambda table: table[:2].assign(height=["1.5", "2 m"]), "trained on numbers"),
     ],
 )
 def test_a_missing_or_wrong_column_is_named(model, tmp_path, capsys, spoil, message):

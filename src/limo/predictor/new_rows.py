@@ -112,12 +112,9 @@ def _numbers(table: Table, columns: dict[str, Column], decimal: str | None) -> d
     """The features in `columns`, by name."""
     values = {name: own for name, c in columns.items() if (own := _truth_values(c)) is not None}
     others = [replace(column, name=name) for name, column in columns.items() if name not in values]
-    for column in others:
-        words = [] if isinstance(column.cells, NumberCells) else column.cells[:1]
-        if any(word.isalpha() and not is_missing_number(word) for word in words):
-            raise column.fault(words[0], "but the model was trained on numbers there")
     parts = [(len(table.columns[0].cells), table.delimiter)]
-    for name, own in parse_number_columns(others, parts, decimal, []).items():
+    advice = "; the model was trained on numbers there"
+    for name, own in parse_number_columns(others, parts, decimal, advice, []).items():
         values |= (
             {name: own} if own.ndim == 1 else {f"{name}[{at}]": v for at, v in enumerate(own.T)}
         )

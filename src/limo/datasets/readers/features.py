@@ -107,16 +107,20 @@ def _vectors(column: Column) -> Floats:
     return vectors
 
 
-def _stored_numbers(column: Column) -> Floats:
+def _stored_numbers(column: Column, advice: str) -> Floats:
     if not isinstance(column.cells, NumberCells):
         for cell in column.cells:
             if not isinstance(cell, StoredNumber) and is_number(cell):
-                raise column.fault(cell, f"which is stored as text, not as a number{_ADVICE}")
-    return parse_numbers(column, ".", _ADVICE)
+                raise column.fault(cell, f"which is stored as text, not as a number{advice}")
+    return parse_numbers(column, ".", advice)
 
 
 def _written_numbers(
-    columns: list[Column], parts: list[tuple[int, str]], decimal: str | None, notes: list[str]
+    columns: list[Column],
+    parts: list[tuple[int, str]],
+    decimal: str | None,
+    advice: str,
+    notes: list[str],
 ) -> dict[str, Floats]:
     values: dict[str, list[Floats]] = {column.name: [] for column in columns}
     start = 0
@@ -126,19 +130,27 @@ def _written_numbers(
         own = [column.rows(rows) for column in columns]
         mark = decimal or decimal_mark(own, delimiter, notes)
         for column in own:
-            values[column.name].append(parse_numbers(column, mark, _ADVICE))
+            values[column.name].append(parse_numbers(column, mark, advice))
         start += n_rows
     return {name: np.concatenate(own) if own[1:] else own[0] for name, own in values.items()}
 
 
 def parse_number_columns(
-    columns: list[Column], parts: list[tuple[int, str]], decimal: str | None, notes: list[str]
+    columns: list[Column],
+    parts: list[tuple[int, str]],
+    decimal: str | None,
+    advice: str,
+    notes: list[str],
 ) -> dict[str, Floats]:
-    """The numbers of each column. `parts` gives each file's number of rows and its delimiter."""
+    """The numbers of each column. `parts` gives each file's number of rows and its delimiter.
+
+    `advice` ends the error about a cell that is no number.
+    """
     numbers = {column.name: _vectors(column) for column in columns if _holds_lists(column)}
     others = [column for column in columns if column.name not in numbers]
-    numbers |= _written_numbers([c for c in others if not c.is_stored], parts, decimal, notes)
-    return numbers | {c.name: _stored_numbers(c) for c in others if c.is_stored}
+    written = [column for column in others if not column.is_stored]
+    numbers |= _written_numbers(written, parts, decimal, advice, notes)
+    return numbers | {c.name: _stored_numbers(c, advice) for c in others if c.is_stored}
 
 
 def _is_named_identifier(column: Column) -> bool:
@@ -161,7 +173,7 @@ def encode_features(
     identifiers = {c.name for c in columns if c.name not in wanted and _is_named_identifier(c)}
     nominal = declared | identifiers | {c.name for c in columns if c.is_categorical}
     numeric = [c for c in columns if _holds_lists(c) or (c.name not in nominal and _is_numeric(c))]
-    numbers = parse_number_columns(numeric, parts, options.decimal, notes)
+    numbers = parse_number_columns(numeric, parts, options.decimal, _ADVICE, notes)
     names: list[str] = []
     blocks, categories = [np.empty((0, sum(n_rows for n_rows, _ in parts)))], {}
     for column in columns:
