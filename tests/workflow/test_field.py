@@ -21,8 +21,6 @@ FIELD = shipped_report("field")
 CONFIG = read_yaml(Path(__file__).parents[2] / "config/field.yaml")
 METHODS = CONFIG["methods"]
 NAMES = [entry if isinstance(entry, str) else entry["name"] for entry in CONFIG["datasets"]]
-NOT_YET = {"stackex_chemistry", "stackex_cs"}
-PUBLISHED = [name for name in NAMES if name not in NOT_YET]
 SLOW_ON_MEDICAL = [
     *("mlp", "ecc", "boosting", "rakel", "random-forest", "lift", "llsf"),
     *("limo-tuned", "rank-svm-tuned", "auto-stack"),
@@ -38,7 +36,7 @@ def planned(folder, check=False, **keys):
 
 def test_no_cell_is_missing():
     study = StudyFolder(FIELD)
-    assert (study.datasets, study.methods) == (PUBLISHED, METHODS)
+    assert (study.datasets, study.methods) == (NAMES, METHODS)
     assert (study.measures, list(study.view.rank_by)) == (CONFIG["measures"], list(MEASURES))
     for results in (study.own.runs, study.data("calibrated")):
         # One fold of genbase holds the copies of a single row.
@@ -47,7 +45,7 @@ def test_no_cell_is_missing():
         counts = (
             results.groupby(["dataset", "method", "measure"]).size().unstack(["method", "measure"])
         )
-        assert counts.shape == (len(PUBLISHED), len(METHODS) * results["measure"].nunique())
+        assert counts.shape == (len(NAMES), len(METHODS) * results["measure"].nunique())
         assert counts.eq(5).all(axis=None)
 
 
@@ -59,13 +57,13 @@ def test_it_is_small_enough_for_a_repository():
 
 def test_the_quick_start_names_every_published_dataset():
     template = _template("field/study.yaml")
-    assert set(re.findall(r"\w+", template)) & set(NAMES) == set(PUBLISHED)
+    assert set(re.findall(r"\w+", template)) & set(NAMES) == set(NAMES)
 
 
 def test_every_method_dataset_and_measure_still_has_the_published_definition(tmp_path):
     study = planned(tmp_path)
     assert not study.reuse.refusals
-    assert (study.reuse.datasets, study.reuse.methods) == (PUBLISHED, METHODS)
+    assert (study.reuse.datasets, study.reuse.methods) == (NAMES, METHODS)
     assert all(map(is_builtin, study.config.methods))
 
 
