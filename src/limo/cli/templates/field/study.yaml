@@ -3,10 +3,10 @@
 study: my-study
 reuse: field
 
-# Remove this key to use all 26 datasets. The others are cal500, langlog, enron,
-# stackex_chess, scene, yeast, slashdot, corel5k, reutersk500, stackex_chemistry, bibtex, stackex_cs,
-# ohsumed, chd_49, foodtruck, water_quality, virus_pseaac, plant_pseaac, rcv1_s1, yahoo_arts
-# and yahoo_science.
+# Remove this key to use all 26 datasets. The others are cal500, langlog, enron, stackex_chess,
+# scene, yeast, slashdot, corel5k, reutersk500, stackex_chemistry, bibtex, stackex_cs, ohsumed,
+# chd_49, foodtruck, water_quality, virus_pseaac, plant_pseaac, rcv1_s1, yahoo_arts and
+# yahoo_science.
 datasets: [flags, emotions, birds, genbase, medical]
 
 methods:
