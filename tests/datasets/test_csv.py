@@ -116,7 +116,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(write, text, option,
         ("y1,y2\n1,0\n", "no feature"),
         ("x,z\n1,0\n", "unknown column"),
         (" \n", "empty"),
-        (gzip.compress(CLEAN.encode())[:-9], "cut short"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "cut short"),
         (b"PK\x03\x04\x00", "workbook"),
     ],
 )
