@@ -38,13 +38,13 @@ def read_split(name):
 
 
 def timed(work):
-    """The median CPU time and the result. A first run that is short counts as the warm-up."""
-    times = []
-    while sum(times) < SECONDS_PER_SIDE or (len(times) == 1 and times[0] < 3 * SECONDS_PER_SIDE):
+    """The median CPU time and the result, after a first run that may compile kernels."""
+    result, times = work(), []
+    while sum(times) < SECONDS_PER_SIDE:
         start = time.process_time()
-        result = work()
+        work()
         times.append(time.process_time() - start)
-    return statistics.median(times[1:] or times), result
+    return statistics.median(times), result
 
 
 def same_task(Y_test, ours, theirs):
