@@ -1,7 +1,8 @@
 """Would another scaling or a wider grid help a built-in baseline? It prints each gain over 0.01.
 
 The values are the average precision on validation rows, of at most 2,400 rows of each dataset that
-shaped the designs. Other scalings are tried at the best setting of each grid.
+shaped the designs. Other scalings are tried at the best setting of each grid. One split is noisy,
+so a gain is also measured on five others.
 
 python benchmarks/audit.py [METHOD ...]
 """
@@ -12,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from limo import datasets
 from limo.datasets.copies import copy_groups
@@ -24,7 +26,7 @@ from limo.training.entry import MethodEntry, training_of
 from limo.training.fitting import build_seeded
 from limo.training.recipe import Measures
 
-MAX_ROWS, GAIN = 2400, 0.01
+MAX_ROWS, GAIN, REPEATS = 2400, 0.01, 5
 TFIDF = {"estimator": "sklearn.feature_extraction.text.TfidfTransformer"}
 SCALINGS = {
     "scale": ["scale", "unit_rows"],
@@ -50,12 +52,12 @@ WIDER_GRIDS = {
 }
 
 
-def validation_rows(name):
+def validation_rows(name, seed):
     data = datasets.load(name)
-    kept = np.sort(np.random.default_rng(0).permutation(len(data.Y))[:MAX_ROWS])
+    kept = np.sort(np.random.default_rng(seed).permutation(len(data.Y))[:MAX_ROWS])
     X, Y = data.X[kept], data.Y[kept] == 1
     n_folds = 3 if len(Y) < 700 and Y.shape[1] < 100 else 1
-    return X, Y, stratified_kfold(Y, 3, 0, copy_groups(X))[:n_folds]
+    return X, Y, stratified_kfold(Y, 3, seed, copy_groups(X))[:n_folds]
 
 
 def candidates(entry, X, Y, folds):
@@ -86,10 +88,21 @@ def gains(method, rows):
             yield name, candidates(entry, *rows)[0][0] - shipped[0][0]
 
 
+def findings(dataset, method):
+    first = dict(gains(method, validation_rows(dataset, seed=0)))
+    large = [change for change, gain in first.items() if gain > GAIN]
+    if not large:
+        return "no gain"
+    seeds = range(1, REPEATS + 1)
+    others = pd.DataFrame(dict(gains(method, validation_rows(dataset, seed))) for seed in seeds)
+    return ", ".join(
+        f"{change} {first[change]:+.4f} (mean of other splits {others[change].mean():+.4f})"
+        for change in large
+    )
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     for dataset in METHODS["logistic"].entry["designed_on"]:
-        rows = validation_rows(dataset)
         for method in sys.argv[1:] or WIDER_GRIDS:
-            found = [f"{what} {gain:+.3f}" for what, gain in gains(method, rows) if gain > GAIN]
-            print(f"{dataset}, {method}: {', '.join(found) or 'no gain'}", flush=True)
+            print(f"{dataset}, {method}: {findings(dataset, method)}", flush=True)
