@@ -9,7 +9,7 @@ python benchmarks/audit.py [METHOD ...]
 
 import sys
 import warnings
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +52,7 @@ WIDER_GRIDS = {
 }
 
 
+@cache
 def validation_rows(name, seed):
     data = datasets.load(name)
     kept = np.sort(np.random.default_rng(seed).permutation(len(data.Y))[:MAX_ROWS])
