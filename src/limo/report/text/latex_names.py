@@ -14,7 +14,8 @@ class LatexNames:
     def __init__(self, labels: Mapping[str, str], all_names: list[str]) -> None:
         self.labels = labels
         # Longest first, and also those with no label: "Ours" must not be found in "Ours (small)".
-        names = "|".join(map(re.escape, sorted({*labels, *all_names}, key=len, reverse=True)))
+        ordered = sorted({*labels, *all_names}, key=lambda name: (-len(name), name))
+        names = "|".join(map(re.escape, ordered))
         self.whole_names = re.compile(rf"(?<![^\s(])({names})(?=(?:'s)?[.,;:)]*(?:\s|$))")
 
     def name(self, text: str, room: int | None = None) -> str:
