@@ -26,13 +26,17 @@ wildcard_constraints:
 include: "workflow/rules/common.smk"
 
 
+pathvars:
+    study=study.config.study,
+
+
 rule all:
     input:
-        page=schedule.page,
-        tables=tables_for_snakemakes_report,
-        figures=figures_for_snakemakes_report,
+        page="reports/<study>/report.html",
+        tables=finished_tables,
+        figures=finished_figures,
     params:
-        captions=schedule.captions,
+        captions=captions,
 
 
 include: "workflow/rules/data.smk"
@@ -40,7 +44,3 @@ include: "workflow/rules/train.smk"
 include: "workflow/rules/evaluate.smk"
 include: "workflow/rules/sections.smk"
 include: "workflow/rules/report.smk"
-
-
-with clear_errors():
-    schedule.plan(rules.split.output.splits)

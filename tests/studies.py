@@ -80,9 +80,9 @@ def trained(printed):
 
 
 def files_of(folder):
-    """The content and date of every file under results/ and reports/."""
+    """The content of every result under results/ and reports/."""
     paths = [*folder.glob("results/**/*"), *folder.glob("reports/**/*")]
-    return {p: (p.is_file() and p.read_bytes(), p.stat().st_mtime_ns) for p in paths}
+    return {p: p.read_bytes() for p in paths if p.is_file() and "settings" not in p.parts}
 
 
 def change(folder, **keys):

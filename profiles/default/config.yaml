@@ -1,7 +1,9 @@
 # Snakemake finds this beside the Snakefile, and `limo run` passes it.
-# limo compares settings and code itself, and starts a job by giving it a new input.
-rerun-triggers: [mtime]
-# A file appears only once it is whole, and says itself what made it.
+# limo compares the contents of inputs, so data that has only moved need not start a job.
+rerun-triggers: [mtime, params, code, software-env]
+# A file appears only once it is whole, and says itself what made it. So an older result can stay
+# when a job is killed or fails.
 ignore-incomplete: true
-# Each job that has ended wakes the scheduler once in this time, which is a second by default.
-max-jobs-per-timespan: 100000/1m
+keep-incomplete: true
+# The default solves an integer program each time that a job ends.
+scheduler: greedy

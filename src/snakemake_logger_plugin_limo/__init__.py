@@ -18,7 +18,7 @@ class LogHandler(LogHandlerBase):
 
     def __post_init__(self) -> None:
         from limo.cli.progress import open_display
-        from limo.study.jobs.tasks import PROGRESS_VARIABLE
+        from limo.study.jobs import PROGRESS_VARIABLE
 
         self._display = open_display()
         self._has_begun = self._has_failed_job = self._is_closed = False

@@ -89,20 +89,6 @@ def test_slurm_without_its_plugin_is_one_line(tmp_path, monkeypatch, capsys):
     assert "pip install snakemake-executor-plugin-slurm" in line
 
 
-@pytest.mark.parametrize(
-    ("options", "reason"),
-    [
-        ("--cache", "use the config's `reuse`"),
-        ("--list-changes code", "Use --dry-run"),
-        ("--list-params-changes", "Use --dry-run"),
-        ("--rerun-triggers params code", "must include mtime"),
-    ],
-)
-def test_a_flag_that_cannot_work_is_refused_with_the_reason(tmp_path, capsys, options, reason):
-    assert main(["run", str(write_study(tmp_path)), *options.split()]) == 2
-    assert reason in capsys.readouterr().err
-
-
 def test_a_missing_workflow_profile_is_refused(tmp_path, capsys):
     study = str(write_study(tmp_path))
     assert main(["run", study, "--workflow-profile", str(tmp_path / "absent"), "-n"]) == 2

@@ -153,11 +153,12 @@ def test_a_slow_failure_to_connect_is_not_retried(tmp_path, monkeypatch, waits):
 
 
 @pytest.mark.parametrize("status", [429, 503])
-def test_a_busy_server_gets_the_wait_that_it_asks_for(server, tmp_path, waits, status):
+def test_a_busy_server_gets_the_wait_that_it_asks_for(server, tmp_path, waits, caplog, status):
     date = formatdate(time.time() + 30, usegmt=True)
-    server.faults = [(status, "7"), (status, date), (status, "60")]
+    server.faults = [(status, "600"), (status, date), *[(status, "7")] * 6]
     assert fetch(tmp_path).read_bytes() == CONTENT
-    assert waits == [7, pytest.approx(29, abs=3), 60]
+    assert sum(waits) == pytest.approx(600 + 29 + 42, abs=3)
+    assert [message[-5:] for message in caplog.messages[:3]] == ["10:00", " 9:50", " 9:40"]
 
 
 @pytest.mark.parametrize("header", [None, "soon"])
@@ -165,11 +166,18 @@ def test_a_server_that_stays_busy_gets_growing_waits(server, tmp_path, waits, he
     server.faults = [(429, header)] * 9
     with pytest.raises(OSError, match="429: the server is busy"):
         fetch(tmp_path)
-    assert (waits, len(server.requests)) == ([0, 4, 8, 16], 5)
+    assert (sum(waits), len(server.requests)) == (28, 5)
 
 
-def test_a_long_wait_is_named_and_not_taken(server, tmp_path, waits):
-    server.faults = [(429, "3600")]
-    with pytest.raises(OSError, match="a wait of 3,600 s"):
+@pytest.mark.parametrize(
+    ("asked", "waited"), [(["3600"], 0), (["900", "3600"], 900), (["500"] * 2, 500)]
+)
+def test_past_fifteen_minutes_the_error_says_when_to_try_again(
+    server, tmp_path, waits, asked, waited
+):
+    server.faults = [(429, seconds) for seconds in asked]
+    with pytest.raises(
+        OSError, match=rf"a wait of {int(asked[-1]):,} s; try again after \d\d:\d\d"
+    ):
         fetch(tmp_path)
-    assert (waits, len(server.requests)) == ([], 1)
+    assert (sum(waits), len(server.requests)) == (waited, len(asked))

@@ -40,7 +40,6 @@ def check_study(folder):
     assert "Nothing to be done" in run(study)
     assert files_of(folder) == before
 
-    # An edit is noticed, although Snakemake's own checks are off.
     data = folder / "one.csv"
     data.write_text("".join(data.read_text().splitlines(keepends=True)[:-1]))
     assert jobs(run(study, "--dry-run"))["train"] == len(METHODS)

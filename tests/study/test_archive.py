@@ -8,7 +8,7 @@ from limo.measures.records import MEASURES, THRESHOLDED
 from limo.store import archive
 from limo.store.data import read_data, read_splits
 from limo.store.scores import StoredScores, add_outputs
-from limo.study.jobs.tasks import Evaluate
+from limo.study.jobs.tasks import Evaluate, ScoredMethod
 from limo.study.stages import evaluate
 from limo.training.outputs import Outputs
 from limo.training.recipe import Measures, Thresholds
@@ -57,17 +57,17 @@ def test_version_1_files_open_and_give_their_results_again(tmp_path):
     inputs = [VERSION_1 / f"{kind}.npz" for kind in ("data", "splits", "scores")]
     assert read_data(inputs[0])[0].shape == (60, 4)
     assert list(StoredScores(inputs[2]).fits) == [0, 1]
+    thresholds = Thresholds(dict.fromkeys(THRESHOLDED, "authors"), 0)
     task = Evaluate(
-        **dict(zip(("data", "splits", "scores"), inputs, strict=True)),
+        data=inputs[0],
+        splits=inputs[1],
+        scores={"limo/0-1": inputs[2]},
         evaluation=tmp_path / "new.npz",
         dataset="toy",
-        method="limo",
-        thresholds=Thresholds(dict.fromkeys(THRESHOLDED, "authors"), 0),
-        all_families=False,
+        methods={"limo": ScoredMethod("limo", thresholds, False, "training")},
         measures=Measures(list(MEASURES), {}, 0),
-        assumed_threshold_scores="training",
     )
-    evaluate.run_together([task])
+    evaluate.run(task)
     expected = read_csv(VERSION_1 / "results.csv").set_index(["split", "measure"]).value.to_dict()
     for path in (VERSION_1 / "evaluation.npz", tmp_path / "new.npz"):
         rows = archive.Reader(path, "evaluation").meta["tables"]["results"]

@@ -2,7 +2,6 @@
 
 import importlib
 import os
-import subprocess
 import sys
 import tempfile
 from importlib.machinery import SourceFileLoader
@@ -10,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from limo.study.jobs.encoding import decode, encode
 from limo.study.jobs.identity.code import CodeChecker
 from limo.study.jobs.identity.modules import is_users
 from limo.study.jobs.identity.recorder import CodeRecorder
 from limo.study.jobs.identity.syntax import source_hash
-from limo.study.jobs.report_tasks import Rank
-from limo.study.jobs.tasks import Job, UserCode
+from limo.study.jobs.settings import read_settings, write_settings
+from limo.study.jobs.tasks import Task, Train, UserCode
+from limo.training.recipe import Training
 
 SAMPLE = b"""
 import os.path as p
@@ -59,7 +58,7 @@ def test_only_what_code_does_changes_its_hash(one, other, same):
     "loading",
     [
         "import importlib; importlib.import_module('hid' + 'den')",
-        "def only_in_a_worker():\n    import hidden",
+        "import os\nif not os.fork(): import hidden; os._exit(0)\nos.wait()",
         "import sys; sys.path.insert(0, __file__[:-15] + '/lib'); import aside",
     ],
 )
@@ -71,7 +70,7 @@ def test_a_module_counts_however_it_is_imported(tmp_path, monkeypatch, loading):
     (tmp_path / "study/entry.py").write_text(loading)
     monkeypatch.syspath_prepend(tmp_path / "study")
     user_code = UserCode(tmp_path / "study", ["entry.py:Model"])
-    recorder = CodeRecorder(user_code)
+    recorder = CodeRecorder(Task(user_code=user_code))
     with recorder.watching():
         importlib.import_module("entry")
     code = recorder.code()
@@ -87,8 +86,9 @@ def test_a_link_that_points_elsewhere_is_a_change_and_generated_code_is_none(tmp
         (tmp_path / f"{name}.py").write_text(f"NAME = {name!r}")
     (link := tmp_path / "linked.py").symlink_to("first.py")
     user_code = UserCode(tmp_path, ["linked.py:NAME"])
-    recorder = CodeRecorder(user_code)
+    recorder = CodeRecorder(Task(user_code=user_code))
     with recorder.watching(), tempfile.NamedTemporaryFile(suffix=".py") as generated:
+        link.read_text()
         SourceFileLoader("generated", generated.name).get_code("generated")
     code = recorder.code()
     assert changed(code, user_code) is None
@@ -103,7 +103,7 @@ def test_the_users_kernels_never_come_from_numbas_cache(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     for value in (1, 2):
         (tmp_path / "constants.py").write_text(f"K = {value}")
-        with CodeRecorder(UserCode(tmp_path, ["kernels.f"])).watching():
+        with CodeRecorder(Task(user_code=UserCode(tmp_path, ["kernels.f"]))).watching():
             assert importlib.import_module("kernels").f() == value
         del sys.modules["kernels"], sys.modules["constants"]
 
@@ -112,19 +112,17 @@ def test_a_file_counts_if_it_is_read_or_looked_for_and_not_if_the_job_wrote_it(t
     for name in ("read", "counter"):
         (tmp_path / name).write_text("1")
     user_code = UserCode(tmp_path, [])
-    recorder = CodeRecorder(user_code)
+    recorder = CodeRecorder(Task(user_code=user_code))
     with recorder.watching():
         (tmp_path / "read").read_text()
         (tmp_path / "counter").write_text((tmp_path / "counter").read_text() + "1")
         with pytest.raises(FileNotFoundError):
             (tmp_path / "optional").read_text()
-        subprocess.run(["touch", tmp_path / "by-a-program"], check=True)
-        (tmp_path / "by-a-program").read_text()
         Path("/proc/cpuinfo" if sys.platform == "linux" else os.devnull).read_text()
     code = recorder.code()
     assert set(code.files) == {"read", "optional"} and changed(code, user_code) is None
     (tmp_path / "optional").write_text("now there")
-    assert changed(code, user_code) == "optional changed"
+    assert changed(code, user_code) == "optional is new"
 
 
 def test_an_installed_package_is_the_users_if_it_is_local_or_named(tmp_path):
@@ -139,10 +137,17 @@ def test_an_installed_package_is_the_users_if_it_is_local_or_named(tmp_path):
     assert not is_users(Path(os.__file__).resolve(), [])
 
 
-def test_a_job_keeps_its_types_and_keys_that_are_numbers():
-    job = Job(
-        [Rank(results=Path("a"), directions={}, summary=Path("b"), ranks=Path("c"), report=Path())],
-        Path("log"),
+def test_a_settings_file_keeps_types_and_keys_that_are_numbers(tmp_path):
+    params = {"class_weight": {0: 1, 1: 5.0}, "small": 1e-5, "texts": ["1e-3", "no", "é\n", "010"]}
+    task = Train(
+        **dict.fromkeys(("data", "splits", "scores"), Path("a b")),
+        dataset="1",
+        seed=0,
+        split_numbers=[0],
+        method=Training("null", {"estimator": "m.py:M", "params": params}, [[]], None, 3, None),
+        group_duplicates=True,
+        one_inner_fold=False,
+        user_code=UserCode(tmp_path, ["m.py:M"]),
     )
-    params = [{"class_weight": {0: 1, 1: {"__path__": 5}}}]
-    assert decode(encode([job, params])) == [job, params]
+    write_settings(tmp_path / "settings.yaml", task, "a\nreason")
+    assert repr(read_settings(tmp_path / "settings.yaml")) == repr(task)

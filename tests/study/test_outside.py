@@ -13,8 +13,8 @@ from limo.store.data import read_data, read_splits
 from limo.study.config.yaml_file import read_yaml
 from limo.study.jobs.graph import JobGraph
 from limo.study.jobs.plan import JobKey
-from limo.study.jobs.preview import data_and_splits
 from limo.study.outside.check import check_outside_files
+from limo.study.outside.preview import data_and_splits
 from limo.study.stages.import_scores import read_outputs
 from limo.study.study import load_study
 
@@ -45,7 +45,7 @@ def labels_of(folder, split):
 def imported(folder):
     graph = JobGraph(study(folder))
     check_outside_files(graph)
-    (task,) = graph.tasks[JobKey("import_scores", ("toy", "theirs", "0-1"))]
+    task = graph.tasks[JobKey("import_scores", ("toy", "theirs", "0-1"))]
     with data_and_splits(graph.study, "toy") as (data, splits):
         return dict(read_outputs(replace(task, data=data, splits=splits)))
 

@@ -18,7 +18,7 @@ from limo.datasets.dataset import with_texts
 from limo.preprocessing.pipeline import preprocess
 from limo.preprocessing.tfidf import Tfidf
 from limo.store.data import read_data, read_splits
-from limo.study.jobs.preview import data_and_splits
+from limo.study.outside.preview import data_and_splits
 from limo.study.study import load_study
 from limo.training.fitting import Split
 from limo.training.training import train

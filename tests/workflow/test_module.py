@@ -58,8 +58,8 @@ def test_with_both_prefixes_a_forced_rule_rebuilds_the_tables(tmp_path, monkeypa
     write_study(
         tmp_path, study="study", methods=[{"name": "mine", "estimator": "own.py:LeastSquares"}]
     )
-    # No hash covers the environment, so only force gives the new numbers.
-    signed = OWN_MODEL.replace("return X @", "return int(os.environ['SIGN']) * X @")
+    # The source does not name the variable, so only force gives the new numbers.
+    signed = OWN_MODEL.replace("return X @", "return int(os.getenv('ngis'[::-1].upper())) * X @")
     (tmp_path / "own.py").write_text(f"import os\n{signed}")
     with_prefix = SNAKEFILE.replace(
         "    config: config\n", '    config: config\n    prefix: "out"\n'

@@ -11,7 +11,7 @@ from limo._csv import read_csv
 from limo.store.archive import Reader
 from limo.store.split_table import read_split_table
 from limo.study.config.yaml_file import read_yaml
-from limo.study.jobs.preview import data_and_splits
+from limo.study.outside.preview import data_and_splits
 from limo.study.study import load_study
 
 

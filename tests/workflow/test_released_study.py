@@ -24,13 +24,13 @@ def old(tmp_path):
 
 def test_it_reruns_to_the_same_numbers(old):
     printed = run(old / "study.yaml", "rank")
-    assert "use `limo adopt` first" in printed and len(trained(printed)) == 4
+    assert "run it with --touch first" in printed and len(trained(printed)) == 4
     assert result_tables(old) == result_tables(FINISHED)
 
 
 def test_its_scores_are_reported_without_retraining(old):
-    assert main(["adopt", str(old / "study.yaml")]) == 0
-    run(old / "study.yaml", "rank")
+    run(old / "study.yaml", "rank", "--touch")
+    assert not trained(run(old / "study.yaml", "rank"))
     assert result_tables(old) == result_tables(FINISHED)
     report = old / "reports/study"
     # A new fit would have another time.
@@ -47,22 +47,19 @@ def test_its_scores_are_reported_without_retraining(old):
 
 
 @pytest.mark.parametrize(
-    ("edit", "status", "said"),
+    ("edit", "kept"),
     [
-        (lambda at: write_data(at / "toy.csv", 5), 1, "its data or its splits have changed"),
-        (lambda at: change(at, seed=1), 2, "were made with seed 0"),
-        (
-            lambda at: change(at, methods=["br", {"name": "limo", "params": {"epochs": 2}}]),
-            1,
-            "limo/0-1.npz will be trained again: the method's settings have changed\n"
-            "Files of scores: 1 adopted, 1 refused.",
-        ),
+        (lambda at: write_data(at / "toy.csv", 5), set()),
+        (lambda at: change(at, seed=1), set()),
+        (lambda at: change(at, methods=["br", {"name": "limo", "params": {"epochs": 2}}]), {"br"}),
     ],
 )
-def test_scores_of_other_data_or_settings_are_not_adopted(old, capsys, edit, status, said):
+def test_scores_of_other_data_or_settings_are_not_accepted(old, edit, kept):
     edit(old)
-    assert main(["adopt", str(old / "study.yaml")]) == status
-    assert said in "".join(capsys.readouterr())
+    run(old / "study.yaml", "rank", "--touch")
+    assert {"br", "limo"} - {
+        key.wildcards[1] for key in outdated(old) if key.rule == "train"
+    } == kept
 
 
 def test_a_study_of_0_2_0_is_kept_by_touch_and_loses_no_file(tmp_path):
@@ -70,7 +67,7 @@ def test_a_study_of_0_2_0_is_kept_by_touch_and_loses_no_file(tmp_path):
     old = shutil.copytree(finished, tmp_path / "old")
     assert len(trained(run(old / "study.yaml", "rank", "--dry-run"))) == 3
     run(old / "study.yaml", "rank", "--touch")
-    assert jobs(run(old / "study.yaml", "rank")) == {"collect": 1, "rank": 1}
+    assert jobs(run(old / "study.yaml", "rank")) == {"evaluate": 1, "collect": 1, "rank": 1}
     assert result_tables(old) == result_tables(finished) and outdated(old) == []
     report = old / "reports/study"
     assert "the scores of tuned" in str(

@@ -21,6 +21,7 @@ from limo._csv import read_csv
 from limo.study.jobs.identity import code
 
 pytestmark = pytest.mark.xdist_group("workflow")
+METHODS = ["limo", {"name": "mine", "estimator": "own.py:LeastSquares"}]
 
 
 def would_run(folder, **process):
@@ -69,7 +70,7 @@ def test_a_new_threshold_retrains_nothing(copy):
 
 
 def test_new_measures_and_labels_retrain_nothing(copy):
-    change(copy, methods=[{"name": "limo", "label": "LIMO"}])
+    change(copy, methods=[{"name": "limo", "label": "LIMO"}, METHODS[1]])
     assert [key.rule for key in outdated(copy)] == ["collect", "rank"]
     change(copy, measures=["jaccard", "psp_at_3"], zero_division=1)
     assert [key.rule for key in outdated(copy)] == ["evaluate", "collect", "rank"]
@@ -87,21 +88,18 @@ def test_editing_the_users_file_retrains_that_method_alone_and_a_comment_nothing
     (copy / "own.py").write_text(OWN_MODEL.replace("ridge=1.0", "ridge=2.0"))
     assert retrained(copy) == {("toy", "mine")}
     printed = would_run(copy)
-    assert re.search(r"reason: Updated input files: \S+/own.py changed", printed)
+    assert "Out of date, as own.py changed: train toy mine 0-1" in printed
     assert "Forced" not in printed
 
 
 @pytest.mark.slow
-def test_a_file_that_reads_as_the_same_numbers_retrains_nothing_unless_forced(copy):
+def test_a_forced_file_is_made_again_and_a_plain_run_then_follows_it(copy):
     scores = copy / "results/study/scores/toy/mine/0-1.npz"
     before = scores.read_bytes()
-    (copy / "toy.csv").write_text((copy / "toy.csv").read_text().replace("x0", "renamed"))
-    run(copy / "study.yaml", "rank")
-    assert scores.read_bytes() == before and outdated(copy) == []
-    printed = run(copy / "study.yaml", "rank", "--forcerun", str(scores.relative_to(copy)))
-    assert jobs(printed) == {"train": 1, "evaluate": 1, "collect": 1, "rank": 1}
+    assert jobs(run(copy / "study.yaml", str(scores.relative_to(copy)), "--force")) == {"train": 1}
     # The fit times in it differ.
     assert scores.read_bytes() != before
+    assert jobs(run(copy / "study.yaml", "rank")) == {"evaluate": 1, "collect": 1, "rank": 1}
 
 
 @pytest.mark.parametrize(
@@ -112,6 +110,10 @@ def test_a_file_that_reads_as_the_same_numbers_retrains_nothing_unless_forced(co
         ("measures/records.py", {("toy", "limo")}, True),
         ("measures/ranking.py", set(), True),
         ("report/writing.py", set(), False),
+        ("cli/job.py", set(), False),
+        ("cli/__init__.py", set(), False),
+        ("__init__.py", set(), False),
+        ("store/written.py", set(), False),
         ("models/gfm.py", set(), False),
     ],
 )

@@ -118,7 +118,11 @@ def test_a_minimal_copy_leaves_figures_and_choices_to_the_page(folder):
     whole, minimal = folder / "figures", folder / "minimal"
     rebuild(folder / "reports/first", whole)
     sources = [*whole.iterdir(), *whole.glob("data/*")]
-    publish.run(Publish(sources=sources, report=whole, target=minimal, extent="minimal"))
+    publish.run(
+        Publish(
+            sources=sources, provenance=whole / "provenance.json", target=minimal, extent="minimal"
+        )
+    )
     assert not list(minimal.glob("figures/*"))
     assert (minimal / "report.html").read_bytes() == (whole / "report.html").read_bytes()
     page = (minimal / "README.md").read_text()
@@ -138,7 +142,11 @@ def test_a_compact_copy_is_rebuilt_compared_and_reused_like_the_whole(folder, mo
     rebuild(folder / "reports/first", whole, tables_only=True)
     monkeypatch.setattr(publish, "_LARGEST_PLAIN_TABLE", 0)
     sources = [whole / "tables", *whole.glob("[!.]*.*"), *whole.glob("data/*")]
-    publish.run(Publish(sources=sources, report=whole, target=compact, extent="compact"))
+    publish.run(
+        Publish(
+            sources=sources, provenance=whole / "provenance.json", target=compact, extent="compact"
+        )
+    )
     assert {path.suffix for path in compact.glob("tables/*")} == {".tex"}
     assert {path.suffix for path in compact.glob("data/*")} == {".gz"}
 

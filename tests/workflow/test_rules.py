@@ -6,6 +6,7 @@ import os
 import pty
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -79,12 +80,15 @@ def test_a_flag_gives_snakemakes_own_output(tmp_path):
     assert "rule prepare:" in run(write_study(tmp_path), "--until", "prepare", "--full-output")
 
 
-def test_the_scheduler_rests_until_a_job_ends(tmp_path):
-    (tmp_path / "slow.py").write_text(f"import time\ntime.sleep(1.2)\n{OWN_MODEL}")
-    methods = [{"name": name, "estimator": "slow.py:LeastSquares"} for name in ("a", "b")]
-    config = write_study(tmp_path, methods=methods)
-    printed = run(config, "--until", "train", "--cores", "1", "--verbose")
-    assert 0 < printed.count("Ready jobs:") <= jobs(printed).total()
+def test_the_scheduler_is_left_with_no_timer_that_wakes_it(fresh):
+    limo = (PACKAGE.parents[1] / "Snakefile").as_posix()
+    count = "sum(isinstance(t, threading.Timer) for t in threading.enumerate())"
+    script = (
+        f"import threading\nfrom snakemake import cli\ntry: cli.main()\nfinally: print({count})"
+    )
+    options = ["--until", "split", "-s", limo, "--configfile", "study.yaml", "-c1"]
+    printed = subprocess.check_output([sys.executable, "-c", script, *options], cwd=fresh)
+    assert printed.split() == [b"0"] and (fresh / "results/study/splits/toy.npz").exists()
 
 
 def test_a_linear_model_that_memorises_its_rows_is_warned_of(tmp_path):

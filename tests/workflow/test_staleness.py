@@ -41,9 +41,9 @@ from limo.study.study import load_study
 from limo.study.config.yaml_file import read_yaml
 
 config = Path("study.yaml")
-for key, tasks in plan_jobs(load_study(read_yaml(config), [config], check=False)).items():
+for key, task in plan_jobs(load_study(read_yaml(config), [config], check=False)).items():
     stage = import_module(f"limo.study.stages.{key.rule}")
-    stage.run_together(tasks) if key.rule == "evaluate" else stage.run(*tasks)
+    stage.run(task)
     if key.rule == "rank":
         break
 """
@@ -214,12 +214,13 @@ def test_new_tables_never_stand_beside_an_old_page(study):
     assert "report.html" not in printed
 
 
-def test_a_dry_run_changes_no_file(study):
+def test_a_dry_run_with_other_settings_changes_no_result_and_leaves_no_trace(study):
     shutil.rmtree(study / ".snakemake")
-    change(study, seed=3)
     before = files_of(study)
-    assert "rule train" in run(study / "study.yaml", "--dry-run")
+    printed = run(study / "study.yaml", "--dry-run", "--config", "seed=3")
+    assert "rule train" in printed and "as the setting seed changed: split toy" in printed
     assert files_of(study) == before
+    assert "Nothing to be done" in run(study / "study.yaml")
 
 
 def interrupt(folder, rng):

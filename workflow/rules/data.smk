@@ -1,82 +1,69 @@
-# Ahead of all training, so that a bad file stops the study early.
-FIRST = 10**9
-
-download_jobs = schedule.stage("download")
-
-
 rule download:
     """Copy a public file from the cache, a mirror or its pinned URL."""
     input:
-        changes=download_jobs.changes,
+        settings="results/<study>/settings/download/{dataset}/{file}.yaml",
     output:
-        raw=kept(paths.raw()),
+        raw=update("results/<study>/raw/{dataset}/{file}"),
     log:
-        paths.log("download", "{dataset}", "{file}"),
+        "results/<study>/logs/download/{dataset}/{file}.log",
     priority: FIRST
     localrule: True
     resources:
         mem_mb=300,
         runtime=30,
     params:
-        sha256=download_jobs.setting("sha256"),
-        job=download_jobs.job,
+        limo=limo,
     shell:
-        RUN
-
-
-prepare_jobs = schedule.stage("prepare")
+        "{params.limo} job download --settings {input.settings:q} --log {log:q}"
+        " --copy {output.raw:q}"
 
 
 rule prepare:
     """Parse a dataset's files."""
     input:
-        parts=prepare_jobs.files("parts"),
-        label_files=prepare_jobs.files("label_files"),
-        weak_file=prepare_jobs.files("weak_file"),
-        changes=prepare_jobs.changes,
+        parts=jobs.files("prepare", "parts"),
+        label_files=jobs.files("prepare", "label_files"),
+        weak_file=jobs.files("prepare", "weak_file"),
+        settings="results/<study>/settings/prepare/{dataset}.yaml",
     output:
-        data=kept(paths.data()),
+        data=update("results/<study>/data/{dataset}.npz"),
     log:
-        paths.log("prepare", "{dataset}"),
+        "results/<study>/logs/prepare/{dataset}.log",
+    benchmark:
+        "results/<study>/benchmarks/prepare/{dataset}.tsv"
     priority: FIRST
     resources:
         mem_mb=requests.memory,
         runtime=requests.runtime,
     params:
-        labels=prepare_jobs.setting("labels"),
-        options=prepare_jobs.setting("options"),
-        job=prepare_jobs.job,
+        limo=limo,
     shell:
-        RUN
-
-
-split_jobs = schedule.stage("split")
+        "{params.limo} job prepare --settings {input.settings:q} --log {log:q}"
+        " --parts {input.parts:q} --label-files {input.label_files:q}"
+        " --weak-file {input.weak_file:q} --data {output.data:q}"
 
 
 rule split:
     """Choose the test rows of each split."""
     input:
-        data=split_jobs.files("data"),
-        authors_file=split_jobs.files("authors_file"),
-        split_files=split_jobs.files("split_files"),
-        split_table=split_jobs.files("split_table"),
-        changes=split_jobs.changes,
+        data=jobs.files("split", "data"),
+        authors_file=jobs.files("split", "authors_file"),
+        split_files=jobs.files("split", "split_files"),
+        split_table=jobs.files("split", "split_table"),
+        settings="results/<study>/settings/split/{dataset}.yaml",
     output:
-        splits=kept(paths.splits()),
+        splits=update("results/<study>/splits/{dataset}.npz"),
     log:
-        paths.log("split", "{dataset}"),
+        "results/<study>/logs/split/{dataset}.log",
     priority: FIRST
     localrule: True
     resources:
         mem_mb=requests.memory,
         runtime=10,
     params:
-        kind=split_jobs.setting("kind"),
-        n_splits=split_jobs.setting("count"),
-        test_share=split_jobs.setting("test_share"),
-        group_duplicates=split_jobs.setting("group_duplicates"),
-        weakenings=split_jobs.setting("weakenings"),
-        seed=split_jobs.setting("seed"),
-        job=split_jobs.job,
+        limo=limo,
     shell:
-        RUN
+        "{params.limo} job split --settings {input.settings:q} --log {log:q}"
+        " --data {input.data:q} --authors-file {input.authors_file:q}"
+        " --split-files {input.split_files:q} --split-table {input.split_table:q}"
+        " --splits {output.splits:q}"

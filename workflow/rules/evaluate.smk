@@ -1,100 +1,97 @@
-evaluate_jobs = schedule.stage("evaluate")
-
-
 rule evaluate:
     """Threshold and measure the scores of all methods on one dataset."""
     input:
-        data=evaluate_jobs.files("data"),
-        splits=evaluate_jobs.files("splits"),
-        scores=evaluate_jobs.files("scores"),
-        changes=evaluate_jobs.changes,
+        data=prepared_data,
+        splits="results/<study>/splits/{dataset}.npz",
+        scores=jobs.files("evaluate", "scores"),
+        settings="results/<study>/settings/evaluate/{dataset}.yaml",
     output:
-        flag=touch(paths.evaluated()),
+        evaluation=update("results/<study>/evaluation/{dataset}/methods.npz"),
     log:
-        paths.log("evaluate", "{dataset}"),
+        "results/<study>/logs/evaluate/{dataset}.log",
+    benchmark:
+        "results/<study>/benchmarks/evaluate/{dataset}.tsv"
     priority: FIRST - 1
     resources:
         mem_mb=requests.memory,
         runtime=requests.evaluation_runtime,
     params:
-        measures=evaluate_jobs.setting("measures"),
-        thresholds=evaluate_jobs.setting("thresholds"),
-        job=evaluate_jobs.job,
+        limo=limo,
     shell:
-        RUN
-
-
-reuse_jobs = schedule.stage("reuse")
+        "{params.limo} job evaluate --settings {input.settings:q} --log {log:q}"
+        " --data {input.data:q} --splits {input.splits:q} --scores {input.scores:q}"
+        " --evaluation {output.evaluation:q}"
 
 
 rule reuse:
     """Take results from a finished study."""
     input:
-        tables=reuse_jobs.files("tables"),
-        splits=reuse_jobs.files("splits"),
-        changes=reuse_jobs.changes,
+        tables=jobs.files("reuse", "tables"),
+        splits=jobs.files("reuse", "splits"),
+        settings="results/<study>/settings/reuse.yaml",
     output:
-        evaluation=kept(paths.reused),
+        evaluation=update("results/<study>/evaluation/reused.npz"),
     log:
-        paths.log("reuse"),
+        "results/<study>/logs/reuse.log",
     localrule: True
     resources:
         mem_mb=1000,
         runtime=10,
     params:
-        methods=reuse_jobs.setting("methods"),
-        measures=reuse_jobs.setting("measures"),
-        job=reuse_jobs.job,
+        limo=limo,
     shell:
-        RUN
-
-
-collect_jobs = schedule.stage("collect")
+        "{params.limo} job reuse --settings {input.settings:q} --log {log:q}"
+        " --tables {input.tables:q} --splits {input.splits:q} --evaluation {output.evaluation:q}"
 
 
 rule collect:
     """Gather the evaluations into tables."""
     input:
-        data=collect_jobs.files("data"),
-        splits=collect_jobs.files("splits"),
-        scores=collect_jobs.files("scores"),
-        evaluations=collect_jobs.files("evaluations"),
-        sweep_evaluations=collect_jobs.files("sweep_evaluations"),
-        changes=collect_jobs.changes,
+        data=jobs.files("collect", "data"),
+        splits=jobs.files("collect", "splits"),
+        scores=jobs.files("collect", "scores"),
+        evaluations=jobs.files("collect", "evaluations"),
+        sweep_evaluations=jobs.files("collect", "sweep_evaluations"),
+        settings="results/<study>/settings/collect.yaml",
     output:
-        results=kept(paths.results),
-        details=[kept(path) for path in paths.collected.values() if path != paths.results],
-        provenance=kept(paths.provenance),
+        results=update("reports/<study>/results.csv"),
+        details=[update(f"reports/<study>/data/{name}.csv") for name in DETAIL_TABLES],
+        provenance=update("reports/<study>/provenance.json"),
     log:
-        paths.log("collect"),
+        "results/<study>/logs/collect.log",
     localrule: True
     resources:
         mem_mb=500,
         runtime=10,
     params:
-        job=collect_jobs.job,
+        limo=limo,
     shell:
-        RUN
-
-
-rank_jobs = schedule.stage("rank")
+        "{params.limo} job collect --settings {input.settings:q} --log {log:q}"
+        " --data {input.data:q} --splits {input.splits:q} --scores {input.scores:q}"
+        " --evaluations {input.evaluations:q} --sweep-evaluations {input.sweep_evaluations:q}"
+        " --tables {output.results:q} {output.details:q} --provenance {output.provenance:q}"
 
 
 rule rank:
     """Average over the splits, and rank the methods."""
     input:
-        results=rank_jobs.files("results"),
-        changes=rank_jobs.changes,
+        results="reports/<study>/results.csv",
+        settings="results/<study>/settings/rank.yaml",
     output:
-        summary=report(kept(paths.summary), "../captions/summary.rst", category="Results"),
-        ranks=report(kept(paths.ranks), "../captions/ranks.rst", category="Results"),
+        summary=report(
+            update("reports/<study>/summary.csv"), "../captions/summary.rst", category="Results"
+        ),
+        ranks=report(
+            update("reports/<study>/ranks.csv"), "../captions/ranks.rst", category="Results"
+        ),
     log:
-        paths.log("rank"),
+        "results/<study>/logs/rank.log",
     localrule: True
     resources:
         mem_mb=500,
         runtime=10,
     params:
-        job=rank_jobs.job,
+        limo=limo,
     shell:
-        RUN
+        "{params.limo} job rank --settings {input.settings:q} --log {log:q}"
+        " --results {input.results:q} --summary {output.summary:q} --ranks {output.ranks:q}"

@@ -1,92 +1,91 @@
 report: "../captions/study.rst"
 
 
-tables_jobs = schedule.stage("tables")
-
-
 rule tables:
-    """Write the report's folder `tables`."""
+    """Write the report's folder `tables`. Its list of files stands for that folder."""
     input:
-        sources=tables_jobs.files("sources"),
-        changes=tables_jobs.changes,
+        provenance="reports/<study>/provenance.json",
+        sources=jobs.files("tables", "sources"),
+        settings="results/<study>/settings/tables.yaml",
     output:
-        flag=touch(paths.flag("tables")),
+        listing=update("reports/<study>/.written/tables.json"),
         exports=[
-            kept(paths.report / name) for section in study.sections for name in section.exports
+            update(f"reports/<study>/{name}") for part in study.sections for name in part.exports
         ],
     log:
-        paths.log("tables"),
+        "results/<study>/logs/tables.log",
     localrule: True
     resources:
         mem_mb=1000,
         runtime=10,
     params:
-        job=tables_jobs.job,
+        limo=limo,
     shell:
-        RUN
-
-
-figures_jobs = schedule.stage("figures")
+        "{params.limo} job tables --settings {input.settings:q} --log {log:q}"
+        " --provenance {input.provenance:q} --sources {input.sources:q} --written {output:q}"
 
 
 rule figures:
-    """Write the report's folder `figures`."""
+    """Write the report's folder `figures`. Its list of files stands for that folder."""
     input:
-        sources=figures_jobs.files("sources"),
-        changes=figures_jobs.changes,
+        provenance="reports/<study>/provenance.json",
+        sources=jobs.files("figures", "sources"),
+        settings="results/<study>/settings/figures.yaml",
     output:
-        flag=touch(paths.flag("figures")),
+        listing=update("reports/<study>/.written/figures.json"),
     log:
-        paths.log("figures"),
+        "results/<study>/logs/figures.log",
+    benchmark:
+        "results/<study>/benchmarks/figures.tsv"
     localrule: True
+    threads: 4
     resources:
-        mem_mb=1000,
+        mem_mb=2000,
         runtime=10,
     params:
-        job=figures_jobs.job,
+        limo=limo,
     shell:
-        RUN
-
-
-pages_jobs = schedule.stage("pages")
+        "{params.limo} job figures --settings {input.settings:q} --log {log:q}"
+        " --provenance {input.provenance:q} --sources {input.sources:q} --written {output:q}"
 
 
 rule pages:
     """Write the report as HTML and as Markdown."""
     input:
-        sources=pages_jobs.files("sources"),
-        changes=pages_jobs.changes,
+        provenance="reports/<study>/provenance.json",
+        sources=jobs.files("pages", "sources"),
+        settings="results/<study>/settings/pages.yaml",
     output:
-        page=kept(paths.page),
-        readme=kept(paths.readme),
+        page=update("reports/<study>/report.html"),
+        readme=update("reports/<study>/README.md"),
     log:
-        paths.log("pages"),
+        "results/<study>/logs/pages.log",
     localrule: True
     resources:
         mem_mb=1000,
         runtime=10,
     params:
-        job=pages_jobs.job,
+        limo=limo,
     shell:
-        RUN
-
-
-publish_jobs = schedule.stage("publish")
+        "{params.limo} job pages --settings {input.settings:q} --log {log:q}"
+        " --provenance {input.provenance:q} --sources {input.sources:q}"
+        " --written {output.page:q} {output.readme:q}"
 
 
 rule publish:
     """Copy the report to reports/published."""
     input:
-        sources=publish_jobs.files("sources"),
-        changes=publish_jobs.changes,
+        provenance="reports/<study>/provenance.json",
+        sources=jobs.files("publish", "sources"),
+        settings="results/<study>/settings/publish.yaml",
     log:
-        paths.log("publish"),
+        "results/<study>/logs/publish.log",
     localrule: True
     resources:
         mem_mb=300,
         runtime=10,
     params:
-        extent=publish_jobs.setting("extent"),
-        job=publish_jobs.job,
+        limo=limo,
     shell:
-        RUN
+        "{params.limo} job publish --settings {input.settings:q} --log {log:q}"
+        " --provenance {input.provenance:q} --sources {input.sources:q}"

@@ -2,30 +2,26 @@
 
 from limo.report.registry import SECTIONS
 
-
-def minutes_of(computation):
-    return lambda wildcards, attempt: computation.minutes * 2 ** (attempt - 1)
-
-
 for section in [section for section in SECTIONS.values() if section.computation]:
-    section_jobs = schedule.stage(section.name)
 
     rule:
         name:
             section.name
         input:
-            data=section_jobs.files("data"),
-            splits=section_jobs.files("splits"),
-            changes=section_jobs.changes,
+            data=jobs.files(section.name, "data"),
+            splits=jobs.files(section.name, "splits"),
+            settings=f"results/<study>/settings/{section.name}.yaml",
         output:
-            tables=[kept(paths.report / table) for table in section.computation.tables],
+            tables=[update(f"reports/<study>/{table}") for table in section.computation.tables],
         log:
-            paths.log(section.name),
+            f"results/<study>/logs/{section.name}.log",
+        benchmark:
+            f"results/<study>/benchmarks/{section.name}.tsv"
         resources:
             mem_mb=requests.memory,
             runtime=minutes_of(section.computation),
         params:
-            seed=section_jobs.setting("seed"),
-            job=section_jobs.job,
+            limo=limo,
         shell:
-            RUN
+            "{params.limo} job section --settings {input.settings:q} --log {log:q}"
+            " --data {input.data:q} --splits {input.splits:q} --tables {output.tables:q}"

@@ -1,58 +1,51 @@
-train_jobs = schedule.stage("train")
+# Both rules write the same files. A method has a settings file for only one of them.
 
 
 rule train:
     """Fit a method on some splits, and store its scores."""
     input:
-        data=train_jobs.files("data"),
-        splits=train_jobs.files("splits"),
-        changes=train_jobs.changes,
+        data=prepared_data,
+        splits="results/<study>/splits/{dataset}.npz",
+        settings="results/<study>/settings/train/{dataset}/{method}/{splits}.yaml",
     output:
-        scores=kept(paths.scores()),
+        scores=update("results/<study>/scores/{dataset}/{method}/{splits}.npz"),
     log:
-        paths.log("train", "{dataset}", "{method}", "{splits}"),
-    wildcard_constraints:
-        method=schedule.methods(outside=False),
+        "results/<study>/logs/train/{dataset}/{method}/{splits}.log",
+    benchmark:
+        "results/<study>/benchmarks/train/{dataset}/{method}/{splits}.tsv"
     priority: requests.priority
     threads: requests.threads
     resources:
         mem_mb=requests.memory,
         runtime=requests.runtime,
     params:
-        model=train_jobs.setting("method.model"),
-        pipelines=train_jobs.setting("method.pipelines"),
-        tuning=train_jobs.setting("method.tuning"),
-        inner_folds=train_jobs.setting("method.inner_folds"),
-        out_of_fold=train_jobs.setting("method.out_of_fold"),
-        seed=train_jobs.setting("seed"),
-        job=train_jobs.job,
+        limo=limo,
     shell:
-        RUN
-
-
-import_scores_jobs = schedule.stage("import_scores")
+        "{params.limo} job train --settings {input.settings:q} --log {log:q}"
+        " --data {input.data:q} --splits {input.splits:q} --scores {output.scores:q}"
 
 
 rule import_scores:
     """Store the scores of a method that ran outside limo."""
     input:
-        data=import_scores_jobs.files("data"),
-        splits=import_scores_jobs.files("splits"),
-        test_scores=import_scores_jobs.files("test_scores"),
-        train_scores=import_scores_jobs.files("train_scores"),
-        predictions=import_scores_jobs.files("predictions"),
-        changes=import_scores_jobs.changes,
+        data="results/<study>/data/{dataset}.npz",
+        splits="results/<study>/splits/{dataset}.npz",
+        test_scores=jobs.files("import_scores", "test_scores"),
+        train_scores=jobs.files("import_scores", "train_scores"),
+        predictions=jobs.files("import_scores", "predictions"),
+        settings="results/<study>/settings/import_scores/{dataset}/{method}/{splits}.yaml",
     output:
-        scores=kept(paths.scores()),
+        scores=update("results/<study>/scores/{dataset}/{method}/{splits}.npz"),
     log:
-        paths.log("import_scores", "{dataset}", "{method}", "{splits}"),
-    wildcard_constraints:
-        method=schedule.methods(outside=True),
+        "results/<study>/logs/import_scores/{dataset}/{method}/{splits}.log",
     localrule: True
     resources:
         mem_mb=requests.memory,
         runtime=10,
     params:
-        job=import_scores_jobs.job,
+        limo=limo,
     shell:
-        RUN
+        "{params.limo} job import_scores --settings {input.settings:q} --log {log:q}"
+        " --data {input.data:q} --splits {input.splits:q} --test-scores {input.test_scores:q}"
+        " --train-scores {input.train_scores:q} --predictions {input.predictions:q}"
+        " --scores {output.scores:q}"

@@ -5,12 +5,17 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
 
 from limo import __version__
-from limo.cli import adopt, compare, describe, evaluate, init, predict, report, run, splits, train
+
+_COMMANDS = (
+    *("evaluate", "describe", "init", "run", "splits"),
+    *("report", "compare", "train", "predict", "job"),
+)
 
 
-def _build_parser() -> argparse.ArgumentParser:
+def _build_parser(first_word: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="limo",
         description="Measure multi-label predictions, and compare methods in reproducible studies.",
@@ -18,8 +23,9 @@ def _build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"limo {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (evaluate, describe, init, run, splits, report, compare, train, predict, adopt):
-        command.add_parser(commands)
+    # A job depends on the code that it loads, so it loads no other command.
+    for command in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        import_module(f"limo.cli.{command}").add_parser(commands)
     return parser
 
 
@@ -29,12 +35,12 @@ def _show_warning(message: Warning | str, *_place: object, **_more: object) -> N
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status: 2 for bad input."""
-    parser = _build_parser()
-    words = list(sys.argv[1:] if argv is None else argv)
-    arguments, unknown = parser.parse_known_args(words or ["--help"])
-    if unknown and "snakemake_options" not in arguments:
+    words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
+    parser = _build_parser(words[0])
+    arguments, unknown = parser.parse_known_args(words)
+    if unknown and "other_options" not in arguments:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
-    arguments.snakemake_options = unknown
+    arguments.other_options = unknown
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning

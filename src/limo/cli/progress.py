@@ -1,24 +1,25 @@
 """What the terminal shows while a study runs."""
 
+import re
 import sys
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from limo.study.jobs.tasks import CAUSE_PREFIX
+from limo.study.jobs import CAUSE_PREFIX
 
 if TYPE_CHECKING:
     from rich.table import Table
 
-    from limo.study.jobs.rules import Schedule
+    from limo.study.study import Study
 
 MAX_JOBS_SHOWN = 8
 _LAST_LOG_LINES = 5
 
 
-#: That of the study which this process runs. The Snakefile sets it.
-schedule: "Schedule | None" = None
+#: The one that this process runs. The Snakefile sets it.
+study: "Study | None" = None
 
 
 class _Running(NamedTuple):
@@ -45,6 +46,14 @@ def _failure(job: _Running, notes: list[str]) -> str:
         return text[text.rindex(CAUSE_PREFIX) :].strip()
     stopped = f"{CAUSE_PREFIX}the job stopped without giving a cause; it may have run out of memory"
     return "\n".join([f"{stopped} (log: {job.log})", *text.splitlines()[-_LAST_LOG_LINES:], *notes])
+
+
+def _wait(job: _Running) -> str:
+    """The countdown of a download that a server has asked to wait."""
+    with suppress(OSError):
+        if job.log and job.name.startswith("download"):
+            return "".join(re.findall(r"(the server is busy.*)\n\Z", job.log.read_text("utf-8")))
+    return ""
 
 
 class Lines:
@@ -88,7 +97,7 @@ class Lines:
     def conclude(self) -> None:
         from limo.cli.outcome import closing_lines
 
-        for line in closing_lines(schedule.study) if schedule else ():
+        for line in closing_lines(study) if study else ():
             self.say(line)
 
 
@@ -112,8 +121,8 @@ class Bar(Lines):
         view = Table.grid(padding=(0, 2))
         bar = ProgressBar(max(self._total, 1), self._done, width=40)
         view.add_row(bar, f"{self._done}/{self._total} jobs", _clock(now - self._started))
-        for name, start, *_ in running[:MAX_JOBS_SHOWN]:
-            view.add_row(f"  {name}", "", _clock(now - start), style="dim")
+        for job in running[:MAX_JOBS_SHOWN]:
+            view.add_row(f"  {job.name}", _wait(job), _clock(now - job.start), style="dim")
         if len(running) > MAX_JOBS_SHOWN:
             view.add_row(f"  and {len(running) - MAX_JOBS_SHOWN} more", style="dim")
         return view

@@ -11,7 +11,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from limo.study.jobs.flags import read_flags
 from limo.study.paths import snakefile, workflow_folder
 
 _PRINTING_OPTIONS = (
@@ -62,7 +61,7 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--full-output", action="store_true", help="show Snakemake's output, not the progress bar"
     )
-    parser.set_defaults(run=run, snakemake_options=[])
+    parser.set_defaults(run=run, other_options=[])
 
 
 def working_folder(arguments: argparse.Namespace) -> Path:
@@ -93,7 +92,7 @@ def _note_old_scores(scores: Path) -> None:
     if any(map(has_no_origin, scores.glob("*/*/[!.]*.npz"))):
         print(
             f"limo: note: {scores} has scores of limo 0.1.0, which a run trains again. "
-            "To keep them, stop it and use `limo adopt` first.",
+            "To keep them, stop it and run it with --touch first.",
             file=sys.stderr,
         )
 
@@ -136,7 +135,7 @@ def _default_profile() -> Path:
 
 def snakemake_options(arguments: argparse.Namespace) -> list[str]:
     """Snakemake's command line for the study. Each profile overrides those before it."""
-    given, folder = arguments.snakemake_options, working_folder(arguments)
+    given, folder = arguments.other_options, working_folder(arguments)
     profiles, last, options = _split_profiles(given, folder, slurm=arguments.slurm)
     for profile in (str(_default_profile()), *profiles):
         options += ["--profile", profile]
@@ -155,7 +154,7 @@ def run(arguments: argparse.Namespace) -> int:
     from limo.study.config import read_config
     from limo.study.paths import Paths, check_no_braces
 
-    options = arguments.snakemake_options
+    options = arguments.other_options
     if options and not arguments.study.exists():
         raise ValueError(f"{arguments.study} does not exist; the study's file must come first")
     if any(option.startswith("--configfile") for option in options):
@@ -164,11 +163,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise ValueError(
             "--slurm needs Snakemake's plugin: pip install snakemake-executor-plugin-slurm"
         )
-    read_flags(options)
     check_no_braces(arguments.study.absolute())
     # A mistake is reported here in one line, before Snakemake starts.
     paths, folder = Paths(read_config(arguments.study).study), working_folder(arguments)
-    _note_old_scores(folder / paths.work / "scores")
+    if "--touch" not in options:
+        _note_old_scores(folder / paths.work / "scores")
     settle_mirror()
     return _wait_for(subprocess.Popen([*_SNAKEMAKE, *snakemake_options(arguments)]))
 

@@ -2,8 +2,20 @@
 
 import gc
 import sys
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from argparse import Namespace
+from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
 from io import StringIO
+from pathlib import Path
+
+
+def _settings_of(options: list[str]) -> Namespace | None:
+    """What Snakemake makes of `options` and of their profiles."""
+    from snakemake.cli import parse_args
+
+    # The run itself names the profiles, and any fault in the options.
+    with redirect_stdout(StringIO()), redirect_stderr(StringIO()), suppress(Exception, SystemExit):
+        return parse_args(options)[1]
+    return None
 
 
 def with_default_limit(options: list[str]) -> list[str]:
@@ -12,15 +24,36 @@ def with_default_limit(options: list[str]) -> list[str]:
     No profile can hold this default. Beside `jobs`, Snakemake ignores the `--cores` of a local
     run, and `cores` would also cap the threads of a cluster's jobs.
     """
-    from snakemake.cli import parse_args
     from snakemake.utils import available_cpu_count
 
-    # The run itself names the profiles, and any fault in the options.
-    with redirect_stdout(StringIO()), redirect_stderr(StringIO()), suppress(Exception, SystemExit):
-        _, settings = parse_args(options)
-        if not settings.cores and not settings.jobs:
-            return [*options, "--jobs", str(available_cpu_count())]
-    return options
+    settings = _settings_of(options)
+    if settings is None or settings.cores or settings.jobs:
+        return options
+    return [*options, "--jobs", str(available_cpu_count())]
+
+
+def _accept_older_results(settings: Namespace) -> None:
+    from snakemake.cli import parse_config
+    from snakemake.utils import update_config
+
+    from limo.study.config.yaml_file import read_yaml
+    from limo.study.jobs import CAUSE_PREFIX
+    from limo.study.jobs.acceptance import accept_results
+    from limo.study.study import load_study
+
+    file = Path(settings.configfile[-1])
+    try:
+        keys = read_yaml(file)
+        update_config(keys, parse_config(settings.config))
+        with chdir(settings.directory):
+            count = accept_results(load_study(keys, [file], check=False))
+    except (ValueError, OSError) as error:
+        sys.exit(f"{CAUSE_PREFIX}{error}")
+    print(
+        f"limo: {count} older results accepted. The next run makes the report, and whatever has "
+        "new settings or data.",
+        file=sys.stderr,
+    )
 
 
 def main() -> None:
@@ -28,6 +61,9 @@ def main() -> None:
     gc.set_threshold(50_000)
     from snakemake import cli
 
+    settings = _settings_of(sys.argv[1:])
+    if settings and settings.touch and not settings.dryrun:
+        _accept_older_results(settings)
     try:
         cli.main(with_default_limit(sys.argv[1:]))
     finally:

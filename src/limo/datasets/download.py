@@ -1,6 +1,7 @@
 """Checked downloads of the catalog's files."""
 
 import logging
+import math
 import os
 import shutil
 import time
@@ -22,10 +23,11 @@ from limo.datasets.catalog import RemoteFile, remote_file
 _RETRY = Retry(total=2, backoff_factor=0.5)
 _RETRY_WHEN_BUSY = Retry(total=4, backoff_factor=2)
 _BUSY_STATUSES = (429, 503)
-_MAX_WAIT_SECONDS = 60
+_MAX_WAIT_SECONDS, _COUNTDOWN_STEP_SECONDS = 15 * 60, 10
 _CONNECT_SECONDS, _READ_SECONDS = 3, 20
 # A silent server gets no retry after this, so a network that drops packets is given up quickly.
 _RETRY_WITHIN_SECONDS = 5
+_log = logging.getLogger(__name__)
 
 
 class _SourceError(Exception):
@@ -44,8 +46,10 @@ class _BusyError(_SourceError):
             self.seconds = _RETRY.parse_retry_after(response.headers.get("Retry-After", "0"))
         except InvalidHeader:
             self.seconds = 0
-        wait = f", and it asks for a wait of {self.seconds:,.0f} s" if self.seconds else ""
-        super().__init__(f"HTTP status {response.status_code}: the server is busy{wait}")
+        then = time.strftime("%H:%M on %d %B", time.localtime(time.time() + self.seconds + 59))
+        wait = f", and it asks for a wait of {self.seconds:,.0f} s; try again after {then}"
+        busy = f"HTTP status {response.status_code}: the server is busy"
+        super().__init__(busy + (wait if self.seconds else ""))
 
 
 class _CappedFile:
@@ -103,18 +107,27 @@ def _download_once(url: str, remote: RemoteFile, target: Path) -> None:
     _verify(target, remote)
 
 
+def _count_down(seconds: float, file: str) -> None:
+    while seconds > 0:
+        left = divmod(math.ceil(seconds), 60)
+        _log.warning("%s: the server is busy; trying again in %d:%02d", file, *left)
+        time.sleep(min(seconds, _COUNTDOWN_STEP_SECONDS))
+        seconds -= _COUNTDOWN_STEP_SECONDS
+
+
 def _download(url: str, remote: RemoteFile, target: Path) -> None:
     deadline = time.monotonic() + _RETRY_WITHIN_SECONDS
-    faults, refusals = _RETRY, _RETRY_WHEN_BUSY
+    faults, refusals, waited = _RETRY, _RETRY_WHEN_BUSY, 0.0
     while True:
         try:
             return _download_once(url, remote, target)
         except _BusyError as error:
-            if error.seconds > _MAX_WAIT_SECONDS or not refusals.total:
+            if not error.seconds and refusals.total:
+                refusals = refusals.increment()
+            elif not error.seconds or waited + error.seconds > _MAX_WAIT_SECONDS:
                 raise
-            refusals = refusals.increment()
-            logging.getLogger(__name__).warning("%s: %s", _without_password(url), error)
-            time.sleep(error.seconds or refusals.get_backoff_time())
+            waited += (seconds := error.seconds or refusals.get_backoff_time())
+            _count_down(seconds, url.rpartition("/")[2])
         except _SourceError as error:
             given_up = isinstance(error, _NoAnswerError) and time.monotonic() > deadline
             if given_up or not faults.total:

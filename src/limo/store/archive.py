@@ -8,6 +8,7 @@ import json
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from limo._files import atomic_path
 from limo.store.hashes import META, ZIP_ERRORS
 
 #: Raise a version only together with a migration that still reads the older ones.
-FORMAT_VERSIONS = {"data": 3, "splits": 2, "scores": 2, "evaluation": 1}
+FORMAT_VERSIONS = {"data": 3, "splits": 2, "scores": 2, "evaluation": 2}
 
 
 def damaged(path: Path, cause: object) -> ValueError:
@@ -55,8 +56,8 @@ class Reader:
 
     def __init__(self, path: Path, kind: str) -> None:
         self.path = path
-        with self._member(META) as member:
-            self.meta: dict[str, Any] = json.load(member)
+        with self._reading(), zipfile.ZipFile(path) as archive:
+            self.meta: dict[str, Any] = json.loads(archive.read(META))
         if self.meta.get("format") != kind:
             raise damaged(path, f"it holds {self.meta.get('format')}, not {kind}")
         if (version := self.meta["format_version"]) > FORMAT_VERSIONS[kind]:
@@ -67,22 +68,31 @@ class Reader:
             self.meta |= {"copies": None, "test_copies": None}
 
     @contextmanager
-    def _member(self, name: str) -> Iterator[Any]:
-        with self.path.open("rb") as file:
-            try:
-                with zipfile.ZipFile(file) as archive, archive.open(name) as member:
-                    # The CRC is checked at a member's end; nothing is parsed before that.
-                    yield io.BytesIO(member.read())
-            except ZIP_ERRORS as error:
-                raise damaged(self.path, error) from None
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (FileNotFoundError, PermissionError):
+            raise
+        except ZIP_ERRORS as error:
+            raise damaged(self.path, error) from None
+
+    @cached_property
+    def _archive(self) -> zipfile.ZipFile:
+        """It stays open, as opening reads the names of all arrays."""
+        return zipfile.ZipFile(self.path)
 
     def get(self, name: str) -> Any:
         """The array `name`, or None if the file has none."""
-        with zipfile.ZipFile(self.path) as archive:
-            return self[name] if f"{name}.npy" in archive.namelist() else None
+        try:
+            self._archive.getinfo(f"{name}.npy")
+        except KeyError:
+            return None
+        return self[name]
 
     def __getitem__(self, name: str) -> Any:
         import numpy as np
 
-        with self._member(f"{name}.npy") as member:
-            return np.lib.format.read_array(member, allow_pickle=False)
+        with self._reading():
+            # The CRC is checked at a member's end; nothing is parsed before that.
+            content = io.BytesIO(self._archive.read(f"{name}.npy"))
+            return np.lib.format.read_array(content, allow_pickle=False)

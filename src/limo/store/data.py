@@ -1,6 +1,8 @@
 """Stored datasets and splits. docs/workflow.md describes the formats."""
 
+import zipfile
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from limo._arrays import Bools, Indices, Matrix, rows_with_known_cell
 from limo.datasets.dataset import UNKNOWN, with_texts
 from limo.datasets.weak import DROPPED
 from limo.store.archive import Reader, Writer
+from limo.store.hashes import text_hash
 
 
 def add_data(writer: Writer, X: Matrix, Y: Matrix) -> None:
@@ -89,9 +92,16 @@ class SplitData:
         (self._X, self._Y), self._tests = read_data(data), read_splits(splits)
         stored, self._splits = Reader(data, "data"), Reader(splits, "splits")
         self.meta, self._groups = stored.meta, stored.get("groups")
+        self._data = data
 
     def __len__(self) -> int:
         return len(self._tests)
+
+    @cached_property
+    def features_hash(self) -> str:
+        with zipfile.ZipFile(self._data) as archive:
+            checksums = [(item.filename, item.CRC) for item in archive.infolist()]
+        return text_hash(str([item for item in checksums if item[0].startswith(("X", "text"))]))
 
     def training(self, split: int) -> Part:
         """With weak labels, the true ones are no part of it."""

@@ -7,7 +7,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from limo.store.written import file_hash, written_files
+from limo.store.written import LISTS, file_hash, written_files
 
 META, ORIGIN = "meta.json", "origin.json"
 #: What reading a damaged zip file can raise.
@@ -66,12 +66,12 @@ def stamp_of(path: Path) -> dict[str, Any] | None:
 
 
 def content_hash(path: Path, *, arrays_only: bool = False) -> str | None:
-    """The hash of a file, or of limo's files in a report's subfolder. None if there is nothing."""
-    if path.is_dir():
-        files = [file for file in written_files(path.parent) if file.parent == path]
-        return text_hash(json.dumps({file.name: file_hash(file) for file in files}))
+    """The hash of a file, or of all that a report's list names. None if there is no such file."""
     if not path.is_file():
         return None
+    if path.parent.name == LISTS:
+        files = written_files(path.parents[1], path.stem)
+        return text_hash(json.dumps([(file.name, file_hash(file)) for file in files]))
     if path.suffix == ".npz" and (stamp := stamp_of(path)):
         return stamp["content"]["arrays" if arrays_only else "all"]
     return sha256(path)

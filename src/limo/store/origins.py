@@ -9,7 +9,7 @@ from typing import Any
 from limo._files import atomic_path
 from limo.store.hashes import ORIGIN, archive_hashes, stamp_of
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 #: Version 1 has one hash of all settings. It is read as the setting of this name.
 ALL_SETTINGS = "all"
 
@@ -32,10 +32,15 @@ class Code:
     #: The hash of each file of limo's, by its path in the package.
     limo: dict[str, str]
     user: list[UserModule]
-    #: The hash of each other file, by its path from the config's folder. None: it was not there.
+    #: The hash of each other file, or of the names in a folder, by its path from the config's
+    #: folder. None: it was not there.
     files: dict[str, str | None]
     #: The version of each package.
     packages: dict[str, str]
+    #: The hash of each environment variable. None: it was not set.
+    variables: dict[str, str | None] = field(default_factory=dict)
+    #: Whether it ran a program, which may have read any file. None: before version 3.
+    ran_program: bool | None = None
 
 
 @dataclass(frozen=True)

@@ -39,8 +39,12 @@ def file_hash(path: Path) -> str | None:
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:32]
 
 
+def listing_file(folder: Path, part: str) -> Path:
+    return folder / LISTS / f"{part}.json"
+
+
 def _read_listing(folder: Path, part: str) -> _Listing:
-    source = folder / LISTS / f"{part}.json"
+    source = listing_file(folder, part)
     try:
         stored = json.loads(source.read_bytes())
         listing = _Listing(dict(stored["files"]), dict(stored["replaced"]))
@@ -59,7 +63,7 @@ def _read_listing(folder: Path, part: str) -> _Listing:
 
 def _write_listing(folder: Path, part: str, listing: _Listing) -> None:
     content = {"format_version": FORMAT_VERSION, **listing._asdict()}
-    write_text(folder / LISTS / f"{part}.json", json.dumps(content, indent=0) + "\n")
+    write_text(listing_file(folder, part), json.dumps(content, indent=0) + "\n")
 
 
 def _parts(folder: Path) -> list[str]:
@@ -118,6 +122,7 @@ def check_replaceable(folder: Path, part: str, expected: Iterable[Path]) -> None
     """Raise the error of `replacing` before any work, for the files that are known by then."""
     listing = _read_listing(folder, part)
     names = [*listing.files, *(path.relative_to(folder).as_posix() for path in expected)]
+    names = [name for name in names if not name.startswith(LISTS)]
     files: dict[str, str | None] = {name: None for name in names if (folder / name).is_file()}
     _refuse(folder, listing, _in_the_way(folder, listing, files))
 

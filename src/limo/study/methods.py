@@ -1,12 +1,19 @@
 """What a study must know of a method besides its recipe: its description and the user's code."""
 
+import glob
 import json
-from collections.abc import Iterable
+import os
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from limo.study.config import StudyConfig
 from limo.study.jobs.tasks import UserCode
 from limo.study.paths import local_path
-from limo.training.entry import COMMAND, MethodEntry
+from limo.training.entry import MethodEntry
 from limo.training.estimators import locate, references
 from limo.training.outputs import HELD_OUT, TRAINING, UNCHECKED
 from limo.training.recipe import Measures, Training
@@ -31,27 +38,72 @@ def assumed_threshold_scores(method: MethodEntry) -> str:
     return TRAINING if method.estimator.startswith("limo.") and not wraps_another else UNCHECKED
 
 
-def _user_code(named: Iterable[str], folder: Path) -> UserCode | None:
+def _texts(value: Any) -> Iterator[str]:
+    """Every string within `value`, however deep."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping | list):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _texts(item)
+
+
+def _words(method: MethodEntry) -> list[str]:
+    """Whatever may name a file: the words of each call of its command, and its parameters."""
+    words = list(
+        _texts([method.params, method.grid, [step.params for step in method.preprocessing]])
+    )
+    for setting in method.settings if method.command else ():
+        values = method.params | setting
+        for word in shlex.split(str(method.command)):
+            for name, value in values.items():
+                word = word.replace(f"{{{name}}}", str(value))
+            words.append(word.rpartition("=")[2])
+    return [word for word in dict.fromkeys(words) if 0 < len(word) < 250 and "{" not in word]
+
+
+def study_code(config: StudyConfig, folder: Path, ours: Iterable[Path]) -> UserCode:
+    """What the `UserCode` of all tasks has in common. `ours` are limo's files and folders."""
+    entries = config.model_dump(include={"datasets", "methods", "measures"})
+    named = [*_texts(entries), *(word for method in config.methods for word in _words(method))]
+    files = (glob.escape(os.path.normpath(name.partition(":")[0])) for name in named)
+    globs = {re.sub(r"\{\w+\}", "*", name) for name in files if re.search(r"\.\w+$", name)}
+    ignored = [*ours, Path(config.cache).expanduser()]
+    return UserCode(
+        local_path(".", folder),
+        [],
+        ignored=sorted({os.path.relpath(path, folder) for path in ignored}),
+        configured=sorted(name for name in globs if next(glob.iglob(name, root_dir=folder), None)),
+    )
+
+
+def _own(named: Iterable[str], folder: Path) -> list[str]:
     own = []
     for reference in dict.fromkeys(named):
         file, module, _ = locate(reference, folder)
         if file or module.partition(".")[0] not in ("limo", "sklearn"):
             own.append(reference)
-    return UserCode(local_path(".", folder), own) if own else None
+    return own
 
 
-def measures_code(measures: Measures, folder: Path) -> UserCode | None:
-    """The user's functions among `measures`, for a config in `folder`."""
-    return _user_code((measure.function for measure in measures.own.values()), folder)
+def measures_code(measures: Measures, common: UserCode) -> UserCode | None:
+    """The user's functions among `measures`."""
+    own = _own((measure.function for measure in measures.own.values()), common.folder)
+    return replace(common, references=own) if own else None
 
 
-def training_code(training: Training, folder: Path) -> UserCode | None:
-    """What `training` names beyond limo and scikit-learn, for a config in `folder`."""
+def training_code(method: MethodEntry, training: Training, common: UserCode) -> UserCode | None:
+    """What `training` runs beyond limo and scikit-learn."""
     named = list(references([training.model, training.pipelines]))
     if training.tuning:
         named += references(training.tuning.settings)
         named += [measure.function for measure in training.tuning.measures.own.values()]
-    code = _user_code(named, folder)
-    # A command's scripts are the user's too.
-    is_command = training.model["estimator"] == COMMAND
-    return UserCode(local_path(".", folder), []) if is_command and not code else code
+    own = _own(named, common.folder)
+    if not (own or method.command or method.depends_on):
+        return None
+    return replace(
+        common,
+        references=own,
+        words=_words(method),
+        is_command=bool(method.command),
+        depends_on=method.depends_on,
+    )

@@ -7,6 +7,14 @@ from pathlib import Path
 
 import limo
 
+#: No slug has it, so a name in paths shows what a sweep has made it a variant of.
+VARIANT_MARK = "@"
+#: What `collect` writes to a report's `data/`.
+DETAIL_TABLES = (
+    *("calibrated", "families", "margins", "fits"),
+    *("tuning", "validation", "labels", "splits", "datasets", "sweep"),
+)
+
 
 def slug(name: str) -> str:
     """A file name for any name. Unusual ones get a hash, so two never share a file."""
@@ -14,6 +22,11 @@ def slug(name: str) -> str:
         return name
     plain = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:40]
     return f"{plain or 'x'}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+
+def original(key: str) -> str:
+    """The dataset or method that `key` is, or is a variant of."""
+    return key.partition(VARIANT_MARK)[0]
 
 
 def local_path(path: str | Path, folder: Path) -> Path:
@@ -39,7 +52,7 @@ def filled(pattern: str, folder: Path, dataset: str, split: int | None = None) -
 
 
 class Paths:
-    """The files of one study. A part that is left out becomes a wildcard, for the rules."""
+    """The files of one study, as the rules in workflow/rules name them too."""
 
     def __init__(self, study: str, root: Path = Path()) -> None:
         self.root, self.work, self.report = root, root / "results" / study, root / "reports" / study
@@ -50,45 +63,34 @@ class Paths:
         self.summary, self.ranks = self.report / "summary.csv", self.report / "ranks.csv"
         self.tables, self.figures = self.report / "tables", self.report / "figures"
         self.page, self.readme = self.report / "report.html", self.report / "README.md"
-        others = (
-            *("calibrated", "families", "margins", "fits"),
-            *("tuning", "validation", "labels", "splits", "datasets", "sweep"),
-        )
         #: The tables that `collect` writes, by name.
         self.collected = {"results": self.results} | {
-            name: self.report / "data" / f"{name}.csv" for name in others
+            name: self.report / "data" / f"{name}.csv" for name in DETAIL_TABLES
         }
 
-    def raw(self, dataset: str = "{dataset}", file: str = "{file}") -> Path:
+    def raw(self, dataset: str, file: str) -> Path:
         return self.work / "raw" / dataset / file
 
-    def data(self, dataset: str = "{dataset}") -> Path:
+    def data(self, dataset: str) -> Path:
         return self.work / "data" / f"{dataset}.npz"
 
-    def splits(self, dataset: str = "{dataset}") -> Path:
+    def splits(self, dataset: str) -> Path:
         return self.work / "splits" / f"{dataset}.npz"
 
-    def scores(
-        self, dataset: str = "{dataset}", method: str = "{method}", splits: str = "{splits}"
-    ) -> Path:
+    def scores(self, dataset: str, method: str, splits: str) -> Path:
         return self.work / "scores" / dataset / method / f"{splits}.npz"
 
-    def evaluation(self, dataset: str, method: str, splits: str) -> Path:
-        return self.work / "evaluation" / dataset / method / f"{splits}.npz"
+    def evaluation(self, dataset: str) -> Path:
+        return self.work / "evaluation" / dataset / "methods.npz"
 
-    def evaluated(self, dataset: str = "{dataset}") -> Path:
-        """An empty file that stands for all of a dataset's evaluations in the rules."""
-        return self.work / "evaluation" / dataset / "evaluated.flag"
+    def settings(self, rule: str, *wildcards: str) -> Path:
+        return self.work / "settings" / f"{'/'.join([rule, *wildcards])}.yaml"
 
-    def flag(self, rule: str) -> Path:
-        """The same for the report's tables or figures. Snakemake would delete a whole folder."""
-        return self.work / f"{rule}.flag"
+    def benchmark(self, rule: str, *wildcards: str) -> Path:
+        return self.work / "benchmarks" / f"{'/'.join([rule, *wildcards])}.tsv"
 
-    def log(self, rule: str, *wildcards: str) -> Path:
-        return self.work / "logs" / f"{'/'.join([rule, *wildcards])}.log"
-
-    def origin(self, rule: str, *wildcards: str) -> Path:
-        return self.work / "origins" / f"{'/'.join([rule, *wildcards])}.json"
+    def origin(self, rule: str) -> Path:
+        return self.work / "origins" / f"{rule}.json"
 
 
 #: The published studies whose results a wheel holds. pyproject.toml lists their files.

@@ -1,5 +1,6 @@
 """A validated config, with the files that it refers to."""
 
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -26,7 +27,13 @@ class Study:
     Datasets and methods are keyed by their names in paths.
     """
 
-    def __init__(self, config: StudyConfig, folder: Path, root: Path = Path()) -> None:
+    def __init__(
+        self,
+        config: StudyConfig,
+        folder: Path,
+        root: Path = Path(),
+        config_files: Sequence[Path] = (),
+    ) -> None:
         self.config, self.folder, self.paths = config, folder, Paths(config.study, root)
         self.datasets = {slug(entry.name): entry for entry in config.datasets}
         self.methods = {slug(entry.name): entry for entry in config.methods}
@@ -34,7 +41,10 @@ class Study:
             key: find_source(entry, folder, self.paths) for key, entry in self.datasets.items()
         }
         self.measures = config.measure_recipes
-        self.measures_code = methods.measures_code(self.measures, folder)
+        common = methods.study_code(
+            config, folder, [*config_files, self.paths.work, self.paths.report]
+        )
+        self.measures_code = methods.measures_code(self.measures, common)
         self.variants = Variants(config.sweep, self.datasets, self.methods)
         #: With the variants of a sweep.
         self.all_methods = self.methods | self.variants.methods
@@ -44,7 +54,8 @@ class Study:
             if not entry.scores
         }
         self.user_code = {
-            key: methods.training_code(training, folder) for key, training in self.trainings.items()
+            key: methods.training_code(self.all_methods[key], training, common)
+            for key, training in self.trainings.items()
         }
         estimators = tuple(entry.estimator for entry in config.methods)
         self.sections = sections_of(Outline(tuple(config.sections), estimators))
@@ -71,9 +82,13 @@ class Study:
 def _check_own_code(config: StudyConfig, folder: Path) -> None:
     own = [entry for entry in config.methods if not (entry.scores or is_builtin(entry))]
     if own or any(measure.function for measure in config.measures):
+        from unittest.mock import patch
+
         from limo.study.config.check import check_code
 
-        check_code(config, own, folder)
+        # Jobs must not inherit the variables that the user's code sets as it is imported.
+        with patch.dict(os.environ):
+            check_code(config, own, folder)
 
 
 def _check_builtins(study: Study) -> None:
@@ -93,8 +108,18 @@ def _check_builtins(study: Study) -> None:
         check_code(study.config, trained, study.folder)
 
 
-def load_study(config: Mapping[str, Any], files: Sequence[Path], *, check: bool) -> Study:
-    """Validate the merged `config` of `files`, and with `check` also build each own method."""
+def load_study(
+    config: Mapping[str, Any],
+    files: Sequence[Path],
+    *,
+    check: bool,
+    root: Path = Path(),
+    parents_files: Sequence[Path] = (),
+) -> Study:
+    """Validate the merged `config` of `files`, and with `check` also build each own method.
+
+    A workflow that has limo's as a module may have `parents_files` of config, and another `root`.
+    """
     source = Path(files[-1]) if files else None
     for file in files:
         read_yaml(Path(file))
@@ -102,7 +127,7 @@ def load_study(config: Mapping[str, Any], files: Sequence[Path], *, check: bool)
     try:
         if check:
             _check_own_code(parsed, folder)
-        study = Study(parsed, folder)
+        study = Study(parsed, folder, root, [*files, *parents_files])
         if check:
             _check_builtins(study)
     except (ValueError, OSError) as error:

@@ -7,16 +7,8 @@ from limo._names import check_choice
 from limo.datasets.weak import Weakening
 from limo.study.config import DatasetEntry
 from limo.study.config.sweep import Sweep
-from limo.study.paths import slug
+from limo.study.paths import VARIANT_MARK, slug
 from limo.training.entry import MethodEntry
-
-# No slug has it, so a variant's name in paths shows what it is a variant of.
-_MARK = "@"
-
-
-def original(key: str) -> str:
-    """The dataset or method that `key` is, or is a variant of."""
-    return key.partition(_MARK)[0]
 
 
 class Point(NamedTuple):
@@ -53,7 +45,7 @@ class Variants:
             for (kind, value), steps in sweep.weakenings(entry.training_labels).items():
                 key = dataset
                 if steps != entry.training_labels.steps:
-                    key += f"{_MARK}{kind or 'share'}-{value}" if steps else f"{_MARK}clean"
+                    key += VARIANT_MARK + (f"{kind or 'share'}-{value}" if steps else "clean")
                     self.weakenings[key] = steps
                 yield from (Point(kind, str(value), key, method) for method in trained)
 
@@ -63,7 +55,7 @@ class Variants:
         for value in sweep.values:
             for key, method in self._methods.items():
                 if (variant := sweep.variant(method, value)) is not method:
-                    key += _MARK + slug(str(value))
+                    key += VARIANT_MARK + slug(str(value))
                     self.methods[key] = variant
                 yield from (Point("", str(value), dataset, key) for dataset in self._datasets)
         if not self.methods:

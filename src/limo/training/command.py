@@ -6,6 +6,8 @@ import shlex
 import shutil
 import subprocess
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
@@ -44,6 +46,26 @@ def _write(path: Path, **matrices: Matrix) -> None:
 
 def _argument(value: Any) -> str:
     return str(int(value) if isinstance(value, bool) else value)
+
+
+@contextmanager
+def _process_group() -> Iterator[int]:
+    """A group whose processes all end with the block, or with this process if it is killed."""
+    guard = ["sh", "-c", "read line; kill -s KILL 0"]
+    with subprocess.Popen(guard, stdin=subprocess.PIPE, process_group=0) as leader:
+        yield leader.pid
+
+
+def _scores_file(asked: Path) -> Path:
+    """`asked`, or else the one file whose name has another suffix, or one more."""
+    if asked.exists():
+        return asked
+    names = rf"scores(\{asked.suffix})?\.(?!log$|out$)\w+(\.gz)?"
+    found = sorted(path.name for path in asked.parent.iterdir() if re.fullmatch(names, path.name))
+    if len(found) != 1:
+        others = f", and any of {', '.join(found)} could be meant" if found else ""
+        raise ValueError(f"it wrote no file {{scores}}{others}")
+    return asked.with_name(found[0])
 
 
 class Command(MultiLabelClassifier):
@@ -97,21 +119,8 @@ class Command(MultiLabelClassifier):
         if not shutil.which(self.folder.absolute() / program if "/" in program else program):
             raise ValueError(f"the program {program} was not found")
 
-    def _note_scripts(self) -> None:
-        """Open them, as a study runs a job again if a file that it opened has changed."""
-        named = [
-            self.folder / word for word in self._words() if len(word) < 250 and "{" not in word
-        ]
-        scripts = {path for path in named if path.is_file()}
-        # MATLAB finds a function by the name of its file.
-        scripts.update(*(path.parent.glob("*.m") for path in set(scripts) if path.suffix == ".m"))
-        scripts.update(*map(self.folder.glob, self.command["depends_on"]))
-        for path in filter(Path.is_file, scripts):
-            path.open("rb").close()
-
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Keep the rows. The program gets them together with those to score."""
-        self._note_scripts()
         self.training_ = X, np.asarray(y, dtype=np.float64)
         self._last: tuple[Matrix, Floats] | None = None
         return self
@@ -121,25 +130,30 @@ class Command(MultiLabelClassifier):
         # Filled in after the split into words, so that a value is never more than its argument.
         words = [_PLACEHOLDER.sub(lambda m: _argument(values[m[1]]), w) for w in self._words()]
         _log.info("running %s", shlex.join(words))
-        with output.open("wb") as log:
+        with output.open("wb") as log, _process_group() as group:
             process = psutil.Popen(
-                words, cwd=self.folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+                words,
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                process_group=group,
             )
-        try:
-            status = process.wait(self.command["time_limit"])
-        except psutil.TimeoutExpired:
-            for part in (*process.children(recursive=True), process):
-                part.kill()
-            raise ValueError(
-                f"it ran past its time_limit of {self.command['time_limit']:g} s"
-            ) from None
+            try:
+                status = process.wait(self.command["time_limit"])
+            except psutil.TimeoutExpired:
+                # A child may have left the group.
+                for part in (*process.children(recursive=True), process):
+                    with suppress(psutil.NoSuchProcess):
+                        part.kill()
+                raise ValueError(
+                    f"it ran past its time_limit of {self.command['time_limit']:g} s"
+                ) from None
         if status:
             raise ValueError(f"it ended with exit status {int(status)}")
 
-    def _read_scores(self, scratch: Path, n_rows: int) -> Floats:
-        written = next(scratch.glob("scores.*"), None)
-        if written is None:
-            raise ValueError("it wrote no file {scores}")
+    def _read_scores(self, asked: Path, n_rows: int) -> Floats:
+        written = _scores_file(asked)
         names = [f"y{at}" for at in range(self.training_[1].shape[1])]
         expected = Output(Path("the test file"), np.zeros((n_rows, len(names)), bool), names)
         found = read_output(expected, written, "scores", Options(), [])
@@ -157,7 +171,7 @@ class Command(MultiLabelClassifier):
             try:
                 self._run(files, output)
                 self.fit_seconds = time.perf_counter() - start
-                self._last = X, self._read_scores(Path(name), X.shape[0])
+                self._last = X, self._read_scores(files["scores"], X.shape[0])
             except ValueError as error:
                 last = output.read_text(errors="replace").splitlines()[-_LAST_LINES:]
                 said = f"`{self.command['command']}` failed: {error}"

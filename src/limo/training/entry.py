@@ -99,7 +99,8 @@ class MethodEntry(Keys):
         if self.scores is None:
             for key in _OUTSIDE_FILES & self.model_fields_set:
                 raise ValueError(f"`{key}` goes with a file of `scores`")
-            for key in () if self.command else COMMAND_KEYS & self.model_fields_set:
+            commands_own = (COMMAND_KEYS - {"depends_on"}) & self.model_fields_set
+            for key in () if self.command else commands_own:
                 raise ValueError(f"`{key}` goes with a `command`")
             if self.command and self.estimator:
                 raise ValueError("give `estimator` or `command`, not both")

@@ -1,7 +1,10 @@
 """All that a method's scores depend on, as plain records. They hold no default."""
 
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any
+
+# Before Python 3.12, pydantic reads only this one.
+from typing_extensions import TypedDict
 
 
 class Entry(TypedDict):

@@ -9,8 +9,9 @@ keep-going: true
 latency-wait: 60
 max-jobs-per-timespan: 1000/10s
 # As in profiles/default, which `--workflow-profile` replaces.
-rerun-triggers: [mtime]
+rerun-triggers: [mtime, params, code, software-env]
 ignore-incomplete: true
+keep-incomplete: true
 # default-resources:
 #   slurm_account: my-account
 #   slurm_partition: my-partition

@@ -1,48 +1,117 @@
-"""`--touch`: keeps a result although the code, a package or a file that it opened has changed."""
+"""`limo run --touch`: keeps a result although the code, a package or a file has changed."""
 
-from dataclasses import replace
+import json
+from dataclasses import asdict, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
 
 import limo
-from limo.store.archive import damaged
-from limo.store.hashes import ZIP_ERRORS
+from limo.store.archive import Reader, damaged
+from limo.store.hashes import ZIP_ERRORS, archive_hashes, has_no_origin
 from limo.store.origins import Code, Origin, restamp_archive
+from limo.store.provenance import load_provenance
+from limo.study.config import parse_config
 from limo.study.jobs.identity.code import PACKAGE, CodeChecker
+from limo.study.jobs.identity.modules import can_change_result
 from limo.study.jobs.identity.origin import (
     changed_request,
+    input_hashes,
     read_origin,
     settings_hashes,
-    write_origin,
 )
-from limo.study.jobs.identity.recorder import CodeRecorder
-from limo.study.jobs.report_tasks import ReportPart
-from limo.study.jobs.tasks import Task
+from limo.study.jobs.identity.recorder import NO_EFFECT
+from limo.study.jobs.identity.surroundings import Surroundings
+from limo.study.jobs.plan import plan_jobs
+from limo.study.jobs.tasks import Evaluate, MakeSplits, Prepare, Task, Train
+from limo.study.outside.preview import data_and_splits
+from limo.study.study import Study
+from limo.training.entry import training_of
+from limo.training.recipe import Training
 
 # No stored array depends on these.
-_PRESENTATION = ("cli", "paper", "predictor", "report")
+_PRESENTATION = ("paper", "predictor", "report")
 
 
-def _limo_now(checker: CodeChecker) -> dict[str, str]:
-    """All of limo that a job could load, as nobody knows what this one would load today."""
-    names = [file.relative_to(PACKAGE) for file in sorted(PACKAGE.rglob("*.py"))]
-    kept = [name for name in names if name.parts[0] not in _PRESENTATION]
-    return {name.as_posix(): str(checker.hash(PACKAGE / name)) for name in kept}
+def _arrays_hash(path: Path) -> str:
+    try:
+        with ZipFile(path) as archive:
+            return archive_hashes(archive)["arrays"]
+    except ZIP_ERRORS as error:
+        raise damaged(path, error) from None
+
+
+@cache
+def _has_same_rows(study: Study, dataset: str) -> bool:
+    """Whether today's files and config give the stored data and splits."""
+    stored = [study.paths.data(dataset), study.paths.splits(dataset)]
+    if not all(path.exists() for path in stored):
+        return False
+    with data_and_splits(study, dataset) as expected:
+        return list(map(_arrays_hash, expected)) == list(map(_arrays_hash, stored))
+
+
+def _as_json(training: Training) -> Any:
+    # In 0.1.0 the default was false, and its provenance leaves a default out.
+    training = replace(training, out_of_fold=bool(training.out_of_fold))
+    return json.loads(json.dumps(asdict(training), default=str))
+
+
+def _is_reported(task: Train, study: Study, provenance: dict[str, Any]) -> bool:
+    """Whether the old report has the same settings, and the fit times of this very file."""
+    from limo._csv import read_csv
+
+    entries = provenance["config"].get("methods") or [{"name": n} for n in provenance["methods"]]
+    # An entry is noted in full there, with the built-in that it started from.
+    whole = [{key: value for key, value in entry.items() if key != "base"} for entry in entries]
+    config = parse_config({"methods": whole})
+    trainings = [_as_json(training_of(entry, config.measure_recipes)) for entry in config.methods]
+    fits = read_csv(study.paths.collected["fits"]).set_index(["dataset", "method", "split"])
+    errors = [
+        fits["fit_seconds"].get((task.dataset, task.method.name, run["split"]), -1)
+        - run["fit_seconds"]
+        for run in Reader(task.scores, "scores").meta["runs"]
+    ]
+    is_same = provenance["seed"] == task.seed and _as_json(task.method) in trainings
+    return is_same and max(map(abs, errors)) < 6e-5
+
+
+def _origin_from_report(task: Task, study: Study, dataset: str) -> Origin | None:
+    """The results of limo 0.1.0 have no origin, but their report says what made them."""
+    if not (has_no_origin(task.output) and _has_same_rows(study, dataset)):
+        return None
+    provenance = load_provenance(study.paths.report)
+    if isinstance(task, Train) and not _is_reported(task, study, provenance):
+        return None
+    made_by = provenance["versions"] | {"commit": provenance["commit"] or "unknown"}
+    code = Code({"__init__.py": "not noted"}, [], {}, {})
+    return Origin(settings_hashes(task), input_hashes(task), code, made_by)
 
 
 def _code_now(task: Task, origin: Origin, checker: CodeChecker) -> Code:
-    old, user_code = origin.code, task.user_code
-    is_same = all(checker.hash(PACKAGE / name) == noted for name, noted in old.limo.items())
-    names = {*old.packages, *origin.made_by} - {"limo", "python", "commit"}
-    packages = {name: version for name in sorted(names) if (version := checker.version(name))}
-    code = Code(old.limo if is_same else _limo_now(checker), [], {}, packages)
-    if user_code is None:
-        return code
-    modules = CodeRecorder(user_code).code().user
-    for noted in old.user:
-        if len(hashes := checker.hashes_of(noted, user_code)) == 1:
-            modules.append(replace(noted, hash=hashes.pop()))
-    files = {path: checker.hash(user_code.folder / path) for path in old.files}
-    distinct = [module for at, module in enumerate(modules) if module not in modules[:at]]
-    return replace(code, user=distinct, files=files)
+    old, user_code, code = origin.code, task.user_code, Code({}, [], {}, {})
+    if user_code:
+        surroundings = Surroundings(task)
+        if old.ran_program is not False:
+            surroundings.note_program()
+        code = surroundings.code(
+            [user_code.folder / p for module in old.user for p in module.paths]
+        )
+        code.files.update({path: checker.hash(user_code.folder / path) for path in old.files})
+        for noted in old.user:
+            code.user.extend(replace(noted, hash=h) for h in checker.hashes_of(noted, user_code))
+    names = list(old.limo)
+    if any(checker.hash(PACKAGE / name) != noted for name, noted in old.limo.items()):
+        # Nobody knows which of limo's files the job would load today.
+        names = [file.relative_to(PACKAGE).as_posix() for file in sorted(PACKAGE.rglob("*.py"))]
+    for name in names:
+        if not (name.startswith(_PRESENTATION) or NO_EFFECT.fullmatch(name)):
+            code.limo[name] = str(checker.hash(PACKAGE / name))
+    for name in sorted({*old.packages, *origin.made_by} - {"limo", "python", "commit"}):
+        if can_change_result(name, task) and (version := checker.version(name)):
+            code.packages[name] = version
+    return code
 
 
 def _in_brief(change: str, origin: Origin) -> str:
@@ -52,25 +121,26 @@ def _in_brief(change: str, origin: Origin) -> str:
     return "limo's code changed" if before == now else f"limo changed from {before} to {now}"
 
 
-def accept(task: Task, checker: CodeChecker) -> bool:
-    """Mark the result of `task` as up to date, and say whether that was needed and possible.
-
-    Other settings or inputs ask for another result. A report is quick to make again.
-    """
-    origin = None if isinstance(task, ReportPart) or not task.outputs() else read_origin(task)
-    if origin is None or changed_request(task, origin):
-        return False
-    changes = [_in_brief(change, origin) for change in checker.changes(origin.code, task.user_code)]
-    if not changes:
-        return False
-    accepted = list(dict.fromkeys(origin.accepted + changes))
-    code = _code_now(task, origin, checker)
-    origin = replace(origin, settings=settings_hashes(task), code=code, accepted=accepted)
-    if task.origin:
-        write_origin(task, origin)
-        return True
-    try:
-        restamp_archive(task.output, origin)
-    except ZIP_ERRORS as error:
-        raise error if getattr(error, "errno", None) else damaged(task.output, error) from None
-    return True
+def accept_results(study: Study) -> int:
+    """Mark as up to date, and count, the results whose settings and inputs are the same."""
+    checker, count = CodeChecker(), 0
+    for key, task in plan_jobs(study).items():
+        # The other jobs are quick, and no training follows them.
+        if not isinstance(task, Prepare | MakeSplits | Train | Evaluate):
+            continue
+        origin = read_origin(task) or _origin_from_report(task, study, key.wildcards[0])
+        if origin is None or changed_request(task, origin):
+            continue
+        changes = [_in_brief(text, origin) for text in checker.changes(origin.code, task.user_code)]
+        if changes:
+            accepted = list(dict.fromkeys(origin.accepted + changes))
+            code = _code_now(task, origin, checker)
+            origin = replace(origin, settings=settings_hashes(task), code=code, accepted=accepted)
+            # Reading it whole checks it.
+            _arrays_hash(task.output)
+            restamp_archive(task.output, origin)
+            count += 1
+    if count:
+        # The provenance must say so.
+        study.paths.origin("collect").unlink(missing_ok=True)
+    return count

@@ -1,93 +1,98 @@
-"""How a study's jobs depend on each other, and which of them must run. It changes no file."""
+"""Which jobs of a study are out of date, and how Snakemake gets to know it.
 
-from collections.abc import Iterable
+Snakemake starts a job whose inputs are newer than its result. So a job that is out of date gets a
+new settings file, and the result of any other gets a date that is not before its inputs'.
+"""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-from limo.report.registry import SECTIONS
 from limo.study.jobs.identity.code import CodeChecker
-from limo.study.jobs.identity.origin import why_outdated
+from limo.study.jobs.identity.origin import MISSING, why_outdated
 from limo.study.jobs.plan import JobKey, plan_jobs
-from limo.study.jobs.report_tasks import ReportPart
-from limo.study.jobs.tasks import Job
+from limo.study.jobs.settings import as_run, other_files, write_settings
+from limo.study.jobs.tasks import Task
 from limo.study.study import Study
 
-# Numbers leave the study through these, so they check everything that came before.
-_VERIFYING_RULES = ("collect", "publish")
+_FOLLOWS = "it follows a job that is out of date"
+
+
+def _date(path: Path) -> int:
+    return path.stat().st_mtime_ns if path.exists() else 0
 
 
 class JobGraph:
     """The jobs of `study`."""
 
     def __init__(self, study: Study) -> None:
-        self.study, self.tasks = study, plan_jobs(study)
-        self._checker, self._reasons = CodeChecker(), dict[JobKey, str | None]()
-        self.maker = {path: key for key in self.tasks for path in self._written(key)}
-        self._parents = {
-            key: list(
-                dict.fromkeys(self.maker[path] for path in self._read(key) if path in self.maker)
-            )
-            for key in self.tasks
+        self.study, self.tasks, self._checker = study, plan_jobs(study), CodeChecker()
+        self._maker = {
+            path: key for key, task in self.tasks.items() for path in task.outputs().values()
         }
-        self.ancestors: dict[JobKey, set[JobKey]] = {}
-        for key, parents in self._parents.items():
-            self.ancestors[key] = set(parents).union(*(self.ancestors[job] for job in parents))
-        self.maker |= {path: key for key in self.tasks for path in self.outputs(key)}
+        #: Why a job is out of date, or None if it is not.
+        self.why_run = cache(self._why_run)
 
-    def _read(self, key: JobKey) -> list[Path]:
-        return [path for task in self.tasks[key] for path in task.inputs().values()]
+    def settings(self, key: JobKey) -> Path:
+        return self.study.paths.settings(key.rule, *key.wildcards)
 
-    def _written(self, key: JobKey) -> list[Path]:
-        return [path for task in self.tasks[key] for path in task.outputs().values()]
+    def _why_run(self, key: JobKey) -> str | None:
+        runs = as_run(self.tasks[key], self.settings(key))
+        makers = filter(None, map(self._maker.get, runs[0].inputs().values()))
+        if any(map(self.why_run, makers)):
+            return _FOLLOWS
+        return next(filter(None, (why_outdated(task, self._checker) for task in runs)), None)
 
-    def declared(self, path: Path) -> Path:
-        """The file that stands for `path` in the rules, which cannot list files that vary."""
-        paths, maker = self.study.paths, self.maker.get(path)
-        if maker and maker.rule == "evaluate":
-            return paths.evaluated(*maker.wildcards)
-        return paths.flag(path.name) if path in (paths.tables, paths.figures) else path
+    def _set_dates(self, key: JobKey, task: Task) -> None:
+        written = _date(self.settings(key))
+        newest = max([written, *map(_date, task.inputs().values())])
+        benchmark = self.study.paths.benchmark(key.rule, *key.wildcards)
+        # Another machine's clock can put a date in the future.
+        latest = written - 2 * 10**9 if self.why_run(key) else time.time_ns()
+        for path in filter(Path.exists, [*task.outputs().values(), benchmark]):
+            date = max(min(_date(path), latest), 0 if self.why_run(key) else newest)
+            if date != _date(path):
+                os.utime(path, ns=(date, date))
 
-    def outputs(self, key: JobKey) -> list[Path]:
-        return list(dict.fromkeys(map(self.declared, self._written(key))))
+    def tell_snakemake(self, *, rules_may_differ: bool) -> None:
+        """Write the settings files and set the dates. No result changes."""
+        wanted = set(map(self.settings, self.tasks))
+        wanted |= set(map(other_files, wanted)) if rules_may_differ else set()
+        for path in set(self.study.paths.work.glob("settings/**/[!.]*")) - wanted:
+            if path.is_file():
+                path.unlink()
+        for key, task in self.tasks.items():
+            write_settings(self.settings(key), task, self.why_run(key))
+            for run in as_run(task, self.settings(key)):
+                self._set_dates(key, run)
 
-    def why_run(self, key: JobKey) -> str | None:
-        """Why the job, or one that it follows, is out of date. None if it is not."""
-        if key not in self._reasons:
-            earlier = filter(None, map(self.why_run, self._parents[key]))
-            self._reasons[key] = next(earlier, None) or self._why_outdated(key)
-        return self._reasons[key]
+    def files(self, rule: str, name: str) -> Callable[[Any], list[str]]:
+        """An input function for Snakemake: the files in the field `name` of a job's task."""
+        root = self.study.paths.root
 
-    def _why_outdated(self, key: JobKey) -> str | None:
-        outputs = self.outputs(key)
-        if not outputs:
-            return "it was asked for"
-        if missing := [path for path in outputs if not path.exists()]:
-            return f"{missing[0].name} is missing"
-        reasons = (why_outdated(task, self._checker) for task in self.tasks[key])
-        return next(filter(None, reasons), None)
+        def files(wildcards: Any) -> list[str]:
+            values = filter(None, map(wildcards.get, ("dataset", "method", "splits")))
+            # A job that the study lacks has no settings file either, which Snakemake reports.
+            task = self.tasks.get(JobKey(rule, tuple(values)))
+            # Snakemake puts a module's `prefix` before each relative path.
+            return [
+                str(path.relative_to(root) if path.is_relative_to(root) else path.absolute())
+                for path in (task.files_in(name).values() if task else ())
+            ]
 
-    def _parts(self, keys: Iterable[JobKey]) -> list[str]:
+        return files
+
+    def changes(self) -> list[str]:
+        """A line for each change that has put stored results out of date."""
+        jobs = defaultdict(list)
+        for key in self.tasks:
+            if (reason := self.why_run(key)) not in (None, MISSING, _FOLLOWS):
+                jobs[reason].append(" ".join([key.rule, *key.wildcards]))
         return [
-            task.part for key in keys for task in self.tasks[key] if isinstance(task, ReportPart)
+            f"Out of date, as {reason}: {first}" + (f" and {len(more)} more" if more else "")
+            for reason, (first, *more) in jobs.items()
         ]
-
-    def _unused_sections(self) -> list[JobKey]:
-        """One that the study does not have can still be a target, and is then not left over."""
-        others = [
-            JobKey(name) for name, item in SECTIONS.items() if item not in self.study.sections
-        ]
-        return [key for key in others if key in self.tasks and key not in self._reasons]
-
-    def job(self, key: JobKey) -> Job:
-        """All that the job's process is told."""
-        verifies, outdates = [], []
-        if key.rule in _VERIFYING_RULES:
-            earlier = [job for job in self.tasks if job in self.ancestors[key]]
-            verifies = [task for job in earlier for task in self.tasks[job]]
-        if self._parts([key]):
-            outdates = self._parts(
-                job for job in reversed(self.tasks) if key in self.ancestors[job]
-            )
-        if key.rule == "collect":
-            outdates += self._parts(self._unused_sections())
-        log = self.study.paths.log(key.rule, *key.wildcards)
-        return Job(self.tasks[key], log, verifies, outdates)

@@ -1,20 +1,23 @@
 """The jobs of a study: which there are, and what each reads and writes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from limo.datasets.catalog import remote_file
 from limo.report.registry import SECTIONS
+from limo.store.provenance import load_provenance
+from limo.store.written import listing_file
 from limo.study import methods
 from limo.study.description import dataset_credit, describe_study
 from limo.study.jobs import report_tasks, tasks
 from limo.study.jobs.resources import batches
-from limo.study.paths import filled, local_path, slug
+from limo.study.paths import filled, local_path, original, slug
 from limo.study.reuse.finished import TABLES
 from limo.study.study import Study
-from limo.study.variants import original
 from limo.training.entry import compares_families, needs_all_rows, thresholds_of
 
 
@@ -25,7 +28,9 @@ class JobKey(NamedTuple):
     wildcards: tuple[str, ...] = ()
 
 
-Planned = Iterator[tuple[JobKey, list[tasks.Task]]]
+_RENDERED = ["pages", "figures", "tables"]
+Jobs = dict[JobKey, tasks.Task]
+Planned = Iterator[tuple[JobKey, tasks.Task]]
 
 
 def _mirror(study: Study) -> str | None:
@@ -52,9 +57,8 @@ def data_jobs(study: Study, dataset: str) -> Planned:
             sha256=remote_file(entry.name, file.name).sha256,
             mirror=_mirror(study),
             cache=Path(study.config.cache).expanduser(),
-            origin=paths.origin("download", dataset, file.name),
         )
-        yield JobKey("download", (dataset, file.name)), [download]
+        yield JobKey("download", (dataset, file.name)), download
     prepare = tasks.Prepare(
         parts=source.parts,
         label_files=source.label_files,
@@ -69,7 +73,7 @@ def data_jobs(study: Study, dataset: str) -> Planned:
         unknown=entry.training_labels.file_unknown,
         groups=entry.splits.groups,
     )
-    yield JobKey("prepare", (dataset,)), [prepare]
+    yield JobKey("prepare", (dataset,)), prepare
     split = tasks.MakeSplits(
         data=paths.data(dataset),
         authors_file=source.authors_file,
@@ -86,7 +90,7 @@ def data_jobs(study: Study, dataset: str) -> Planned:
         weak_in_files=entry.training_labels.splits_unknown,
         group_duplicates=entry.splits.group_duplicates,
     )
-    yield JobKey("split", (dataset,)), [split]
+    yield JobKey("split", (dataset,)), split
 
 
 def _scores_task(
@@ -127,61 +131,62 @@ def _scores_task(
 
 
 def _method_jobs(study: Study, dataset: str) -> Planned:
-    evaluations: list[tasks.Task] = []
+    paths, scores, scored = study.paths, dict[str, Path](), dict[str, tasks.ScoredMethod]()
     for method, entry in study.all_methods.items():
         if study.is_reused(dataset, method) or (entry.scores and dataset not in study.datasets):
             continue
+        scored[method] = tasks.ScoredMethod(
+            entry.name,
+            thresholds_of(entry, study.measures),
+            compares_families(entry),
+            methods.assumed_threshold_scores(entry),
+        )
         for numbers in batches(study, dataset, method):
-            run = (dataset, method, f"{numbers[0]}-{numbers[-1]}")
-            scoring = _scores_task(study, dataset, method, numbers, study.paths.scores(*run))
-            yield JobKey(scoring.stage, run), [scoring]
-            evaluations.append(
-                tasks.Evaluate(
-                    data=scoring.data,
-                    splits=scoring.splits,
-                    scores=scoring.scores,
-                    evaluation=study.paths.evaluation(*run),
-                    dataset=scoring.dataset,
-                    method=entry.name,
-                    thresholds=thresholds_of(entry, study.measures),
-                    all_families=compares_families(entry),
-                    measures=study.measures,
-                    assumed_threshold_scores=methods.assumed_threshold_scores(entry),
-                    user_code=study.measures_code,
-                )
-            )
-    # One job for all methods, as they share each split's kernel matrix and the imports.
-    if evaluations:
-        yield JobKey("evaluate", (dataset,)), evaluations
+            span = f"{numbers[0]}-{numbers[-1]}"
+            scores[f"{method}/{span}"] = file = paths.scores(dataset, method, span)
+            scoring = _scores_task(study, dataset, method, numbers, file)
+            yield JobKey(scoring.stage, (dataset, method, span)), scoring
+    if not scored:
+        return
+    evaluate = tasks.Evaluate(
+        data=paths.data(original(dataset)),
+        splits=paths.splits(dataset),
+        scores=scores,
+        evaluation=paths.evaluation(dataset),
+        dataset=study.datasets[original(dataset)].name,
+        methods=scored,
+        measures=study.measures,
+        user_code=study.measures_code,
+    )
+    yield JobKey("evaluate", (dataset,)), evaluate
 
 
-def _variant_jobs(study: Study, jobs: dict[JobKey, list[tasks.Task]]) -> Planned:
+def _variant_jobs(study: Study, jobs: Jobs) -> Planned:
     """The same splits with other training labels, and the methods on them."""
     for key, weakenings in study.variants.weakenings.items():
-        (split,) = jobs[JobKey("split", (original(key),))]
-        assert isinstance(split, tasks.MakeSplits)
-        yield (
-            JobKey("split", (key,)),
-            [replace(split, splits=study.paths.splits(key), weakenings=weakenings)],
-        )
+        split: Any = jobs[JobKey("split", (original(key),))]
+        variant = replace(split, splits=study.paths.splits(key), weakenings=weakenings)
+        yield JobKey("split", (key,)), variant
         yield from _method_jobs(study, key)
 
 
-def _evaluations(study: Study, dataset: str, method: str) -> list[Path]:
-    if study.is_reused(dataset, method):
-        return [study.paths.reused]
-    spans = (f"{numbers[0]}-{numbers[-1]}" for numbers in batches(study, dataset, method))
-    return [study.paths.evaluation(dataset, method, span) for span in spans]
+def _evaluation(study: Study, dataset: str, method: str) -> Path:
+    is_reused = study.is_reused(dataset, method)
+    return study.paths.reused if is_reused else study.paths.evaluation(dataset)
 
 
-def _sweep(study: Study) -> tuple[list[report_tasks.SweepPoint], list[Path]]:
+def _sweep(study: Study) -> tuple[list[dict[str, Any]], list[Path]]:
     points, files = [], dict[Path, int]()
     for kind, setting, dataset, method in study.variants.points:
-        names = study.datasets[original(dataset)].name, study.all_methods[method].name
-        for file in _evaluations(study, dataset, method):
-            points.append(
-                report_tasks.SweepPoint(*names, kind, setting, files.setdefault(file, len(files)))
-            )
+        point = {
+            "dataset": study.datasets[original(dataset)].name,
+            "method": study.all_methods[method].name,
+            "kind": kind,
+            "setting": setting,
+            "evaluation": files.setdefault(_evaluation(study, dataset, method), len(files)),
+            "variant": None if method in study.methods else method,
+        }
+        points.append(point)
     return points, list(files)
 
 
@@ -201,7 +206,7 @@ def _reuse_jobs(study: Study) -> Planned:
         methods=reuse.methods,
         measures=study.measures.keys,
     )
-    yield JobKey("reuse"), [task]
+    yield JobKey("reuse"), task
 
 
 def _section_jobs(study: Study) -> Planned:
@@ -218,85 +223,100 @@ def _section_jobs(study: Study) -> Planned:
             dataset=study.datasets[dataset].name if reads else None,
             seed=study.config.seed,
             report=paths.report,
+            outdates=_RENDERED if section in study.sections else [],
             origin=paths.origin(name),
         )
-        yield JobKey(name), [compute]
+        yield JobKey(name), compute
 
 
-def _result_jobs(study: Study, earlier: list[tasks.Task]) -> Planned:
+def _dropped_sections(study: Study) -> list[str]:
+    """Those of the last report that the config no longer has, and whose tables must go."""
+    with suppress(ValueError):
+        last = load_provenance(study.paths.report)["sections"]
+        return [name for name in SECTIONS if name in last and name not in study.config.sections]
+    return []
+
+
+def _result_jobs(study: Study, earlier: Jobs) -> Planned:
     paths, (sweep, sweep_evaluations) = study.paths, _sweep(study)
-    own = {
-        file
-        for dataset in study.datasets
-        for method in study.methods
-        for file in _evaluations(study, dataset, method)
-    }
-    evaluations = [
-        task
-        for task in earlier
-        if isinstance(task, tasks.Evaluate | report_tasks.ReuseResults) and task.evaluation in own
-    ]
+    own = dict.fromkeys(product(study.datasets, study.methods))
     collect = report_tasks.Collect(
         data={entry.name: paths.data(key) for key, entry in study.datasets.items()},
         splits={entry.name: paths.splits(key) for key, entry in study.datasets.items()},
-        scores=[task.scores for task in evaluations if isinstance(task, tasks.Evaluate)],
-        evaluations=[task.evaluation for task in evaluations],
+        scores=[task.output for key, task in earlier.items() if key.wildcards[:-1] in own],
+        evaluations=list(dict.fromkeys(_evaluation(study, *run) for run in own)),
         sweep_evaluations=sweep_evaluations,
         sweep=sweep,
         tables=paths.collected,
         provenance=paths.provenance,
-        datasets=[dataset_credit(entry) for entry in study.datasets.values()],
+        credits={entry.name: dataset_credit(entry) for entry in study.datasets.values()},
         description=describe_study(study),
         report=paths.report,
+        outdates=[*_RENDERED, "rank", *_dropped_sections(study)],
         origin=paths.origin("collect"),
+        verifies=_settings_files(study, earlier),
     )
-    yield JobKey("collect"), [collect]
+    yield JobKey("collect"), collect
     rank = report_tasks.Rank(
         results=paths.results,
         directions={key: own.higher_is_better for key, own in study.measures.own.items()},
         summary=paths.summary,
         ranks=paths.ranks,
         report=paths.report,
+        outdates=_RENDERED,
         origin=paths.origin("rank"),
     )
-    yield JobKey("rank"), [rank]
+    yield JobKey("rank"), rank
 
 
-def _report_jobs(study: Study) -> Planned:
-    paths = study.paths
-    results = [*paths.collected.values(), paths.provenance, paths.summary, paths.ranks]
-    tables = [paths.tables]
+def _report_jobs(study: Study, earlier: Jobs) -> Planned:
+    paths, report = study.paths, study.paths.report
+    results = [*paths.collected.values(), paths.summary, paths.ranks]
+    tables, figures = [listing_file(report, "tables")], [listing_file(report, "figures")]
     for section in study.sections:
         computed = section.computation.tables if section.computation else ()
-        results += [paths.report / name for name in computed]
-        tables += [paths.report / name for name in section.exports]
-    drawn, pages = [*results, *tables, paths.figures], [paths.page, paths.readme]
+        results += [report / name for name in computed]
+        tables += [report / name for name in section.exports]
+    drawn, pages = [*results, *tables, *figures], [paths.page, paths.readme]
     for kind, sources, written in (
         (report_tasks.Tables, results, tables),
-        (report_tasks.Figures, results, [paths.figures]),
+        (report_tasks.Figures, results, figures),
         (report_tasks.Pages, drawn, pages),
     ):
-        origin = paths.origin(kind.stage)
-        render = kind(sources=sources, written=written, report=paths.report, origin=origin)
-        yield JobKey(kind.stage), [render]
+        render = kind(
+            provenance=paths.provenance,
+            sources=sources,
+            written=written,
+            names=[path.relative_to(report).as_posix() for path in written],
+            report=report,
+            outdates=[] if written is pages else ["pages"],
+            origin=paths.origin(kind.stage),
+        )
+        yield JobKey(kind.stage), render
+    unused = [name for name, section in SECTIONS.items() if section not in study.sections]
+    used = [key for key in earlier if key.rule not in unused]
     publish = report_tasks.Publish(
+        provenance=paths.provenance,
         sources=[*drawn, *pages],
-        report=paths.report,
         target=paths.published,
         extent=study.config.publish,
+        verifies=_settings_files(study, [*used, *map(JobKey, _RENDERED)]),
     )
-    yield JobKey("publish"), [publish]
+    yield JobKey("publish"), publish
 
 
-def plan_jobs(study: Study) -> dict[JobKey, list[tasks.Task]]:
-    """The tasks of every job that the study can run. A job comes after those that it reads."""
-    jobs: dict[JobKey, list[tasks.Task]] = {}
+def _settings_files(study: Study, keys: Iterable[JobKey]) -> list[Path]:
+    return [study.paths.settings(rule, *wildcards) for rule, wildcards in keys]
+
+
+def plan_jobs(study: Study) -> Jobs:
+    """Every job that the study can run. A job comes after those whose results it reads."""
+    jobs: Jobs = {}
     for dataset in study.datasets:
-        jobs.update(data_jobs(study, dataset))
-        jobs.update(_method_jobs(study, dataset))
-    jobs.update(list(_variant_jobs(study, jobs)))
-    jobs.update(_reuse_jobs(study))
-    jobs.update(_result_jobs(study, [task for job in jobs.values() for task in job]))
-    jobs.update(_section_jobs(study))
-    jobs.update(_report_jobs(study))
-    return jobs
+        jobs |= data_jobs(study, dataset)
+        jobs |= _method_jobs(study, dataset)
+    jobs |= dict(_variant_jobs(study, jobs))
+    jobs |= _reuse_jobs(study)
+    jobs |= dict(_result_jobs(study, jobs))
+    jobs |= _section_jobs(study)
+    return jobs | dict(_report_jobs(study, jobs))

@@ -1,8 +1,10 @@
 """The tasks that turn results into a report. The rules of `tasks` hold here too."""
 
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from limo.study.jobs.tasks import Task, no_effect, reads, writes
 
@@ -21,69 +23,27 @@ class ReuseResults(Task):
     measures: list[str]
 
 
-@dataclass(frozen=True)
-class DatasetCredit:
-    name: str
-    in_catalog: bool
-    citation: str
-
-
-@dataclass(frozen=True)
-class MethodCredit:
-    builtin: bool
-    description: str
-    outside: bool
-    #: Its whole config entry, with the keys that have their default.
-    entry: dict[str, Any]
-    #: The datasets that shaped its design.
-    designed_on: list[str]
-    #: Those that a finished study recorded. `collect` notes those of a method that is trained.
-    parameters: dict[str, Any] | None
-
-
-@dataclass(frozen=True)
-class StudyDescription:
-    """What `provenance.json` takes from the config."""
-
-    study: str
-    seed: int
-    control: str
-    sections: list[str]
-    methods: dict[str, MethodCredit]
-    measures: list[dict[str, Any]]
-    zero_division: int
-    #: The display names of "methods" and of "datasets".
-    labels: dict[str, dict[str, str]]
-    config: dict[str, Any]
-    #: How each dataset is read and split.
-    datasets: dict[str, dict[str, Any]]
-    #: Each finished study that results are taken from, and why others are not.
-    reused: list[dict[str, Any]]
-    not_reused: list[str]
-
-
-@dataclass(frozen=True)
-class SweepPoint:
-    """A method on a dataset, at one value of the sweep."""
-
-    dataset: str
-    method: str
-    kind: str
-    setting: str
-    #: Its place in `Collect.sweep_evaluations`.
-    evaluation: int
-
-
 @dataclass(frozen=True, kw_only=True)
 class ReportPart(Task):
     """A task that writes in the report's folder, where the user's own files may be too."""
 
     report: Path = no_effect()
+    #: The parts of the report that would show old numbers once this job has run.
+    outdates: list[str] = no_effect(default_factory=list)
 
     @property
     def part(self) -> str:
         """The name under which its files are listed."""
         return self.stage
+
+    def with_files(self, given: Mapping[str, list[str]]) -> Self:
+        task = super().with_files(given)
+        return replace(task, report=task._report_folder())
+
+    def _report_folder(self) -> Path:
+        folders = [path.parent for path in self.outputs().values()]
+        is_same = all(folder.is_relative_to(self.report) for folder in folders)
+        return self.report if is_same else Path(os.path.commonpath(folders))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,12 +55,16 @@ class Collect(ReportPart):
     scores: list[Path] = reads()
     evaluations: list[Path] = reads()
     sweep_evaluations: list[Path] = reads()
-    sweep: list[SweepPoint]
+    #: Each point's `dataset`, `method`, `kind` and `setting`; the place of its `evaluation` in
+    #: `sweep_evaluations`; and its method's name in paths, if that is a `variant`.
+    sweep: list[dict[str, Any]]
     #: By the name of the table.
     tables: dict[str, Path] = writes()
     provenance: Path = writes()
-    datasets: list[DatasetCredit]
-    description: StudyDescription
+    #: Each dataset's `in_catalog` and `citation`, by its name.
+    credits: dict[str, dict[str, Any]]
+    #: What `provenance.json` takes from the config.
+    description: dict[str, Any]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,9 +97,14 @@ class ComputeSection(ReportPart):
 class Render(ReportPart):
     """A part of the report, made from the files in its folder."""
 
-    module = "render"
+    provenance: Path = reads()
     sources: list[Path] = reads()
     written: list[Path] = writes()
+    #: Those of `written` in the report's folder.
+    names: list[str]
+
+    def _report_folder(self) -> Path:
+        return self.provenance.parent
 
 
 class Tables(Render):
@@ -155,8 +124,8 @@ class Publish(Task):
     """It declares no output: a committed one would make a fresh clone think the study done."""
 
     stage = "publish"
+    provenance: Path = reads()
     sources: list[Path] = reads()
-    report: Path = no_effect()
     target: Path = no_effect()
     #: The config's `publish`.
     extent: str

@@ -1,16 +1,20 @@
-"""Runs a job's tasks, skips those that are up to date, and notes what made each result."""
+"""Runs a job on the files that it is given, and notes what made its result."""
 
+import argparse
+import json
 import logging
 import os
+import resource
 import sys
-from contextlib import ExitStack
-from dataclasses import replace
+from contextlib import nullcontext
 from importlib import import_module
+from pathlib import Path
 
 import limo
-from limo._files import atomic_path, remove_partials
+from limo._files import atomic_path, remove_partials, write_text
 from limo.store.origins import Origin
 from limo.store.written import remove_part
+from limo.study.jobs import CAUSE_PREFIX, PROGRESS_VARIABLE
 from limo.study.jobs.identity.code import CodeChecker
 from limo.study.jobs.identity.origin import (
     input_hashes,
@@ -19,11 +23,12 @@ from limo.study.jobs.identity.origin import (
     write_origin,
 )
 from limo.study.jobs.identity.recorder import CodeRecorder
-from limo.study.jobs.report_tasks import ReportPart
-from limo.study.jobs.tasks import CAUSE_PREFIX, PROGRESS_VARIABLE, RECOMPUTE_VARIABLE, Job, Task
+from limo.study.jobs.report_tasks import Publish, Render, ReportPart
+from limo.study.jobs.settings import as_run, other_files, read_settings
+from limo.study.jobs.tasks import Download, Task
 
 _LIBRARIES = {"numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn", "numba": "numba"}
-_log = logging.getLogger(__name__)
+_log = logging.getLogger("limo")
 
 
 def _versions() -> dict[str, str]:
@@ -32,97 +37,98 @@ def _versions() -> dict[str, str]:
     return {"limo": limo.__version__, **libraries}
 
 
-def _refuse_outdated(tasks: list[Task], checker: CodeChecker) -> None:
-    for task in tasks:
-        if reason := why_outdated(task, checker):
-            raise ValueError(f"{task.output} is out of date: {reason}. Run the study again")
-
-
-def _staged(task: Task, stack: ExitStack) -> Task:
-    """`task` writing its archive to a scratch path, so that it never appears without its origin."""
-    if task.origin is not None:
-        return task
-    scratch = {name: stack.enter_context(atomic_path(at)) for name, at in task.outputs().items()}
-    return replace(task, **scratch)  # type: ignore[arg-type]
-
-
-def _call_stage(tasks: list[Task]) -> None:
-    stage = import_module(f"limo.study.stages.{tasks[0].module or tasks[0].stage}")
-    if hasattr(stage, "run_together"):
-        stage.run_together(tasks)
-        return
-    for task in tasks:
-        stage.run(task)
-
-
-def _run(tasks: list[Task]) -> None:
-    inputs = [input_hashes(task) for task in tasks]
-    declared = frozenset(path for task in tasks for path in task.inputs().values())
-    recorder = CodeRecorder(tasks[0].user_code, declared)
-    for task in tasks:
-        for path in task.outputs().values():
-            remove_partials(path)
-    with ExitStack() as stack:
-        staged = [_staged(task, stack) for task in tasks]
-        with recorder.watching():
-            _call_stage(staged)
-        code = recorder.code()
-        for task, before in zip(staged, inputs, strict=True):
-            for name, after in input_hashes(task).items():
-                if after != before[name]:
-                    raise ValueError(f"{task.inputs()[name]} changed while the job ran. Run again")
-            write_origin(task, Origin(settings_hashes(task), before, code, _versions()))
-
-
-def run_job(job: Job, *, recompute: bool = False) -> None:
-    """Bring the outputs of `job` up to date; with `recompute`, also those that already are."""
+def _verify(settings_files: list[Path]) -> None:
     checker = CodeChecker()
-    _refuse_outdated(job.verifies, checker)
-    due = []
-    for task in job.tasks:
-        always = recompute or not task.outputs()
-        reason = "it was asked for" if always else why_outdated(task, checker)
-        if reason:
-            _log.info("making %s: %s", next(iter(task.outputs().values()), task.stage), reason)
-            due.append(task)
-    if not due:
-        _log.info("nothing that it depends on has changed")
-        return
-    if isinstance(due[0], ReportPart):
-        for part in job.outdates:
-            remove_part(due[0].report, part)
-    _run(due)
+    for file in settings_files:
+        for task in as_run(read_settings(file), file):
+            if reason := why_outdated(task, checker):
+                advice = ". If a method itself writes that file, delete it first"
+                raise ValueError(
+                    f"{task.output} is out of date: {reason}. Run the study again"
+                    + (advice if task.user_code else "")
+                )
 
 
-def _start_log(job: Job) -> None:
-    job.log.parent.mkdir(parents=True, exist_ok=True)
-    job.log.write_bytes(b"")
+def _call_stage(task: Task) -> None:
+    module = "render" if isinstance(task, Render) else task.stage
+    import_module(f"limo.study.stages.{module}").run(task)
+
+
+def run_task(task: Task) -> None:
+    """Do the work, whether or not the result is up to date."""
+    _verify(task.verifies)
+    for path in task.outputs().values():
+        remove_partials(path)
+    if isinstance(task, Download | Publish):
+        return _call_stage(task)
+    if isinstance(task, ReportPart):
+        for part in task.outdates:
+            remove_part(task.report, part)
+    inputs, recorder = input_hashes(task), CodeRecorder(task)
+    # An archive is written to a scratch path, so that it never appears without its origin.
+    with nullcontext() if task.origin else atomic_path(task.output) as scratch:
+        if scratch:
+            task = task.with_files({name: [str(scratch)] for name in task.outputs()})
+        with recorder.watching():
+            _call_stage(task)
+        for name, after in input_hashes(task).items():
+            if after != inputs[name]:
+                raise ValueError(f"{task.inputs()[name]} changed while the job ran. Run again")
+        write_origin(task, Origin(settings_hashes(task), inputs, recorder.code(), _versions()))
+
+
+def _changed_files(task: Task, words: list[str]) -> dict[str, list[str]]:
+    """The files of the options `words` that are not the planned ones, by their field."""
+    parser = argparse.ArgumentParser(f"limo job {task.stage}", allow_abbrev=False)
+    for item in (*task.fields_with("input"), *task.fields_with("output")):
+        parser.add_argument(f"--{item.name.replace('_', '-')}", nargs="*", required=True)
+    return {
+        name: given
+        for name, given in vars(parser.parse_args(words)).items()
+        if [*map(os.path.abspath, given)] != [*map(os.path.abspath, task.files_in(name).values())]
+    }
+
+
+def _start_log(log: Path, stage: str) -> None:
+    log.parent.mkdir(parents=True, exist_ok=True)
+    log.write_bytes(b"")
     logging.raiseExceptions = False
-    logging.basicConfig(filename=job.log, encoding="utf-8", format="%(asctime)s %(message)s")
+    logging.basicConfig(filename=log, encoding="utf-8", format="%(asctime)s %(message)s")
     logging.captureWarnings(True)
-    if os.environ.get(PROGRESS_VARIABLE):
-        # What an estimator prints would break up the progress bar.
-        with job.log.open("ab") as log:
+    _log.setLevel(logging.INFO)
+    is_shown = os.environ.get(PROGRESS_VARIABLE)
+    # The progress bar shows a download's countdown itself.
+    if stage == "download" and not (is_shown and sys.stderr.isatty()):
+        _log.addHandler(logging.StreamHandler(os.fdopen(os.dup(2), "w")))
+        _log.setLevel(logging.WARNING)
+    if is_shown:
+        with log.open("ab") as file:
             for stream in (sys.stdout, sys.stderr):
-                os.dup2(log.fileno(), stream.fileno())
+                os.dup2(file.fileno(), stream.fileno())
 
 
-def run_logged(job: Job) -> int:
+def run_job(stage: str, settings: Path, log: Path, file_options: list[str]) -> int:
     """Run the job with its progress in the log, and on failure print one line that names it."""
     # Snakemake sets the BLAS variables from the rule's threads, but not Numba's.
     os.environ["NUMBA_NUM_THREADS"] = os.environ.get("OMP_NUM_THREADS", "1")
-    log, stage = logging.getLogger("limo"), job.tasks[0].stage
-    log.setLevel(logging.INFO)
     try:
-        _start_log(job)
-        log.info("%s: started", stage)
-        run_job(job, recompute=bool(os.environ.get(RECOMPUTE_VARIABLE)))
+        _start_log(log, stage)
+        _log.info("%s: started", stage)
+        if (task := read_settings(settings)).stage != stage:
+            raise ValueError(f"{settings} has the settings of the job {task.stage}")
+        changed = _changed_files(task, file_options)
+        run_task(task.with_files(changed))
+        other_files(settings).unlink(missing_ok=True)
+        if changed:
+            write_text(other_files(settings), json.dumps(changed))
     except Exception as error:
-        log.exception("%s failed", stage)
+        logging.exception("%s failed", stage)
         expected = isinstance(error, ValueError | OSError)
         cause = str(error) if expected else f"{type(error).__name__}: {error}"
         sys.stdout.flush()
-        print(f"{CAUSE_PREFIX}{cause} (log: {job.log})", file=sys.stderr)
+        print(f"{CAUSE_PREFIX}{cause} (log: {log})", file=sys.stderr)
         return 1
-    log.info("%s: done", stage)
+    used = resource.getrusage(resource.RUSAGE_SELF)
+    megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    _log.info("%s: done, with %.1f s of CPU and %d MB", stage, used.ru_utime, megabytes)
     return 0

@@ -4,10 +4,11 @@ Every field that is not marked as a file or as `no_effect` is a setting, and par
 identity. This module holds no logic and no default that could change a number.
 """
 
-from collections.abc import Iterator, Mapping
-from dataclasses import Field, dataclass, field, fields
+from collections.abc import Mapping
+from dataclasses import Field, dataclass, field, fields, replace
+from itertools import chain
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from limo.datasets.weak import Weakening
 from limo.training.recipe import Measures, Thresholds, Training
@@ -29,24 +30,32 @@ def no_effect(**default: Any) -> Any:
 
 @dataclass(frozen=True)
 class UserCode:
-    """The classes and functions of the user's that a task calls."""
+    """What a task runs of the user's. Paths start at `folder`, which is the config's."""
 
-    #: The config's folder, where their files are looked for.
     folder: Path
+    #: Classes and functions.
     references: list[str]
+    #: The words of its command, and its parameters' values. Any of them may name a file.
+    words: list[str] = field(default_factory=list)
+    is_command: bool = False
+    depends_on: list[str] = field(default_factory=list)
+    #: The config, the results and the cache of downloads, which no method reads.
+    ignored: list[str] = field(default_factory=list)
+    #: Globs of the files that the config gives to any dataset or method.
+    configured: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Task:
-    """One result, and all that it depends on."""
+    """One job's result, and all that it depends on."""
 
-    #: The name of its rule.
+    #: The word after `limo job`.
     stage: ClassVar[str]
-    #: Its module in `limo.study.stages`, if that has another name.
-    module: ClassVar[str | None] = None
     #: The file that says what made the outputs. None for a stored archive, which says it inside.
     origin: Path | None = no_effect(default=None)
     user_code: UserCode | None = no_effect(default=None)
+    #: The settings files of earlier jobs, whose results must be up to date for this one to run.
+    verifies: list[Path] = no_effect(default_factory=list)
 
     @property
     def folder(self) -> Path:
@@ -61,19 +70,35 @@ class Task:
         """The inputs, the outputs, or for None the settings."""
         return [item for item in fields(self) if item.metadata.get("role") == role]
 
-    def files_in(self, item: Field[Any]) -> Iterator[tuple[str, Path]]:
-        value = getattr(self, item.name)
+    def files_in(self, name: str) -> dict[str, Path]:
+        value = getattr(self, name)
         if isinstance(value, Path):
-            yield item.name, value
-        elif value is not None:
-            named = value.items() if isinstance(value, Mapping) else enumerate(value)
-            yield from ((f"{item.name}[{key}]", path) for key, path in named)
+            return {name: value}
+        named = value.items() if isinstance(value, Mapping) else enumerate(value or ())
+        return {f"{name}[{key}]": path for key, path in named}
+
+    def _files(self, role: str) -> dict[str, Path]:
+        lists = (self.files_in(item.name).items() for item in self.fields_with(role))
+        return dict(chain.from_iterable(lists))
 
     def inputs(self) -> dict[str, Path]:
-        return dict(file for item in self.fields_with("input") for file in self.files_in(item))
+        return self._files("input")
 
     def outputs(self) -> dict[str, Path]:
-        return dict(file for item in self.fields_with("output") for file in self.files_in(item))
+        return self._files("output")
+
+    def with_files(self, given: Mapping[str, list[str]]) -> Self:
+        """The same work on other files, which are given by the name of their field."""
+        changes: dict[str, Any] = {}
+        for name, names in given.items():
+            planned, paths = getattr(self, name), list(map(Path, names))
+            if len(paths) != (count := len(self.files_in(name))):
+                raise ValueError(f"the job's settings ask for {count} {name}, not {len(paths)}")
+            if isinstance(planned, Mapping):
+                changes[name] = dict(zip(planned, paths, strict=True))
+            else:
+                changes[name] = paths[0] if isinstance(planned, Path) else paths
+        return replace(self, **changes)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,38 +191,27 @@ class ImportScores(Task):
     suffixes: list[str]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Evaluate(Task):
-    stage = "evaluate"
-    data: Path = reads(arrays_only=True)
-    splits: Path = reads(arrays_only=True)
-    scores: Path = reads()
-    evaluation: Path = writes()
-    dataset: str
-    method: str
+@dataclass(frozen=True)
+class ScoredMethod:
+    name: str
     thresholds: Thresholds
     #: Whether to evaluate the scores under every threshold family too.
     all_families: bool
-    measures: Measures
     #: What the training scores are, if the stored file is too old to say it.
     assumed_threshold_scores: str
 
 
-@dataclass(frozen=True)
-class Job:
-    """The tasks of one stage that run in one process."""
+@dataclass(frozen=True, kw_only=True)
+class Evaluate(Task):
+    """One job for all methods, as they share each split's kernel matrix."""
 
-    tasks: list[Task]
-    log: Path
-    #: Earlier tasks whose results must be up to date, or the job refuses to run.
-    verifies: list[Task] = field(default_factory=list)
-    #: The parts of the report that would show old numbers once this job has run.
-    outdates: list[str] = field(default_factory=list)
-
-
-#: Set if the user forces jobs, as with `--forceall`. A job then redoes what is up to date too.
-RECOMPUTE_VARIABLE = "LIMO_RECOMPUTE"
-#: Set while a progress bar has the terminal. A job then prints to its log.
-PROGRESS_VARIABLE = "LIMO_PROGRESS"
-#: Starts the line on which a failed job gives the cause.
-CAUSE_PREFIX = "limo: error: "
+    stage = "evaluate"
+    data: Path = reads(arrays_only=True)
+    splits: Path = reads(arrays_only=True)
+    #: By "<method>/<splits>".
+    scores: dict[str, Path] = reads()
+    evaluation: Path = writes()
+    dataset: str
+    #: By their names in paths, so also those that a sweep adds.
+    methods: dict[str, ScoredMethod]
+    measures: Measures

@@ -16,27 +16,28 @@ import subprocess
 import sys
 import tempfile
 import threading
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 #: Holds the path of the process's socket.
 ADDRESS_VARIABLE = "LIMO_WARM_START"
 _LIBRARIES = ("pandas", "sklearn.linear_model", "sklearn.pipeline", "sklearn.preprocessing")
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
-_TAKEN = b"+"
-_KILLED = 128 + signal.SIGKILL
+_TAKEN, _KILLED = b"+", 128 + signal.SIGKILL
 
 
 def start() -> None:
     """Start the process. It ends with this one, whose jobs find it through their environment."""
+    # On macOS, a fork is not safe once these libraries are loaded.
+    if sys.platform != "linux" or Path(os.environ.get(ADDRESS_VARIABLE, "")).is_socket():
+        return
     # Only this user can enter the folder.
     folder = tempfile.mkdtemp(prefix="limo-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    with socket.socket(socket.AF_UNIX) as listener:
-        try:
-            listener.bind(f"{folder}/jobs")
-        except OSError:
-            # The path is too long for a socket. The jobs then start as usual.
-            return
+    # If the path is too long for a socket, the jobs start as usual.
+    with socket.socket(socket.AF_UNIX) as listener, suppress(OSError):
+        listener.bind(f"{folder}/jobs")
         listener.listen()
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, str(listener.fileno())],
@@ -46,52 +47,52 @@ def start() -> None:
             # Ctrl-C is for the jobs, each of which takes its fork with it.
             start_new_session=True,
         )
-    atexit.register(process.kill)
-    os.environ[ADDRESS_VARIABLE] = f"{folder}/jobs"
+        atexit.register(process.kill)
+        os.environ[ADDRESS_VARIABLE] = f"{folder}/jobs"
 
 
-def hand_over(job: str) -> int | None:
-    """Let a fork run `job`, and give its exit status. None if there is no such process."""
+def hand_over(job: list[str]) -> int | None:
+    """Let a fork run `job`, and give its exit status. None if the job must run by itself."""
     if ADDRESS_VARIABLE not in os.environ or os.environ.get("OMP_NUM_THREADS") != "1":
         return None
-    request = {"job": job, "folder": os.getcwd(), "environment": dict(os.environ)}  # noqa: PTH109
-    with socket.socket(socket.AF_UNIX) as connection:
-        try:
-            connection.connect(os.environ[ADDRESS_VARIABLE])
-            socket.send_fds(connection, [_TAKEN], [sys.stdout.fileno(), sys.stderr.fileno()])
-            if connection.recv(1) != _TAKEN:
-                return None
-        except OSError:
-            return None
-        connection.sendall(json.dumps(request).encode() + b"\n")
-        return next(iter(connection.recv(1)), _KILLED)
+    with socket.socket(socket.AF_UNIX) as connection, suppress(OSError):
+        connection.connect(os.environ[ADDRESS_VARIABLE])
+        socket.send_fds(connection, [_TAKEN], [sys.stdout.fileno(), sys.stderr.fileno()])
+        connection.sendall(json.dumps([str(Path.cwd()), dict(os.environ), *job]).encode() + b"\n")
+        if connection.recv(1) == _TAKEN:
+            return next(iter(connection.recv(1)), _KILLED)
+    return None
 
 
 def _run_in_fork(connection: socket.socket) -> None:
+    from limo.study.jobs.runner import run_job
+    from limo.study.jobs.settings import read_settings
+
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    for given, own in zip(socket.recv_fds(connection, 1, 2)[1], (1, 2), strict=True):
+    streams = socket.recv_fds(connection, 1, 2)[1]
+    folder, environment, stage, settings, log, *files = json.loads(connection.makefile().readline())
+    os.chdir(folder)
+    os.environ.update(environment)
+    # The user's code may count on being the first to import a library.
+    if read_settings(Path(settings)).user_code:
+        return
+    for given, own in zip(streams, (1, 2), strict=True):
         os.dup2(given, own)
     connection.sendall(_TAKEN)
-    request = json.loads(connection.makefile("rb").readline())
-    os.chdir(request["folder"])
-    os.environ.update(request["environment"])
 
     def end_with_the_job() -> None:
         connection.recv(1)
         os._exit(_KILLED)
 
     threading.Thread(target=end_with_the_job, daemon=True).start()
-    from limo.study.jobs.encoding import decode
-    from limo.study.jobs.runner import run_logged
-
-    status = run_logged(decode(request["job"]))
+    status = run_job(stage, Path(settings), Path(log), files)
     sys.stdout.flush()
     connection.sendall(bytes([status]))
 
 
 def _serve(listener: socket.socket) -> None:
     gc.set_threshold(50_000)
-    for library in _LIBRARIES:
+    for library in (*_LIBRARIES, "limo.study.jobs.runner"):
         import_module(library)
     # Numba loads most of itself for its first kernel.
     import_module("numba").njit(lambda: 0)()

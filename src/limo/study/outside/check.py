@@ -33,18 +33,13 @@ def check_outside_files(graph: JobGraph, *, read: bool = True) -> None:
 
     Without `read`, only their names are checked, as a rule of the user's may still make them.
     """
-    jobs = {
-        key: task
-        for key, tasks in graph.tasks.items()
-        for task in tasks
-        if isinstance(task, ImportScores)
-    }
+    jobs = {key: task for key, task in graph.tasks.items() if isinstance(task, ImportScores)}
     _check_names(list(jobs.values()), must_exist=read)
     if not read:
         return
     due = [key for key in jobs if graph.why_run(key)]
     for dataset in dict.fromkeys(key.wildcards[0] for key in due):
-        from limo.study.jobs.preview import data_and_splits
+        from limo.study.outside.preview import data_and_splits
         from limo.study.stages.import_scores import read_outputs
 
         with data_and_splits(graph.study, dataset) as (data, splits):

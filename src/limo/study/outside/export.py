@@ -20,7 +20,7 @@ from limo.store.written import (
     set_aside,
     written_files,
 )
-from limo.study.jobs.preview import data_and_splits
+from limo.study.outside.preview import data_and_splits
 from limo.study.study import Study
 
 _PART = "split"

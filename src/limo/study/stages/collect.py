@@ -1,7 +1,7 @@
 """Gather the evaluations into a study's result tables, with where they came from."""
 
 import json
-from dataclasses import asdict
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,12 @@ from limo._csv import write_csv
 from limo._files import write_text
 from limo.store.archive import Reader
 from limo.store.origins import origin_of
-from limo.store.provenance import FORMAT_VERSION, table_name
+from limo.store.provenance import FORMAT_VERSION
 from limo.store.split_table import split_table
 from limo.store.tables import LABEL_COUNTS
 from limo.store.written import replacing
 from limo.study.environment import environment
-from limo.study.jobs.report_tasks import Collect, DatasetCredit
+from limo.study.jobs.report_tasks import Collect
 
 _RUN = ["dataset", "method", "split"]
 _VALUES = [*_RUN, "measure", "value", "threshold", "left_out"]
@@ -36,9 +36,9 @@ _LABEL_COLUMNS = ["dataset", "method", "measure", "label", *LABEL_COUNTS]
 
 def _in_order(task: Collect, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """As the config lists datasets, methods and measures."""
-    datasets = {credit.name: place for place, credit in enumerate(task.datasets)}
-    methods = {name: place for place, name in enumerate(task.description.methods)}
-    measures = {entry["key"]: place for place, entry in enumerate(task.description.measures)}
+    datasets = {name: place for place, name in enumerate(task.credits)}
+    methods = {name: place for place, name in enumerate(task.description["methods"])}
+    measures = {entry["key"]: place for place, entry in enumerate(task.description["measures"])}
 
     def place(row: dict[str, Any]) -> tuple[int, ...]:
         within_run = row.get("split", 0), measures.get(row.get("measure"), 0)
@@ -47,10 +47,10 @@ def _in_order(task: Collect, rows: list[dict[str, Any]]) -> list[dict[str, Any]]
     return sorted(rows, key=place)
 
 
-def _describe(credit: DatasetCredit, data: Reader, splits: Reader) -> dict[str, Any]:
+def _describe(name: str, credit: dict[str, Any], data: Reader, splits: Reader) -> dict[str, Any]:
     (n_rows, n_features, n_labels), test = data.meta["shape"], splits["test"]
     return {
-        "dataset": credit.name,
+        "dataset": name,
         "rows": n_rows,
         "features": n_features + len(data.meta["text_names"]),
         "labels": n_labels,
@@ -59,8 +59,7 @@ def _describe(credit: DatasetCredit, data: Reader, splits: Reader) -> dict[str, 
         "splits": len(test),
         "split_kind": splits.meta["kind"],
         "test_share": float(test.mean()),
-        "in_catalog": credit.in_catalog,
-        "citation": credit.citation,
+        **credit,
         "notes": "; ".join(data.meta["notes"]),
         "unlabelled_share": float((~data["Y"].any(axis=1)).mean()),
         "copies": splits.meta["copies"],
@@ -98,7 +97,7 @@ def _accepted(task: Collect) -> dict[str, list[str]]:
 
 def _described(task: Collect) -> dict[str, Any]:
     """The study's description, with the parameters that each method was trained with."""
-    description = asdict(task.description)
+    description = deepcopy(task.description)
     for path in task.scores:
         meta = Reader(path, "scores").meta
         if "parameters" in meta:
@@ -120,20 +119,21 @@ def _label_table(rows: list[dict[str, Any]], names: dict[str, list[str]]) -> pd.
 
 def _sweep_table(task: Collect) -> pd.DataFrame:
     """The values at each point, under the thresholds by which the study ranks."""
-    is_shared = task.description.config.get("ranking") == "like_for_like"
-    stored = [Reader(path, "evaluation").meta["tables"] for path in task.sweep_evaluations]
+    is_shared = task.description["config"].get("ranking") == "like_for_like"
+    stored = [Reader(path, "evaluation").meta for path in task.sweep_evaluations]
     rows = []
     for point in task.sweep:
-        tables = stored[point.evaluation]
+        meta = stored[point["evaluation"]]
+        tables = meta["variants"][point["variant"]] if point["variant"] else meta["tables"]
         found = tables.get("results", [])
         if is_shared:
             found = [row for row in found if row["threshold"] == "none"] + tables.get(
                 "calibrated", []
             )
         rows += [
-            row | {"kind": point.kind or "none", "setting": point.setting}
+            row | {"kind": point["kind"] or "none", "setting": point["setting"]}
             for row in found
-            if (row["dataset"], row["method"]) == (point.dataset, point.method)
+            if (row["dataset"], row["method"]) == (point["dataset"], point["method"])
         ]
     return pd.DataFrame(
         _in_order(task, rows), columns=[*_RUN, "measure", "kind", "setting", "value"]
@@ -141,6 +141,7 @@ def _sweep_table(task: Collect) -> pd.DataFrame:
 
 
 def _write(task: Collect, folder: Path) -> None:
+    files = {name: folder / path.relative_to(task.report) for name, path in task.tables.items()}
     evaluations = [Reader(path, "evaluation").meta["tables"] for path in task.evaluations]
     rows = {
         name: _in_order(task, [row for tables in evaluations for row in tables.get(name, [])])
@@ -150,19 +151,19 @@ def _write(task: Collect, folder: Path) -> None:
         table = pd.DataFrame(rows[name], columns=columns)
         if column := _VALIDATION_VALUES.get(name):
             table[column] = table[column].astype(float).map("{:.6g}".format).astype(float)
-        write_csv(folder / table_name(name), table)
+        write_csv(files[name], table)
     described, test_rows, checksums, label_names = [], [], {}, {}
-    for credit in task.datasets:
-        data = Reader(task.data[credit.name], "data")
-        splits = Reader(task.splits[credit.name], "splits")
-        described.append(_describe(credit, data, splits))
-        checksums[credit.name] = data.meta["checksums"] | splits.meta["checksums"]
-        test_rows.append(split_table(credit.name, splits["test"]))
-        label_names[credit.name] = data.meta["label_names"]
-    write_csv(folder / table_name("labels"), _label_table(rows["labels"], label_names))
-    write_csv(folder / table_name("sweep"), _sweep_table(task))
-    write_csv(folder / table_name("splits"), pd.concat(test_rows))
-    write_csv(folder / table_name("datasets"), pd.DataFrame(described))
+    for name, credit in task.credits.items():
+        data = Reader(task.data[name], "data")
+        splits = Reader(task.splits[name], "splits")
+        described.append(_describe(name, credit, data, splits))
+        checksums[name] = data.meta["checksums"] | splits.meta["checksums"]
+        test_rows.append(split_table(name, splits["test"]))
+        label_names[name] = data.meta["label_names"]
+    write_csv(files["labels"], _label_table(rows["labels"], label_names))
+    write_csv(files["sweep"], _sweep_table(task))
+    write_csv(files["splits"], pd.concat(test_rows))
+    write_csv(files["datasets"], pd.DataFrame(described))
     provenance = {
         "format_version": FORMAT_VERSION,
         **_described(task),
@@ -173,7 +174,7 @@ def _write(task: Collect, folder: Path) -> None:
     if accepted := _accepted(task):
         provenance["accepted"] = accepted
     text = json.dumps(provenance, indent=2, ensure_ascii=False)
-    write_text(folder / task.provenance.name, text + "\n")
+    write_text(folder / task.provenance.relative_to(task.report), text + "\n")
 
 
 def run(task: Collect) -> None:

@@ -16,7 +16,8 @@ from limo.measures.records import Measure
 from limo.store.archive import writing
 from limo.store.data import SplitData
 from limo.store.scores import StoredScores
-from limo.study.jobs.tasks import Evaluate
+from limo.study.jobs.tasks import Evaluate, ScoredMethod
+from limo.study.paths import original
 from limo.thresholds.policy import FAMILIES, Rule, make_rule, shared_rule
 from limo.training.measuring import records_of
 from limo.training.outputs import GIVEN, MEMORISED, TRAINING, UNCHECKED, Fit, Outputs
@@ -40,11 +41,11 @@ class _Split:
     measures: dict[str, Measure]
 
 
-def _rules(task: Evaluate, measure: Measure) -> Iterator[tuple[str, Rule]]:
+def _rules(method: ScoredMethod, measure: Measure) -> Iterator[tuple[str, Rule]]:
     """Each table that has a row for the thresholded `measure`, with that row's rule."""
-    yield "results", method_rule(task.thresholds, measure)
+    yield "results", method_rule(method.thresholds, measure)
     yield "calibrated", shared_rule(measure)
-    for family in FAMILIES if task.all_families and measure.threshold_families else ():
+    for family in FAMILIES if method.all_families and measure.threshold_families else ():
         yield "families", make_rule(family, measure)
 
 
@@ -67,7 +68,9 @@ def _label_counts(by_table: dict[str, Bools], split: _Split) -> Row:
     return counts
 
 
-def _measure_rows(task: Evaluate, measures: list[Measure], outputs: Outputs, split: _Split) -> Rows:
+def _measure_rows(
+    method: ScoredMethod, measures: list[Measure], outputs: Outputs, split: _Split
+) -> Rows:
     thresholder = Thresholder(outputs, split.Y_train, split.regressor)
     ranked = Ranked(split.Y_test, outputs.test_scores)
     undefined = left_out(split.Y_test, measures=measures)
@@ -78,7 +81,7 @@ def _measure_rows(task: Evaluate, measures: list[Measure], outputs: Outputs, spl
             yield "results", row | {"value": value, "threshold": "none"}
             continue
         by_table = {}
-        for table, rule in _rules(task, measure):
+        for table, rule in _rules(method, measure):
             predictions = thresholder.predict(rule, measure)
             if predictions is None:
                 continue
@@ -132,7 +135,7 @@ def _tuning_rows(fit: Fit) -> Rows:
             yield "validation", row | {"measure": measure, "value": value}
 
 
-def _split_rows(task: Evaluate, scores: StoredScores, fit: Fit, split: _Split) -> Rows:
+def _split_rows(method: ScoredMethod, scores: StoredScores, fit: Fit, split: _Split) -> Rows:
     # One model serves every measure, unless tuning chose several.
     served_by = {
         key: fit.choices[key]["model"] if fit.n_models > 1 else 0 for key in split.measures
@@ -143,30 +146,31 @@ def _split_rows(task: Evaluate, scores: StoredScores, fit: Fit, split: _Split) -
     for model in sorted(set(served_by.values())):
         outputs = scores.outputs(fit.split, model)
         measures = [record for key, record in split.measures.items() if served_by[key] == model]
-        yield from _measure_rows(task, measures, outputs, split)
+        yield from _measure_rows(method, measures, outputs, split)
         if model == main_model:
             yield from _margin_rows(outputs, split)
             yield from _fit_rows(fit, outputs, split)
 
 
-def run_together(tasks: list[Evaluate]) -> None:
+def run(task: Evaluate) -> None:
     """Evaluate the methods of one dataset, split by split."""
-    data = SplitData(tasks[0].data, tasks[0].splits)
-    runs: list[tuple[Evaluate, StoredScores, dict[str, list[Row]]]] = [
-        (task, StoredScores(task.scores, task.assumed_threshold_scores), defaultdict(list))
-        for task in tasks
-    ]
+    data, scores = SplitData(task.data, task.splits), dict[tuple[str, int], StoredScores]()
+    for name, file in task.scores.items():
+        key = name.partition("/")[0]
+        stored = StoredScores(file, task.methods[key].assumed_threshold_scores)
+        scores |= {(key, number): stored for number in stored.fits}
+    # A sweep's variant of a method has that method's name, so its rows stand apart.
+    tables: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for number in range(len(data)):
         _log.info("split %d of %d", number + 1, len(data))
         training, test = data.training(number).labelled(), data.test(number)
-        measures = records_of(tasks[0].measures, tasks[0].folder, training.Y)
+        measures = records_of(task.measures, task.folder, training.Y)
         split = _Split(training.Y, test.Y, RowCutRegressor(training.X, test.X), measures)
-        for task, scores, tables in runs:
-            if number not in scores.fits:
-                continue
-            run = {"dataset": task.dataset, "method": task.method, "split": number}
-            for table, row in _split_rows(task, scores, scores.fits[number], split):
-                tables[table].append(run | row)
-    for task, _, tables in runs:
-        with writing(task.evaluation, "evaluation") as writer:
-            writer.meta["tables"] = tables
+        for key, method in task.methods.items():
+            # A file closes after its last split.
+            stored = scores.pop((key, number))
+            place = {"dataset": task.dataset, "method": method.name, "split": number}
+            for table, row in _split_rows(method, stored, stored.fits[number], split):
+                tables["" if key == original(key) else key][table].append(place | row)
+    with writing(task.evaluation, "evaluation") as writer:
+        writer.meta |= {"tables": tables.pop("", {}), "variants": tables}

@@ -24,20 +24,24 @@ def _compress(table: Path) -> None:
 
 
 def _is_published(task: Publish, file: Path) -> bool:
-    if task.extent == "minimal" and file.parent == task.report / "figures":
+    report = task.provenance.parent
+    if task.extent == "minimal" and file.parent == report / "figures":
         return False
-    if file in task.sources:
+    if file in (task.provenance, *task.sources):
         return True
-    is_spare = task.extent != "whole" and file.suffix in _NOT_IF_COMPACT
-    return file.parent in task.sources and not (file.name.startswith(".") or is_spare)
+    is_spare = file.name.startswith(".") or (
+        task.extent != "whole" and file.suffix in _NOT_IF_COMPACT
+    )
+    return file.parent in (report / "tables", report / "figures") and not is_spare
 
 
 def run(task: Publish) -> None:
+    report = task.provenance.parent
     with replacing(task.target, "report") as target:
-        for file in written_files(task.report):
+        for file in written_files(report):
             if not _is_published(task, file):
                 continue
-            name = file.relative_to(task.report)
+            name = file.relative_to(report)
             copy = target / name
             copy.parent.mkdir(exist_ok=True)
             shutil.copyfile(file, copy)
@@ -45,5 +49,5 @@ def run(task: Publish) -> None:
             if task.extent != "whole" and is_large:
                 _compress(copy)
         if task.extent == "minimal":
-            document = build_document(StudyFolder(task.report))
+            document = build_document(StudyFolder(report))
             write_text(target / "README.md", markdown_page(document, figures=None))

@@ -12,5 +12,5 @@ def run(task: Rank) -> None:
         declare(Measure(key, key, higher_is_better))
     summary = summarise(read_csv(task.results))
     with replacing(task.report, task.part) as target:
-        write_csv(target / task.summary.name, summary)
-        write_csv(target / task.ranks.name, average_ranks(summary))
+        write_csv(target / task.summary.relative_to(task.report), summary)
+        write_csv(target / task.ranks.relative_to(task.report), average_ranks(summary))

@@ -13,5 +13,5 @@ def run(task: ComputeSection) -> None:
     assert computation
     tables = computation.function(task)
     with replacing(task.report, task.part) as target:
-        for name in computation.tables:
-            write_csv(target / name, tables[Path(name).stem])
+        for name, path in zip(computation.tables, task.tables, strict=True):
+            write_csv(target / path.relative_to(task.report), tables[Path(name).stem])

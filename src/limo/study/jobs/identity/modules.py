@@ -12,12 +12,23 @@ from importlib.machinery import all_suffixes
 from importlib.metadata import Distribution, PackageNotFoundError, distributions, version
 from pathlib import Path
 
-from limo.study.jobs.tasks import UserCode
+from limo.study.jobs.report_tasks import ReportPart
+from limo.study.jobs.tasks import ImportScores, Prepare, Task, UserCode
 from limo.training.estimators import locate
 
 _INSTALL_FOLDERS = ("site-packages", "dist-packages")
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 _TOP_LEVEL_NAME = re.compile(r"\n(\w+)")
+# The packages that limo's own code computes, reads and reports with.
+_COMPUTING = "numpy|scipy|scikit.learn|numba|lightgbm"
+_READING = "pandas|pyarrow|liac.arff|rdata|h5py|pymatreader|python.calamine|charset.normalizer"
+_REPORTING = "pandas|matplotlib|seaborn|pillow|jinja2|scikit.posthocs|statsmodels"
+# The user's code may compute with any package but these.
+_PLUMBING = (
+    "rich|pygments|markdown.it.py|mdurl|tqdm|colorama|psutil|pyyaml|pydantic.*|annotated.types|"
+    "typing.*|charset.normalizer|cloudpickle|joblib|threadpoolctl|packaging|setuptools|six|"
+    "lazy.loader|python.dateutil|narwhals|snakemake.*"
+)
 
 
 @cache
@@ -85,6 +96,15 @@ def package_versions(files: Iterable[Path]) -> dict[str, str]:
     return dict(
         sorted((about["Name"], about["Version"]) for about in (p.metadata for p in packages))
     )
+
+
+def can_change_result(package: str, task: Task) -> bool:
+    if task.user_code:
+        return not re.fullmatch(_PLUMBING, package, re.I)
+    used = [_COMPUTING]
+    used += [_READING] if isinstance(task, Prepare | ImportScores) else []
+    used += [_REPORTING] if isinstance(task, ReportPart) else []
+    return bool(re.fullmatch("|".join(used), package, re.I))
 
 
 def installed_version(package: str) -> str | None:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from limo._files import write_text
-from limo.store.hashes import content_hash, text_hash
+from limo.store.hashes import content_hash
 from limo.store.origins import (
     ALL_SETTINGS,
     Origin,
@@ -13,22 +13,11 @@ from limo.store.origins import (
     origin_of,
     stamp_archive,
 )
-from limo.study.jobs.encoding import encode
+from limo.store.settings_hashes import hashes_in_version_1, hashes_of
 from limo.study.jobs.identity.code import CodeChecker
-from limo.study.jobs.tasks import Task
+from limo.study.jobs.tasks import Download, Task
 
-# The modules of the built-in steps, as version 1 of the origins names them.
-_MODULES_IN_VERSION_1 = {
-    '"limo.preprocessing.steps.': '"limo.study.preprocessing.',
-    '"limo.preprocessing.tfidf.': '"limo.study.tfidf.',
-}
-# Later settings, each with the value that changes nothing.
-_UNUSED_SINCE_VERSION_1: dict[str, object] = {
-    **dict.fromkeys(("weak_labels", "unknown", "groups", "weak_in_files")),
-    "repeats": 1,
-    "one_inner_fold": False,
-    "weakenings": [],
-}
+MISSING = "it has no result yet"
 
 
 def _settings(task: Task) -> dict[str, object]:
@@ -36,26 +25,14 @@ def _settings(task: Task) -> dict[str, object]:
 
 
 def settings_hashes(task: Task) -> dict[str, str]:
-    return {name: text_hash(encode(value))[:32] for name, value in _settings(task).items()}
-
-
-def _hashes_in_version_1(task: Task) -> set[str]:
-    """The hashes that a result of the same config has there."""
-    settings = _settings(task)
-    settings.pop("group_duplicates", None)
-    settings = {k: v for k, v in settings.items() if _UNUSED_SINCE_VERSION_1.get(k, ...) != v}
-    text = encode([task.stage, settings])
-    for now, then in _MODULES_IN_VERSION_1.items():
-        text = text.replace(now, then)
-    # The paper's protocol did not have to say false.
-    return {text_hash(text), text_hash(text.replace('"out_of_fold":false', '"out_of_fold":null'))}
+    return hashes_of(_settings(task))
 
 
 def input_hashes(task: Task) -> dict[str, str | None]:
     return {
         name: content_hash(path, arrays_only=item.metadata["arrays_only"])
         for item in task.fields_with("input")
-        for name, path in task.files_in(item)
+        for name, path in task.files_in(item.name).items()
     }
 
 
@@ -66,8 +43,7 @@ def _output_hashes(task: Task) -> dict[str, str | None]:
 def write_origin(task: Task, origin: Origin) -> None:
     """Note `origin` for the outputs of `task`, as they are now."""
     if task.origin is None:
-        for archive in task.outputs().values():
-            stamp_archive(archive, origin)
+        stamp_archive(task.output, origin)
     else:
         write_text(task.origin, json.dumps(as_stamp(origin) | {"outputs": _output_hashes(task)}))
 
@@ -90,7 +66,7 @@ def _first_difference(noted: dict, now: dict) -> str | None:
 def changed_request(task: Task, origin: Origin) -> str | None:
     """A setting or an input that differs from `origin`, in words."""
     if ALL_SETTINGS in origin.settings:
-        if origin.settings[ALL_SETTINGS] not in _hashes_in_version_1(task):
+        if origin.settings[ALL_SETTINGS] not in hashes_in_version_1(task.stage, _settings(task)):
             return "the settings changed"
     elif setting := _first_difference(origin.settings, settings_hashes(task)):
         return f"the setting {setting} changed"
@@ -101,8 +77,10 @@ def changed_request(task: Task, origin: Origin) -> str | None:
 
 def why_outdated(task: Task, checker: CodeChecker) -> str | None:
     """Why the outputs of `task` cannot be used, or None if they are up to date."""
-    origin = read_origin(task)
-    if origin is None:
-        missing = [path for path in task.outputs().values() if not path.exists()]
-        return f"{missing[0].name} is missing" if missing else "a result is not as limo wrote it"
+    if not any(path.exists() for path in task.outputs().values()):
+        return MISSING
+    if isinstance(task, Download):
+        return None if content_hash(task.copy) == task.sha256 else "a file has the wrong checksum"
+    if (origin := read_origin(task)) is None:
+        return "a result is not as limo wrote it"
     return changed_request(task, origin) or next(checker.changes(origin.code, task.user_code), None)

@@ -1,31 +1,46 @@
-"""Notes the code that a job loads and the files that it opens, from Python's audit events."""
+"""Notes the code that a job loads, from Python's audit events."""
 
 import os
 import re
 import sys
-import tempfile
 import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from functools import cache
 from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
 from limo.store.origins import Code, UserModule
 from limo.study.jobs import LOADED_AT_START
-from limo.study.jobs.identity.code import PACKAGE, code_hash, current_hash
-from limo.study.jobs.identity.modules import find_module, is_users, package_versions, search_path
-from limo.study.jobs.identity.syntax import imported_names
-from limo.study.jobs.tasks import UserCode
+from limo.study.jobs.identity.code import PACKAGE, code_hash
+from limo.study.jobs.identity.modules import (
+    can_change_result,
+    find_module,
+    is_users,
+    package_versions,
+    search_path,
+)
+from limo.study.jobs.identity.surroundings import Surroundings
+from limo.study.jobs.tasks import Task, UserCode
 from limo.training.estimators import locate
 
-# These shape messages, refusals and the order of jobs, never a number. A download's settings hold
-# its checksum.
-_NO_EFFECT = ("_memory.py", "_names.py", "datasets/manifest.csv", "study/jobs/")
+# These shape messages, refusals, files and the order of jobs, never a number. A download's settings
+# hold its checksum.
+NO_EFFECT = re.compile(
+    r"(cli|study/jobs)/.*|.*\.pyi|(?!paper).*__(init|main)__\.py|datasets/manifest\.csv|"
+    r"(_memory|_names|_files|_deferred|store/(.*hashes|origins|written)|models/advice|"
+    r"training/parameters|study/(paths|outside/watched))\.py"
+)
 _NUMBA_CACHE = (".nbi", ".nbc")
-_SYSTEM_FOLDERS = ("/dev/", "/etc/", "/proc/", "/run/", "/sys/", "/usr/lib/", "/usr/share/")
-_STARTS_PROCESS = {"subprocess.Popen", "os.system", "os.posix_spawn", "os.fork"}
+_SYSTEM_FOLDERS = re.compile(
+    r"/(dev|etc|proc|run|sys|s?bin|usr/(s?bin|lib|share)|.*/python\d+\.zip)/"
+)
+_STARTS_PROCESS = {"subprocess.Popen", "os.system", "os.posix_spawn", "os.fork", "os.spawn"}
+_LISTS = {"os.listdir", "os.scandir"}
+_LOOKS_AT = {"sqlite3.connect", "limo.stat"}
 
 
 def _module_files() -> dict[Path, str]:
@@ -37,38 +52,53 @@ def _module_files() -> dict[Path, str]:
     return {Path(file): name for name, file in files.items() if isinstance(file, str)}
 
 
-class CodeRecorder:
-    """Watches limo's own files, and with `user_code` all the user's. `declared` are left out."""
+@cache
+def _resolved(name: str) -> Path:
+    return Path(name).resolve()
 
-    def __init__(self, user_code: UserCode | None, declared: frozenset[Path] = frozenset()) -> None:
-        # A file's date can lag the clock by a few milliseconds.
-        self._user_code, self._started = user_code, time.time() - 0.02
-        #: The content of each module, and the hash of each other file, when it was first opened.
+
+def _audited(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Python has no event for a look at whether a file exists."""
+
+    def audited(path: Any, *arguments: Any, **keywords: Any) -> Any:
+        sys.audit("limo.stat", path)
+        return function(path, *arguments, **keywords)
+
+    return audited
+
+
+class CodeRecorder:
+    """Watches limo's own files, and all the user's if `task` runs any."""
+
+    def __init__(self, task: Task) -> None:
+        self._task, user_code = task, task.user_code
+        self._surroundings = Surroundings(task) if user_code else None
+        #: The content of each module when it was first opened.
         self._modules: dict[Path, bytes] = {}
-        self._files: dict[Path, str | None] = {}
-        self._not_inputs = {path.absolute() for path in declared}
-        self._is_watching = self._has_started_process = False
-        self._thread = threading.local()
+        self._is_watching, self._thread = False, threading.local()
         references = user_code.references if user_code else []
         self._named_packages = {re.split("[.:]", name)[0] for name in references}
 
     def _is_users(self, file: Path) -> bool:
-        if self._user_code is None or file.is_relative_to(PACKAGE):
+        if self._surroundings is None or file.is_relative_to(PACKAGE):
             return False
-        return not str(file).startswith(_SYSTEM_FOLDERS) and is_users(file, self._named_packages)
+        return not _SYSTEM_FOLDERS.match(f"{file}/") and is_users(file, self._named_packages)
 
     def _note_module(self, file: Path) -> None:
         if file not in self._modules and file.is_file():
             self._modules[file] = file.read_bytes()
 
-    def _is_generated(self, file: Path) -> bool:
-        """Whether `file` is a cache, or was made for this job by a library or another program."""
-        is_scratch = Path(tempfile.gettempdir()).resolve() in file.parents[:2]
-        is_new = file.exists() and file.stat().st_mtime >= self._started
-        in_cache = file.is_relative_to(Path("~/.cache").expanduser()) or "torchinductor_" in str(
-            file
-        )
-        return in_cache or (is_new and (is_scratch or self._has_started_process))
+    def _own_modules(self) -> list[Path]:
+        return [f for f in self._modules if is_users(f, ()) and not f.is_relative_to(PACKAGE)]
+
+    def _is_asked_by_user(self) -> bool:
+        """Whether the user's code is behind the present call, and not just through an import."""
+        for frame, _ in traceback.walk_stack(None):
+            if (name := frame.f_code.co_filename).startswith("<frozen importlib"):
+                return False
+            if (file := _resolved(name)) in self._modules and not file.is_relative_to(PACKAGE):
+                return True
+        return False
 
     def _on_read(self, file: Path) -> None:
         if file.suffix == ".pyc":
@@ -88,28 +118,38 @@ class CodeRecorder:
                 raise FileNotFoundError(file)
         elif real.is_relative_to(PACKAGE):
             self._note_module(real)
-        elif file not in self._not_inputs and self._is_users(real) and not self._is_generated(real):
+        elif self._surroundings and self._is_users(real) and self._surroundings.is_input(file):
             if file.suffix == ".py":
                 self._note_module(real)
-            elif file not in self._files and (file.is_file() or not file.exists()):
-                self._files[file] = current_hash(file)
+            else:
+                self._surroundings.note(file, was_read=True)
+
+    def _follow(self, event: str, subject: Any, details: tuple[Any, ...]) -> None:
+        surroundings = self._surroundings
+        # multiprocessing and joblib import such a module to start a worker.
+        starts_worker = event == "import" and ".popen_" in subject
+        if starts_worker or event in _STARTS_PROCESS:
+            if surroundings and (starts_worker or self._is_asked_by_user()):
+                surroundings.note_program(self._own_modules())
+        elif event != "import" and not isinstance(subject, int):
+            file = Path(os.fsdecode(subject or ".")).absolute()
+            if event == "sqlite3.connect":
+                file = Path(re.sub(r"^.*file:|\?.*", "", str(file))).absolute()
+            if event == "open" and not details[1] & (os.O_WRONLY | os.O_CREAT):
+                self._on_read(file)
+            elif surroundings and event == "open":
+                surroundings.written.add(file)
+            elif surroundings and self._is_users(file.resolve()) and self._is_asked_by_user():
+                surroundings.note(file, was_listed=event in _LISTS)
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if not self._is_watching:
+        is_wanted = event in ("open", "import") or event in _STARTS_PROCESS | _LISTS | _LOOKS_AT
+        if not (self._is_watching and is_wanted) or getattr(self._thread, "busy", False):
             return
-        if event in _STARTS_PROCESS:
-            self._has_started_process = True
-        if event != "open" or isinstance(arguments[0], int) or getattr(self._thread, "busy", False):
-            return
-        path, _, flags = arguments
         # Looking at a file opens files too.
         self._thread.busy = True
         try:
-            file = Path(os.fsdecode(path)).absolute()
-            if flags & (os.O_WRONLY | os.O_CREAT):
-                self._not_inputs.add(file)
-            else:
-                self._on_read(file)
+            self._follow(event, arguments[0] if arguments else None, arguments[1:])
         finally:
             self._thread.busy = False
 
@@ -119,39 +159,15 @@ class CodeRecorder:
             if file.is_relative_to(PACKAGE):
                 self._note_module(file)
         sys.addaudithook(self._on_event)
-        self._is_watching = True
-        try:
+        with ExitStack() as stack:
+            if self._surroundings:
+                stack.callback(self._surroundings.note_products)
+                for name in ("stat", "lstat", "access"):
+                    stack.callback(setattr, os, name, getattr(os, name))
+                    setattr(os, name, _audited(getattr(os, name)))
+            self._is_watching = True
+            stack.callback(setattr, self, "_is_watching", False)
             yield
-        finally:
-            self._is_watching = False
-
-    def _named_modules(self, user_code: UserCode, names: dict[Path, str]) -> dict[Path, str]:
-        """`names`, and the modules that the user's code only names: a worker may load them."""
-        names, folders, waiting = dict(names), search_path(user_code), []
-        for reference in user_code.references:
-            file, module, _ = locate(reference, user_code.folder)
-            if file:
-                self._note_module(file.resolve())
-                names.setdefault(file.resolve(), module)
-            else:
-                waiting.append(module)
-        scanned: set[Path] = set()
-        while True:
-            for file in self._modules.keys() - scanned:
-                scanned.add(file)
-                if file.suffix == ".py" and not file.is_relative_to(PACKAGE):
-                    name = names.get(file, file.stem)
-                    package = name if file.stem == "__init__" else name.rpartition(".")[0]
-                    waiting += imported_names(self._modules[file], package)
-            if not waiting:
-                return names
-            name = waiting.pop()
-            if "." in name:
-                waiting.append(name.rpartition(".")[0])
-            if name not in sys.modules and (found := find_module(name, folders)):
-                names.setdefault(found, name)
-                if self._is_users(found):
-                    self._note_module(found)
 
     def _user_modules(self, user_code: UserCode, names: dict[Path, str]) -> Iterator[UserModule]:
         folders, home = search_path(user_code), user_code.folder.resolve()
@@ -171,40 +187,24 @@ class CodeRecorder:
                 paths = [os.path.relpath(file, home), str(file)]
             yield UserModule(code_hash(file, content), module, paths)
 
-    def _opened_files(self, user_code: UserCode) -> dict[str, str | None]:
-        home, noted = user_code.folder.resolve(), {}
-        for file, found in sorted(self._files.items()):
-            # What the job wrote itself, or took away, is no input.
-            if file in self._not_inputs or (found is None) == file.exists():
-                continue
-            moves_along = file.is_relative_to(home) or file.is_relative_to(Path.cwd())
-            noted[os.path.relpath(file, home) if moves_along else str(file)] = found
-        return noted
-
     def code(self) -> Code:
         """All that was loaded and opened so far."""
         loaded = {
             file: name for file, name in _module_files().items() if name not in LOADED_AT_START
         }
-        user, files = [], {}
-        if self._user_code:
+        code = Code({}, [], {}, {})
+        if (user_code := self._task.user_code) and self._surroundings:
             loaded = {file.resolve(): name for file, name in loaded.items()}
             for file in loaded:
                 # A compiled module is loaded without an event for its file.
                 if file.suffix in (".so", ".pyd") and self._is_users(file):
                     self._note_module(file)
-            loaded = self._named_modules(self._user_code, loaded)
-            user = list(self._user_modules(self._user_code, loaded))
-            files = self._opened_files(self._user_code)
-        ours = {
-            file.relative_to(PACKAGE).as_posix(): file
-            for file in sorted(self._modules)
-            if file.is_relative_to(PACKAGE)
-        }
-        hashes = {
-            name: code_hash(file, self._modules[file])
-            for name, file in ours.items()
-            if not name.startswith(_NO_EFFECT)
-        }
-        others = [file for file in loaded if not file.is_relative_to(PACKAGE)]
-        return Code(hashes, user, files, package_versions(others))
+            user = list(self._user_modules(user_code, loaded))
+            code = replace(self._surroundings.code(self._own_modules()), user=user)
+        for file, content in sorted(self._modules.items()):
+            name = file.is_relative_to(PACKAGE) and file.relative_to(PACKAGE).as_posix()
+            if name and not NO_EFFECT.fullmatch(name):
+                code.limo[name] = code_hash(file, content)
+        versions = package_versions(file for file in loaded if not file.is_relative_to(PACKAGE))
+        used = {name: at for name, at in versions.items() if can_change_result(name, self._task)}
+        return replace(code, packages=used)

@@ -2,7 +2,6 @@
 
 import ast
 import hashlib
-from collections.abc import Iterator
 from typing import Any
 
 _SPELLING = ("ctx", "kind", "type_comment", "type_ignores")
@@ -47,19 +46,3 @@ def source_hash(source: bytes) -> str:
     except (SyntaxError, ValueError, RecursionError):
         return hashlib.sha256(source).hexdigest()[:32]
     return hashlib.sha256(" ".join(words).encode()).hexdigest()[:32]
-
-
-def imported_names(source: bytes, package: str) -> Iterator[str]:
-    """Each dotted name in an import statement, also inside functions."""
-    try:
-        tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError):
-        return
-    parts = package.split(".")
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            parents = parts[: len(parts) + 1 - node.level] if node.level else []
-            for alias in node.names:
-                yield ".".join(filter(None, [*parents, node.module, alias.name]))

@@ -26,7 +26,7 @@ def _available(task: Download) -> Path:
 @contextmanager
 def data_and_splits(study: Study, dataset: str) -> Iterator[tuple[Path, Path]]:
     """The stored files if they are up to date, and else new ones in a scratch folder."""
-    *downloads, reading, splitting = (task for _, (task,) in data_jobs(study, dataset))
+    *downloads, reading, splitting = dict(data_jobs(study, dataset)).values()
     assert isinstance(reading, Prepare) and isinstance(splitting, MakeSplits)
     checker = CodeChecker()
     if not any(why_outdated(task, checker) for task in (*downloads, reading, splitting)):
