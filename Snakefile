@@ -33,6 +33,7 @@ pathvars:
 rule all:
     input:
         page="reports/<study>/report.html",
+        listed_tables="reports/<study>/.written/tables.json",
         tables=finished_tables,
         figures=finished_figures,
     params:

@@ -17,7 +17,7 @@ from limo.models import binary_relevance
 from limo.models.logistic import LogisticRelevance
 from limo.solvers import products
 from limo.solvers.neighbours import nearest_rows
-from limo.thresholds.cuts import best_row_cuts
+from limo.thresholds.cuts import BestCuts
 
 
 def tied_problem():
@@ -128,7 +128,7 @@ def test_rank_svm_cuts_by_least_squares_on_its_scores():
     model = RankSVM().fit(X, Y)
     F = model.decision_function(X)
     inputs = np.column_stack([F, np.ones(len(F))])
-    cuts = inputs @ np.linalg.lstsq(inputs, best_row_cuts(Y, F, Cut("correct cells")))[0]
+    cuts = inputs @ np.linalg.lstsq(inputs, BestCuts(Y, F).of_rows(Cut("correct cells")))[0]
     assert (model.predict(X) == (cuts[:, None] < F)).all()
 
 

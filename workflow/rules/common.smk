@@ -62,7 +62,7 @@ def prepared_data(wildcards):
 
 def for_snakemakes_report(name, caption, pattern, category):
     """A folder of the report, unless a job is going to write it."""
-    if not workflow.is_main_process or jobs.why_run(JobKey("pages")):
+    if not workflow.is_main_process or jobs.why_run(JobKey(name)):
         return []
     folder = f"reports/{study.config.study}/{name}"
     return report(folder, CAPTIONS.join(caption), category=category, patterns=[pattern])

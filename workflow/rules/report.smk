@@ -37,6 +37,8 @@ rule figures:
         "results/<study>/logs/figures.log",
     benchmark:
         "results/<study>/benchmarks/figures.tsv"
+    # `tables` can then run beside `pages`.
+    priority: 1
     localrule: True
     threads: 4
     resources:

@@ -2,12 +2,10 @@
 
 import argparse
 import gc
+import os
 import signal
 from pathlib import Path
 from typing import Any
-
-# These need none of the large libraries.
-_LIGHT_STAGES = ("download", "prepare", "split")
 
 
 def add_parser(subparsers: Any) -> None:
@@ -33,7 +31,10 @@ def run(arguments: argparse.Namespace) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     stage, files = arguments.stage, arguments.other_options
     job = [stage, arguments.settings, arguments.log, *files]
-    if stage not in _LIGHT_STAGES and (status := warm_start.hand_over(job)) is not None:
+    # A fork's libraries have one thread, and the cores of `figures` go to processes.
+    suits_fork = os.environ.get("OMP_NUM_THREADS") == "1" or stage == "figures"
+    # `prepare` depends on the readers' libraries that are loaded, so it loads only its own.
+    if suits_fork and stage != "prepare" and (status := warm_start.hand_over(job)) is not None:
         return status
     # Imports make many objects and little garbage: collecting less saves a fifth of a short job.
     gc.set_threshold(50_000)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from limo._arrays import Bools, Floats, Matrix, check_scored
+from limo._compiled import compiled
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,20 @@ class Effectiveness:
     instance_share: float
 
 
-def _margins(Y: Bools, scores: Floats, axis: int) -> Floats:
-    positives = np.divmod(np.flatnonzero(Y), Y.shape[1])
-    lowest_positive, negatives = np.full(Y.shape[1 - axis], np.inf), scores.copy()
-    np.minimum.at(lowest_positive, positives[1 - axis], scores[positives])
-    negatives[positives] = -np.inf
-    return lowest_positive - negatives.max(axis=axis)
+@compiled(nogil=True)
+def _margins(Y: Bools, scores: Floats) -> tuple[Floats, Floats]:
+    """Those of the rows, and those of the labels."""
+    by_row = np.empty(len(Y))
+    lowest, highest = np.full(Y.shape[1], np.inf), np.full(Y.shape[1], -np.inf)
+    for row in range(len(Y)):
+        low, high = np.inf, -np.inf
+        for label, score in enumerate(scores[row]):
+            if Y[row, label]:
+                low, lowest[label] = min(low, score), min(lowest[label], score)
+            else:
+                high, highest[label] = max(high, score), max(highest[label], score)
+        by_row[row] = low - high
+    return by_row, lowest - highest
 
 
 def label_margins(Y: Matrix, scores: Matrix) -> Floats:
@@ -42,7 +51,7 @@ def label_margins(Y: Matrix, scores: Matrix) -> Floats:
     >>> label_margins([[1, 0], [0, 1]], [[3, 2], [-1, 1]])
     array([1., 2.])
     """
-    return _margins(*check_scored(Y, scores), axis=1)
+    return _margins(*check_scored(Y, scores))[0]
 
 
 def instance_margins(Y: Matrix, scores: Matrix) -> Floats:
@@ -52,7 +61,7 @@ def instance_margins(Y: Matrix, scores: Matrix) -> Floats:
     >>> instance_margins([[1, 0], [0, 1]], [[3, 2], [-1, 1]])
     array([ 4., -1.])
     """
-    return _margins(*check_scored(Y, scores), axis=0)
+    return _margins(*check_scored(Y, scores))[1]
 
 
 def _positive_share(margins: Floats) -> float:
@@ -68,7 +77,7 @@ def effectiveness(Y: Matrix, scores: Matrix) -> Effectiveness:
     >>> found.label_wise, found.instance_wise
     (True, False)
     """
-    by_row, by_label = label_margins(Y, scores), instance_margins(Y, scores)
+    by_row, by_label = _margins(*check_scored(Y, scores))
     label_wise, instance_wise = bool((by_row > 0).all()), bool((by_label > 0).all())
     return Effectiveness(
         label_wise=label_wise,

@@ -9,8 +9,8 @@ import matplotlib.style
 from limo._csv import write_csv
 from limo._files import write_text
 from limo.report.blocks import Chapter, Document, plots_in, tables_in
-from limo.report.figures.files import save
-from limo.report.figures.style import STYLE, with_footnote
+from limo.report.figures.files import save_all
+from limo.report.figures.style import STYLE
 from limo.report.formats.html import html_page
 from limo.report.formats.latex import latex_table
 from limo.report.formats.markdown import markdown_page, markdown_table
@@ -56,17 +56,20 @@ def write_tables(folder: str | Path) -> None:
                 write_csv(target / name, export(study))
 
 
-def write_figures(folder: str | Path) -> None:
+def write_figures(folder: str | Path, n_processes: int = 1) -> None:
     """Write `figures/` in a study's report folder."""
-    study, captions = StudyFolder(folder), {}
+    study = StudyFolder(folder)
     # Starting from the defaults keeps a user's matplotlibrc out of the report.
     with matplotlib.style.context(["default", STYLE]), replacing(study.path, "figures") as target:
         (target / "figures").mkdir()
-        for chapter in build_chapters(study):
-            for plot in plots_in(chapter.blocks):
-                save(with_footnote(plot.draw(), plot.thresholds), target / "figures" / plot.name)
-                captions[plot.name] = {"chapter": chapter.title, "text": plot.caption}
+        plots = [
+            (chapter, plot)
+            for chapter in build_chapters(study)
+            for plot in plots_in(chapter.blocks)
+        ]
+        save_all([plot for _, plot in plots], target / "figures", n_processes)
         # For `snakemake --report`.
+        captions = {plot.name: {"chapter": at.title, "text": plot.caption} for at, plot in plots}
         write_text(target / "figures" / ".captions.json", json.dumps(captions))
 
 

@@ -8,6 +8,7 @@ from limo.solvers.products import least_exact_dtype, product_blocks
 
 # Squared distances closer than this share of the squared norms differ by rounding alone.
 _ROUNDING = 1e-13
+_RUN = 64
 
 
 @compiled(nogil=True)
@@ -20,21 +21,25 @@ def _select(
         distances[:] = np.inf
         own = first_own + query if first_own >= 0 else -1
         own_norm, limit = query_norms[query], np.inf
-        for row in range(len(row_norms)):
-            # Nearly all rows fail this shorter test.
-            if row_norms[row] - 2.0 * products[query, row] > limit:
-                continue
-            norms = own_norm + row_norms[row]
-            distance = norms - 2.0 * products[query, row]
-            at_most = distance + _ROUNDING * norms
-            if at_most < distances[k - 1] and row != own:
-                place = k - 1
-                while place and at_most < distances[place - 1]:
-                    distances[place] = distances[place - 1]
-                    out[query, place] = out[query, place - 1]
-                    place -= 1
-                distances[place], out[query, place] = distance, row
-                limit = distances[k - 1] - own_norm
+        for first in range(0, len(row_norms), _RUN):
+            near, last = 0, min(first + _RUN, len(row_norms))
+            # Nearly all runs of rows fail this shorter test, which compiles to vector instructions.
+            for at in range(np.uint64(first), np.uint64(last)):
+                near += row_norms[at] - 2.0 * products[query, at] <= limit
+            for row in range(first, last if near else first):
+                if row_norms[row] - 2.0 * products[query, row] > limit:
+                    continue
+                norms = own_norm + row_norms[row]
+                distance = norms - 2.0 * products[query, row]
+                at_most = distance + _ROUNDING * norms
+                if at_most < distances[k - 1] and row != own:
+                    place = k - 1
+                    while place and at_most < distances[place - 1]:
+                        distances[place] = distances[place - 1]
+                        out[query, place] = out[query, place - 1]
+                        place -= 1
+                    distances[place], out[query, place] = distance, row
+                    limit = distances[k - 1] - own_norm
 
 
 def nearest_rows(rows: Matrix, k: int, queries: Matrix = None) -> Indices:

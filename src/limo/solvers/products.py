@@ -12,6 +12,8 @@ from limo._compiled import compiled
 _BLOCK_CELLS = 2**21
 # A feature that this share of the rows has is cheaper in a dense matrix product.
 _DENSE_SHARE = 0.15
+# The same for small counts, whose columns are bytes.
+_BYTES_SHARE = 0.02
 
 
 def csr_parts(X: Matrix) -> tuple[Indices, Indices, Floats]:
@@ -53,6 +55,27 @@ def _add_sparse_products(
                 products[rows[holder]] += value * column_values[holder]
 
 
+@compiled(nogil=True)
+def _count_products(
+    queries: tuple[Indices, Indices, Floats], columns: Indices, chosen: Indices, out: Floats
+) -> None:
+    """In 16 bits, a vector instruction takes many rows at once."""
+    (starts, features, values), sums = queries, np.empty(columns.shape[1], np.uint16)
+    for place, query in enumerate(chosen):
+        sums[:] = 0
+        for entry in range(starts[query], starts[query + 1]):
+            column, count = columns[features[entry]], np.uint16(values[entry])
+            for row in range(len(sums)):
+                sums[row] += count * column[row]
+        products = out[place]
+        for row in range(len(sums)):
+            products[row] = sums[row]
+
+
+def _has_small_counts(X: Matrix, norms: Floats) -> bool:
+    return np.array_equal(X.data, np.clip(np.rint(X.data), 0, 255)) and norms.max() < 2**16
+
+
 class Products:
     """Inner products of any of `queries` with all of `rows`, and the squared norms of both.
 
@@ -75,8 +98,13 @@ class Products:
         self._queries, self._columns, self._rare = queries, rows.T, None
         if sparse.issparse(rows):
             queries, columns = (sparse.csr_array(X, dtype=dtype) for X in (queries, rows.T))
-            common = np.diff(columns.indptr) > dense_share * rows.shape[0]
-            self._queries, self._columns = queries[:, common], columns[common].toarray()
+            sides = ((queries, self.query_norms), (columns, self.row_norms))
+            is_small = all(_has_small_counts(*side) for side in sides)
+            share = _BYTES_SHARE if is_small else dense_share
+            common = np.diff(columns.indptr) > share * rows.shape[0]
+            self._queries = queries[:, common]
+            self._columns = columns[common].astype(np.uint8 if is_small else dtype).toarray()
+            self._counts = csr_parts(self._queries) if is_small else None
             self._rare = csr_parts(queries[:, ~common]), csr_parts(columns[~common])
 
     def of(self, chosen: slice | Indices) -> Floats:
@@ -85,7 +113,11 @@ class Products:
             return self._queries[chosen] @ self._columns
         if isinstance(chosen, slice):
             chosen = np.arange(*chosen.indices(len(self.query_norms)))
-        products = self._queries[chosen].toarray() @ self._columns
+        if self._counts is None:
+            products = self._queries[chosen].toarray() @ self._columns
+        else:
+            products = np.empty((len(chosen), len(self.row_norms)), self._queries.dtype)
+            _count_products(self._counts, self._columns, chosen, products)
         _add_sparse_products(*self._rare, chosen, products)
         return products
 

@@ -26,7 +26,7 @@ MAX_CORRECTIONS = 30
 _TOLERANCE = 1e-5
 # Up to this C·‖x‖², the systems are so well conditioned that single precision will do.
 _WELL_CONDITIONED = 5000
-_ROUNDS, _PASSES_PER_ROUND = 3, 8
+_ROUNDS, _PASSES_PER_ROUND = 4, 10
 
 
 @compiled(nogil=True, fastmath={"reassoc", "contract"})
@@ -86,20 +86,22 @@ def _add_rows(X: tuple[Indices, Indices, Floats], rows: Indices, sizes: Floats, 
 
 @compiled(nogil=True)
 def _submatrix(products: Floats, rows: Indices, ridge: float) -> Floats:
-    """The lower triangle of `products[rows][:, rows] + ridge·I`."""
+    """The upper triangle of `products[rows][:, rows] + ridge·I`."""
     out = np.zeros((len(rows), len(rows)), products.dtype)
     for i in range(len(rows)):
         source, target = products[rows[i]], out[i]
-        for j in range(i + 1):
+        for j in range(np.uint64(i), np.uint64(len(rows))):
             target[j] = source[np.uint64(rows[j])]
         target[i] += ridge
     return out
 
 
 def _solve(system: Floats, right_side: Floats) -> Floats:
-    """By Cholesky, from the upper triangle. NaN where rounding has spoilt the matrix."""
+    """By Cholesky, from the lower triangle, which is the quicker. NaN if rounding spoils it."""
     posv = get_lapack_funcs("posv", (system,))
-    _, solution, failed = posv(system, right_side.astype(system.dtype), overwrite_a=True)
+    _, solution, failed = posv(
+        system, right_side.astype(system.dtype), lower=True, overwrite_a=True
+    )
     return np.full(len(solution), np.nan) if failed else solution.astype(np.float64)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from limo._arrays import Floats, scored_rows
+from limo._arrays import Floats, Indices, scored_rows
 from limo.store.archive import Reader, Writer
 from limo.training.outputs import UNCHECKED, Fit, Outputs
 
@@ -19,6 +19,12 @@ def _repeats_values(scores: Floats) -> bool:
     return len(np.unique(sample)) < sample.size / 4
 
 
+def _n_steps(lines: NDArray[np.floating]) -> Indices:
+    """How many distinct values each line has, less one."""
+    ordered = np.sort(lines, axis=1)
+    return np.count_nonzero(ordered[:, 1:] != ordered[:, :-1], axis=1)
+
+
 def _in_single_precision(scores: Floats) -> NDArray[np.floating]:
     """Large `scores` as float32, unless that would make noticeably more of them tie."""
     if scores.size < _SMALL_MATRIX_CELLS:
@@ -28,12 +34,12 @@ def _in_single_precision(scores: Floats) -> NDArray[np.floating]:
     # Past 100, the "predict none" cut would lie within rounding of the highest score.
     if np.abs(rounded).max() > 100:
         return scores
-    for axis in (0, 1):
-        # Rounding keeps the order, so one sort shows the ties before and after it.
-        ordered = np.sort(scores, axis=axis)
-        before = np.count_nonzero(np.diff(ordered, axis=axis), axis=axis)
-        after = np.count_nonzero(np.diff(ordered.astype(np.float32), axis=axis), axis=axis)
-        if (before - after > 1 + 0.01 * before).any():
+    for exact, lines in ((scores, rounded), (scores.T, np.ascontiguousarray(rounded.T))):
+        after = _n_steps(lines)
+        # Only a line with ties can have gained some.
+        is_tied = lines.shape[1] - 1 - after > 1 + 0.01 * after
+        before = _n_steps(exact[is_tied])
+        if (before - after[is_tied] > 1 + 0.01 * before).any():
             return scores
     return rounded
 

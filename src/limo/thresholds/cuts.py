@@ -65,14 +65,13 @@ def _highest_below(scores: Floats, limit: float) -> float:
 
 
 @compiled(nogil=True)
-def _row_cuts(
-    scores: Floats, starts: Indices, positives: Floats, kept: Indices, hamming: bool
-) -> Floats:
-    cuts = np.empty(len(scores))
+def _row_cuts(scores: Floats, starts: Indices, positives: Floats, kept: Indices) -> Floats:
+    cuts = np.empty((2, len(scores)))
     for row in range(len(scores)):
         own = slice(starts[row], starts[row + 1])
-        upper = _lowest_kept(positives[own], kept[own], hamming)
-        cuts[row] = _between(_highest_below(scores[row], upper), upper)
+        for by_errors in range(2):
+            upper = _lowest_kept(positives[own], kept[own], by_errors == 1)
+            cuts[by_errors, row] = _between(_highest_below(scores[row], upper), upper)
     return cuts
 
 
@@ -82,16 +81,14 @@ def _row_blocks(scores: Floats) -> list[slice]:
     return [slice(start, start + step) for start in range(0, len(scores), step)]
 
 
-def best_row_cuts(Y: Bools, scores: Floats, cut: Cut) -> Floats:
-    """Each row's best cut. Pass transposes for each label's."""
-    if cut.gain == "value":
-        raise ValueError("a measure that names no cut of a built-in one can only have a global cut")
-    cuts = np.empty(len(scores))
+def _both_cuts(Y: Bools, scores: Floats) -> Floats:
+    """Each row's best cut for F1, and below these its best for the fewest errors."""
+    cuts = np.empty((2, len(scores)))
     for rows in _row_blocks(scores):
         labels = np.ascontiguousarray(Y[rows], dtype=bool)
         block = np.ascontiguousarray(scores[rows], dtype=np.float64)
         starts, positives, _, kept = place_positives(labels, block)
-        cuts[rows] = _row_cuts(block, starts, positives, kept, cut.gain in _BY_ERRORS)
+        cuts[:, rows] = _row_cuts(block, starts, positives, kept)
     return cuts
 
 
@@ -139,34 +136,57 @@ def _walk_down(
     return cut, bool(ceiling < best * (1 - 1e-9))
 
 
-def _best_mean_cut(Y: Bools, scores: Floats, search: Cut) -> float:
-    """Sorts only as many of the highest scores as it takes."""
-    by_row, gain = search.over == "rows", (_GAINS[search.gain], float(search.zero_division))
-    values, positives = scores.ravel(), Y.sum(axis=1 if by_row else 0)
-    sample = np.sort(values[:: max(1, len(values) // 5003)])
-    for share in (*_SORTED_SHARES, 1):
-        lowest = sample[int((1 - share) * len(sample))] if share < 1 else -np.inf
-        cells = np.flatnonzero(values >= lowest)
-        cells = cells[np.argsort(-values[cells])]
-        groups = cells // Y.shape[1] if by_row else cells % Y.shape[1]
-        floor = _highest_below(values, lowest)
-        cut, is_best = _walk_down(Y.ravel()[cells], values[cells], groups, positives, floor, *gain)
-        if is_best:
-            break
-    return cut
+class BestCuts:
+    """The best cuts of one matrix. The searches for several measures share their work."""
 
+    def __init__(self, Y: Bools, scores: Floats) -> None:
+        self.Y, self.scores = Y, scores
+        self._found: dict[str, Floats] = {}
+        self._highest: dict[float, tuple[Indices, Floats, float]] = {}
 
-def best_global_cut(Y: Bools, scores: Floats, cut: Cut) -> float:
-    """The best single cut of the matrix."""
-    if cut.over != "cells":
-        return _best_mean_cut(Y, scores, cut)
-    return float(best_row_cuts(Y.reshape(1, -1), scores.reshape(1, -1), cut)[0])
+    def _of(self, lines: str, Y: Bools, scores: Floats, cut: Cut) -> Floats:
+        if cut.gain == "value":
+            raise ValueError(
+                "a measure that names no cut of a built-in one can only have a global cut"
+            )
+        if lines not in self._found:
+            self._found[lines] = _both_cuts(Y, scores)
+        return self._found[lines][int(cut.gain in _BY_ERRORS)].copy()
 
+    def _highest_cells(self, share: float) -> tuple[Indices, Floats, float]:
+        """About that share of the cells, their scores in descending order, and the next score."""
+        if share not in self._highest:
+            values = self.scores.ravel()
+            sample = np.sort(values[:: max(1, len(values) // 5003)])
+            lowest = sample[int((1 - share) * len(sample))] if share < 1 else -np.inf
+            cells = np.flatnonzero(values >= lowest)
+            cells = cells[np.argsort(-values[cells])]
+            self._highest[share] = cells, values[cells], _highest_below(values, lowest)
+        return self._highest[share]
 
-def best_label_cuts(Y: Bools, scores: Floats, cut: Cut, shrinkage: float = 0.0) -> Floats:
-    """Each label's best cut, moved towards the global one the rarer the label is."""
-    cuts, positives = best_row_cuts(Y.T, scores.T, cut), Y.sum(axis=0)
-    if shrinkage:
-        pull = shrinkage / (positives + shrinkage)
-        cuts += pull * (best_global_cut(Y, scores, cut) - cuts)
-    return np.where(positives > 0, cuts, np.inf)
+    def _best_mean_cut(self, search: Cut) -> float:
+        """Sorts only as many of the highest scores as it takes."""
+        by_row, gain = search.over == "rows", (_GAINS[search.gain], float(search.zero_division))
+        Y, positives = self.Y, self.Y.sum(axis=1 if by_row else 0)
+        for share in (*_SORTED_SHARES, 1):
+            cells, values, floor = self._highest_cells(share)
+            groups = cells // Y.shape[1] if by_row else cells % Y.shape[1]
+            cut, is_best = _walk_down(Y.ravel()[cells], values, groups, positives, floor, *gain)
+            if is_best:
+                break
+        return cut
+
+    def of_rows(self, cut: Cut) -> Floats:
+        return self._of("rows", self.Y, self.scores, cut)
+
+    def of_matrix(self, cut: Cut) -> float:
+        if cut.over != "cells":
+            return self._best_mean_cut(cut)
+        return float(self._of("cells", self.Y.reshape(1, -1), self.scores.reshape(1, -1), cut)[0])
+
+    def of_labels(self, cut: Cut, shrinkage: float = 0.0) -> Floats:
+        """Each label's best cut, moved towards the global one the rarer the label is."""
+        cuts, positives = self._of("labels", self.Y.T, self.scores.T, cut), self.Y.sum(axis=0)
+        if shrinkage:
+            cuts += shrinkage / (positives + shrinkage) * (self.of_matrix(cut) - cuts)
+        return np.where(positives > 0, cuts, np.inf)

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_array, check_is_fitted
 from limo._arrays import Bools, Floats, Matrix, check_scored, check_scores
 from limo._names import check_choice
 from limo.measures.records import find_cut, find_measure
-from limo.thresholds.cuts import best_label_cuts, best_row_cuts
+from limo.thresholds.cuts import BestCuts
 from limo.thresholds.policy import GLOBAL, PER_INSTANCE, PER_LABEL
 from limo.thresholds.search import global_cut
 
@@ -64,7 +64,7 @@ class GlobalThreshold(Threshold):
         self.measure = measure
 
     def _fit(self, Y: Bools, scores: Floats, X: Matrix) -> None:
-        self.cut_ = global_cut(Y, scores, find_measure(self.measure))
+        self.cut_ = global_cut(BestCuts(Y, scores), find_measure(self.measure))
 
 
 class PerLabelThreshold(Threshold):
@@ -87,7 +87,7 @@ class PerLabelThreshold(Threshold):
     def _fit(self, Y: Bools, scores: Floats, X: Matrix) -> None:
         if not (isinstance(self.shrinkage, Real) and 0 <= self.shrinkage < np.inf):
             raise ValueError(f"shrinkage must be a number of at least 0, not {self.shrinkage!r}")
-        self.cut_ = best_label_cuts(Y, scores, find_cut(self.measure), self.shrinkage)
+        self.cut_ = BestCuts(Y, scores).of_labels(find_cut(self.measure), self.shrinkage)
 
 
 class PerInstanceThreshold(Threshold):
@@ -126,7 +126,7 @@ class PerInstanceThreshold(Threshold):
 
         inputs = self._inputs(scores, X)
         self.regressor_ = KernelSVR() if self.regressor is None else clone(self.regressor)
-        self.regressor_.fit(inputs, best_row_cuts(Y, scores, find_cut(self.measure)))
+        self.regressor_.fit(inputs, BestCuts(Y, scores).of_rows(find_cut(self.measure)))
         self.n_inputs_ = inputs.shape[1]
 
     def _cuts(self, scores: Floats, X: Matrix) -> Floats:

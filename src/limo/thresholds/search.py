@@ -6,7 +6,7 @@ import numpy as np
 
 from limo._arrays import Bools, Floats
 from limo.measures.records import Measure, find_cut
-from limo.thresholds.cuts import EDGE, best_global_cut
+from limo.thresholds.cuts import EDGE, BestCuts
 
 _CUTS_PER_ROUND, _ROUNDS = 32, 3
 
@@ -35,9 +35,9 @@ def _searched_cut(Y: Bools, scores: Floats, measure: Measure) -> float:
     return float(cuts[tried[best]])
 
 
-def global_cut(Y: Bools, scores: Floats, measure: Measure) -> float:
+def global_cut(best: BestCuts, measure: Measure) -> float:
     """The one cut of the whole matrix that is best for `measure`."""
     cut = find_cut(measure)
     if cut.gain == "value":
-        return _searched_cut(Y, scores, measure)
-    return best_global_cut(Y, scores, cut)
+        return _searched_cut(best.Y, best.scores, measure)
+    return best.of_matrix(cut)

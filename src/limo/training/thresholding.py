@@ -1,11 +1,11 @@
 """Applies threshold rules to a model's stored scores."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from limo._arrays import Bools, Floats, Matrix, scored_rows
 from limo.measures.records import Cut, Measure, find_cut, find_measure
-from limo.thresholds.cuts import best_label_cuts, best_row_cuts
+from limo.thresholds.cuts import BestCuts
 from limo.thresholds.policy import GLOBAL, OWN, PER_INSTANCE, Rule, make_rule
 from limo.thresholds.search import global_cut
 from limo.training.outputs import Outputs
@@ -47,14 +47,18 @@ class Thresholder:
         self._outputs, self._Y, self._regressor = outputs, Y_train, regressor
         self._predictions: dict[tuple[str, Cut | str, float], Bools] = {}
 
-    def _cuts(self, rule: Rule, measure: Measure, scores: Floats) -> Floats | float:
-        rows = scored_rows(scores)
-        Y, scores = (self._Y, scores) if rows.all() else (self._Y[rows], scores[rows])
+    @cached_property
+    def _best(self) -> BestCuts:
+        scores: Any = self._outputs.train_scores
+        rows = slice(None) if scored_rows(scores).all() else scored_rows(scores)
+        return BestCuts(self._Y[rows], scores[rows])
+
+    def _cuts(self, rule: Rule, measure: Measure) -> Floats | float:
         if rule.family == PER_INSTANCE:
-            return self._regressor.test_cuts(best_row_cuts(Y, scores, find_cut(measure)))[:, None]
+            return self._regressor.test_cuts(self._best.of_rows(find_cut(measure)))[:, None]
         if rule.family == GLOBAL:
-            return global_cut(Y, scores, measure)
-        return best_label_cuts(Y, scores, find_cut(measure), rule.shrinkage)
+            return global_cut(self._best, measure)
+        return self._best.of_labels(find_cut(measure), rule.shrinkage)
 
     def predict(self, rule: Rule, measure: Measure | None = None) -> Bools | None:
         """The test rows' predictions, or None if the method lacks what the rule needs.
@@ -73,6 +77,6 @@ class Thresholder:
             cut = Cut(cut.gain)
         search = (rule.family, measure.key if cut.gain == "value" else cut, rule.shrinkage)
         if search not in self._predictions:
-            cuts = self._cuts(rule, measure, self._outputs.train_scores)
+            cuts = self._cuts(rule, measure)
             self._predictions[search] = self._outputs.test_scores > cuts
         return self._predictions[search]

@@ -9,7 +9,7 @@ from limo import measures
 from limo._arrays import Bools, Floats
 from limo.measures.records import EFFECTIVENESS, THRESHOLDED, find_cut
 from limo.paper.theory.effective import draw_labels, draw_scores
-from limo.thresholds.cuts import best_global_cut, best_row_cuts
+from limo.thresholds.cuts import BestCuts
 from limo.thresholds.policy import FAMILIES, GLOBAL, PER_INSTANCE, PER_LABEL
 
 SHIFTS = (0, 1, 2, 3, 4, 6, 8)
@@ -23,10 +23,10 @@ def best_predictions(Y: Bools, scores: Floats, family: str, measure: str) -> Boo
     """What the family predicts when its cuts are chosen on `Y` itself."""
     cut = find_cut(measure)
     if family == GLOBAL:
-        return scores > best_global_cut(Y, scores, cut)
+        return scores > BestCuts(Y, scores).of_matrix(cut)
     if family == PER_LABEL:
-        return scores > best_row_cuts(Y.T, scores.T, cut)
-    return scores > best_row_cuts(Y, scores, cut)[:, None]
+        return scores > BestCuts(Y.T, scores.T).of_rows(cut)
+    return scores > BestCuts(Y, scores).of_rows(cut)[:, None]
 
 
 def shifted(scores: Floats, predictions: Bools, family: str, shifts: list[int]) -> list[Bools]:

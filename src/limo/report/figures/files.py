@@ -1,7 +1,10 @@
 """A figure's files. They hold no date, so that a rerun gives the same bytes."""
 
 import io
+import multiprocessing
 import re
+import sys
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +12,14 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from limo.report.blocks import Plot
+from limo.report.figures.style import with_footnote
+
 _UNUSED = re.compile(r'<\?xml.*?>|<!DOCTYPE.*?>|<metadata>.*?</metadata>|(?<=<g) id="[^"]*"', re.S)
 _TAG_AND_INDENT = re.compile(r"(<[^>]*>)(?:\n *)?")
 _PAST_TWO_DECIMALS = re.compile(r"(?<=\d\.\d\d)\d+")
+# A plot's function cannot be sent to another process, but a fork finds it here.
+_waiting: list[tuple[Plot, Path]] = []
 
 
 def _compact(svg: str) -> str:
@@ -38,3 +46,23 @@ def save(figure: Figure, stem: Path) -> None:
     svg = io.StringIO()
     canvas.print_figure(svg, format="svg", metadata={"Date": None})
     stem.with_suffix(".svg").write_bytes(_compact(svg.getvalue()).encode())
+
+
+def _save_plot(number: int) -> None:
+    plot, folder = _waiting[number]
+    save(with_footnote(plot.draw(), plot.thresholds), folder / plot.name)
+
+
+def save_all(plots: list[Plot], folder: Path, n_processes: int) -> None:
+    """Draw and save each plot."""
+    _waiting[:] = [(plot, folder) for plot in plots]
+    # On macOS, a fork is not safe once these libraries are loaded.
+    if n_processes > 1 and sys.platform == "linux":
+        # Once for all processes, and so that the job notes it and seaborn, which it loads.
+        import_module("scikit_posthocs")
+        with multiprocessing.get_context("fork").Pool(n_processes) as pool:
+            pool.map(_save_plot, range(len(plots)), chunksize=1)
+    else:
+        for number in range(len(plots)):
+            _save_plot(number)
+    _waiting.clear()

@@ -277,7 +277,7 @@ def _report_jobs(study: Study, earlier: Jobs) -> Planned:
         computed = section.computation.tables if section.computation else ()
         results += [report / name for name in computed]
         tables += [report / name for name in section.exports]
-    drawn, pages = [*results, *tables, *figures], [paths.page, paths.readme]
+    drawn, pages = [*results, *figures], [paths.page, paths.readme]
     for kind, sources, written in (
         (report_tasks.Tables, results, tables),
         (report_tasks.Figures, results, figures),
@@ -289,7 +289,7 @@ def _report_jobs(study: Study, earlier: Jobs) -> Planned:
             written=written,
             names=[path.relative_to(report).as_posix() for path in written],
             report=report,
-            outdates=[] if written is pages else ["pages"],
+            outdates=["pages"] if written is figures else [],
             origin=paths.origin(kind.stage),
         )
         yield JobKey(kind.stage), render
@@ -297,7 +297,7 @@ def _report_jobs(study: Study, earlier: Jobs) -> Planned:
     used = [key for key in earlier if key.rule not in unused]
     publish = report_tasks.Publish(
         provenance=paths.provenance,
-        sources=[*drawn, *pages],
+        sources=[*drawn, *tables, *pages],
         target=paths.published,
         extent=study.config.publish,
         verifies=_settings_files(study, [*used, *map(JobKey, _RENDERED)]),

@@ -15,7 +15,7 @@ from limo._files import atomic_path, remove_partials, write_text
 from limo.store.origins import Origin
 from limo.store.written import remove_part
 from limo.study.jobs import CAUSE_PREFIX, PROGRESS_VARIABLE
-from limo.study.jobs.identity.code import CodeChecker
+from limo.study.jobs.identity.code import PACKAGE, CodeChecker, current_hash
 from limo.study.jobs.identity.origin import (
     input_hashes,
     settings_hashes,
@@ -24,8 +24,8 @@ from limo.study.jobs.identity.origin import (
 )
 from limo.study.jobs.identity.recorder import CodeRecorder
 from limo.study.jobs.report_tasks import Publish, Render, ReportPart
-from limo.study.jobs.settings import as_run, other_files, read_settings
-from limo.study.jobs.tasks import Download, Task
+from limo.study.jobs.settings import adapter, as_run, other_files, read_settings
+from limo.study.jobs.tasks import Download, Evaluate, MakeSplits, Task, Train
 
 _LIBRARIES = {"numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn", "numba": "numba"}
 _log = logging.getLogger("limo")
@@ -35,6 +35,16 @@ def _versions() -> dict[str, str]:
     loaded = {name: sys.modules.get(module) for module, name in _LIBRARIES.items()}
     libraries = {name: module.__version__ for name, module in loaded.items() if module}
     return {"limo": limo.__version__, **libraries}
+
+
+def fill_caches() -> None:
+    """Do what each job would do to read its settings and to note its code."""
+    CodeRecorder(Task()).code()
+    for kind in (Download, MakeSplits, Train, Evaluate):
+        adapter(kind)
+    for file in PACKAGE.glob("**/*.py"):
+        if file.relative_to(PACKAGE).parts[0] not in ("cli", "paper", "predictor", "report"):
+            current_hash(file)
 
 
 def _verify(settings_files: list[Path]) -> None:

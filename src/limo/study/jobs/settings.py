@@ -18,7 +18,7 @@ _TASKS = {
     for kind in (vars(tasks) | vars(report_tasks)).values()
     if hasattr(kind, "stage")
 }
-_adapter: Any = cache(TypeAdapter)
+adapter: Any = cache(TypeAdapter)
 
 
 class _Dumper(yaml.CSafeDumper):
@@ -30,7 +30,7 @@ _Dumper.add_multi_representer(object, lambda dumper, value: dumper.represent_str
 
 def write_settings(path: Path, task: Task, reason: str | None) -> None:
     """With a `reason`, the file always changes, and Snakemake therefore starts the job."""
-    content = {"job": task.stage} | _adapter(type(task)).dump_python(task, exclude_defaults=True)
+    content = {"job": task.stage} | adapter(type(task)).dump_python(task, exclude_defaults=True)
     text = yaml.dump(content, Dumper=_Dumper, sort_keys=False, default_flow_style=None)
     if reason or not path.exists() or path.read_text("utf-8").partition("\n")[2] != text:
         why = json.dumps(reason or "the result is up to date")
@@ -41,7 +41,7 @@ def read_settings(path: Path) -> Task:
     content = yaml.load(path.read_bytes(), yaml.CSafeLoader)
     if not isinstance(content, dict) or content.get("job") not in _TASKS:
         raise ValueError(f"{path} is not the settings file of a job")
-    return _adapter(_TASKS[content.pop("job")]).validate_python(content)
+    return adapter(_TASKS[content.pop("job")]).validate_python(content)
 
 
 def other_files(settings: Path) -> Path:

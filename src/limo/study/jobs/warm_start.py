@@ -53,7 +53,7 @@ def start() -> None:
 
 def hand_over(job: list[str]) -> int | None:
     """Let a fork run `job`, and give its exit status. None if the job must run by itself."""
-    if ADDRESS_VARIABLE not in os.environ or os.environ.get("OMP_NUM_THREADS") != "1":
+    if ADDRESS_VARIABLE not in os.environ:
         return None
     with socket.socket(socket.AF_UNIX) as connection, suppress(OSError):
         connection.connect(os.environ[ADDRESS_VARIABLE])
@@ -92,8 +92,9 @@ def _run_in_fork(connection: socket.socket) -> None:
 
 def _serve(listener: socket.socket) -> None:
     gc.set_threshold(50_000)
-    for library in (*_LIBRARIES, "limo.study.jobs.runner"):
+    for library in _LIBRARIES:
         import_module(library)
+    import_module("limo.study.jobs.runner").fill_caches()
     # Numba loads most of itself for its first kernel.
     import_module("numba").njit(lambda: 0)()
     gc.freeze()

@@ -98,7 +98,8 @@ def _margin_rows(outputs: Outputs, split: _Split) -> Rows:
         ("test", split.Y_test, outputs.test_scores),
     ):
         if scores is not None:
-            found = effectiveness(labels[scored_rows(scores)], scores[scored_rows(scores)])
+            rows = slice(None) if scored_rows(scores).all() else scored_rows(scores)
+            found = effectiveness(labels[rows], scores[rows])
             shares = {"label_share": found.label_share, "instance_share": found.instance_share}
             yield "margins", {"part": part} | shares
 

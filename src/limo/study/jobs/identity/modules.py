@@ -68,6 +68,7 @@ def _released_packages(folder: Path) -> dict[str, list[Distribution]]:
     return dict(packages)
 
 
+@cache
 def _install_place(file: Path) -> tuple[Path, str] | None:
     """For an installed file, the folder of packages and the top-level name in it."""
     for depth, part in enumerate(file.parts[:-1], start=1):

@@ -41,6 +41,8 @@ _SYSTEM_FOLDERS = re.compile(
 _STARTS_PROCESS = {"subprocess.Popen", "os.system", "os.posix_spawn", "os.fork", "os.spawn"}
 _LISTS = {"os.listdir", "os.scandir"}
 _LOOKS_AT = {"sqlite3.connect", "limo.stat"}
+# A job has thousands of modules.
+_as_path = cache(Path)
 
 
 def _module_files() -> dict[Path, str]:
@@ -49,7 +51,7 @@ def _module_files() -> dict[Path, str]:
         name: getattr(item, "__dict__", {}).get("__file__")
         for name, item in sys.modules.copy().items()
     }
-    return {Path(file): name for name, file in files.items() if isinstance(file, str)}
+    return {_as_path(file): name for name, file in files.items() if isinstance(file, str)}
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+from functools import cache
 from typing import Any
 
 _SPELLING = ("ctx", "kind", "type_comment", "type_ignores")
@@ -38,6 +39,7 @@ def _spell(node: Any, words: list[str]) -> None:
         words.append(ascii(node))
 
 
+@cache
 def source_hash(source: bytes) -> str:
     """A hash that changes with what the code does, and is the same under every Python."""
     words: list[str] = []
