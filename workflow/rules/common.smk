@@ -33,7 +33,7 @@ try:
         review(jobs, is_embedded=IS_EMBEDDED)
     else:
         # A cluster's job must stay within what the cluster gave it.
-        os.environ.pop(warm_start.ADDRESS_VARIABLE, None)
+        os.environ.pop(warm_start.FOLDER_VARIABLE, None)
 except (ValueError, OSError) as error:
     # Bad input gets its message, and no traceback.
     raise WorkflowError(str(error)) from None

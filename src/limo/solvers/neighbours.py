@@ -22,12 +22,13 @@ def _select(
         own = first_own + query if first_own >= 0 else -1
         own_norm, limit = query_norms[query], np.inf
         for first in range(0, len(row_norms), _RUN):
-            near, last = 0, min(first + _RUN, len(row_norms))
+            run_norms, run = row_norms[first : first + _RUN], products[query, first : first + _RUN]
             # Nearly all runs of rows fail this shorter test, which compiles to vector instructions.
-            for at in range(np.uint64(first), np.uint64(last)):
-                near += row_norms[at] - 2.0 * products[query, at] <= limit
-            for row in range(first, last if near else first):
-                if row_norms[row] - 2.0 * products[query, row] > limit:
+            n_near = 0
+            for at in range(len(run)):
+                n_near += run_norms[at] - 2.0 * run[at] < limit
+            for row in range(first, first + len(run) if n_near else first):
+                if row_norms[row] - 2.0 * products[query, row] >= limit:
                     continue
                 norms = own_norm + row_norms[row]
                 distance = norms - 2.0 * products[query, row]

@@ -13,7 +13,7 @@ _BLOCK_CELLS = 2**21
 # A feature that this share of the rows has is cheaper in a dense matrix product.
 _DENSE_SHARE = 0.15
 # The same for small counts, whose columns are bytes.
-_BYTES_SHARE = 0.02
+_BYTES_SHARE = 0.05
 
 
 def csr_parts(X: Matrix) -> tuple[Indices, Indices, Floats]:
@@ -72,8 +72,10 @@ def _count_products(
             products[row] = sums[row]
 
 
-def _has_small_counts(X: Matrix, norms: Floats) -> bool:
-    return np.array_equal(X.data, np.clip(np.rint(X.data), 0, 255)) and norms.max() < 2**16
+def has_small_counts(X: Matrix) -> bool:
+    """Whether the values of a sparse `X` fit in 8 bits, and the products of its rows in 16."""
+    is_bytes = np.array_equal(X.data, np.clip(np.rint(X.data), 0, 255))
+    return is_bytes and squared_norms(X).max() < 2**16
 
 
 class Products:
@@ -97,9 +99,8 @@ class Products:
             raise ValueError("X is too large in magnitude: distances overflow; scale the features")
         self._queries, self._columns, self._rare = queries, rows.T, None
         if sparse.issparse(rows):
+            is_small = has_small_counts(rows) and has_small_counts(sparse.csr_array(queries))
             queries, columns = (sparse.csr_array(X, dtype=dtype) for X in (queries, rows.T))
-            sides = ((queries, self.query_norms), (columns, self.row_norms))
-            is_small = all(_has_small_counts(*side) for side in sides)
             share = _BYTES_SHARE if is_small else dense_share
             common = np.diff(columns.indptr) > share * rows.shape[0]
             self._queries = queries[:, common]

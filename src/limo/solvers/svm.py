@@ -14,7 +14,7 @@ from scipy.linalg import get_lapack_funcs
 
 from limo._arrays import Bools, Floats, Indices, Matrix
 from limo._compiled import compiled
-from limo.solvers.products import csr_parts, product_blocks, squared_norms
+from limo.solvers.products import csr_parts, has_small_counts, product_blocks, squared_norms
 
 #: The matrix of inner products takes up to 0.8 GB at this size.
 MAX_ROWS = 10_000
@@ -27,6 +27,8 @@ _TOLERANCE = 1e-5
 # Up to this C·‖x‖², the systems are so well conditioned that single precision will do.
 _WELL_CONDITIONED = 5000
 _ROUNDS, _PASSES_PER_ROUND = 4, 10
+# Longer steps than the exact ones reach the support vectors sooner.
+_OVER_RELAXATION = 1.4
 
 
 @compiled(nogil=True, fastmath={"reassoc", "contract"})
@@ -85,9 +87,8 @@ def _add_rows(X: tuple[Indices, Indices, Floats], rows: Indices, sizes: Floats, 
 
 
 @compiled(nogil=True)
-def _submatrix(products: Floats, rows: Indices, ridge: float) -> Floats:
+def _submatrix(products: Floats, rows: Indices, ridge: float, out: Floats) -> Floats:
     """The upper triangle of `products[rows][:, rows] + ridge·I`."""
-    out = np.zeros((len(rows), len(rows)), products.dtype)
     for i in range(len(rows)):
         source, target = products[rows[i]], out[i]
         for j in range(np.uint64(i), np.uint64(len(rows))):
@@ -105,11 +106,21 @@ def _solve(system: Floats, right_side: Floats) -> Floats:
     return np.full(len(solution), np.nan) if failed else solution.astype(np.float64)
 
 
-def _ridge_weights(X: Matrix, signs: Floats, ridge: float) -> Floats:
-    """The solution if all rows of `X` are support vectors."""
-    system = (X.T @ X).toarray(order="F") if sparse.issparse(X) else X.T @ X
-    system[np.diag_indices_from(system)] += ridge
-    return _solve(system, X.T @ signs)
+@compiled(nogil=True)
+def _feature_products(X: tuple[Indices, Indices, Floats], rows: Indices, size: int) -> Floats:
+    """`X[rows].T @ X[rows]`."""
+    (starts, features, values), out = X, np.zeros((size, size))
+    for row in rows:
+        for one in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            for other in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+                out[features[one], features[other]] += values[one] * values[other]
+    return out
+
+
+def _ridge_weights(products: Floats, signed_sum: Floats, ridge: float) -> Floats:
+    """The solution for known support vectors, from their features' products and their sum."""
+    products[np.diag_indices_from(products)] += ridge
+    return _solve(products.T, signed_sum)
 
 
 def _is_settled(support: Bools, shortfalls: Floats) -> bool:
@@ -126,7 +137,8 @@ class DenseSolver:
         """The weights with the intercept last, or None if this method does not suit the label."""
         signs, support = np.where(label, 1.0, -1.0), np.ones(len(label), bool)
         for _ in range(MAX_CORRECTIONS):
-            w = _ridge_weights(self._X[support], signs[support], self._ridge)
+            X = self._X[support]
+            w = _ridge_weights(X.T @ X, X.T @ signs[support], self._ridge)
             shortfalls = 1 - signs * (self._X @ w)
             if _is_settled(support, shortfalls):
                 return w
@@ -143,12 +155,14 @@ class SparseSolver:
         self._X = sparse.hstack([X, np.ones((X.shape[0], 1))], format="csr")
         self._parts, self._ridge = csr_parts(self._X), 1 / (2 * C)
         self._all_rows, norms = np.arange(X.shape[0]), squared_norms(self._X)
-        self._curvatures = norms + self._ridge
+        self._curvatures = (norms + self._ridge) / _OVER_RELAXATION
         self._dtype = np.float32 if C * norms.max() <= _WELL_CONDITIONED else np.float64
 
     @cached_property
     def _products(self) -> Floats:
-        products: Floats = np.empty((self._X.shape[0],) * 2, self._dtype)
+        # Reading them is slower than solving, so they are kept as small as is exact.
+        dtype = np.uint16 if has_small_counts(self._X) else self._dtype
+        products: Floats = np.empty((self._X.shape[0],) * 2, dtype)
         for block, values, _, _ in product_blocks(self._X, self._X, self._dtype):
             products[block] = values
         return products
@@ -164,7 +178,8 @@ class SparseSolver:
         w, signed = np.zeros(self._X.shape[1]), signs[rows] * alphas[rows]
         _add_rows(self._parts, rows, signed, w)
         residuals = signs[rows] - _scores(self._parts, rows, w) - self._ridge * signed
-        move = _solve(_submatrix(self._products, rows, self._ridge).T, residuals)
+        system = np.empty((len(rows), len(rows)), self._dtype)
+        move = _solve(_submatrix(self._products, rows, self._ridge, system).T, residuals)
         _add_rows(self._parts, rows, move, w)
         alphas[:] = 0
         alphas[rows] = signs[rows] * (signed + move)
@@ -181,7 +196,9 @@ class SparseSolver:
                 w = self._newton_step(signs, rows, alphas)
                 shortfalls = self._shortfalls(signs, w)
             else:
-                w = _ridge_weights(self._X[rows], signs[rows], self._ridge)
+                _add_rows(self._parts, rows, signs[rows], total := np.zeros(n_weights))
+                products = _feature_products(self._parts, rows, n_weights)
+                w = _ridge_weights(products, total, self._ridge)
                 shortfalls = self._shortfalls(signs, w)
                 alphas = support * shortfalls / self._ridge
             error = np.abs(shortfalls[rows] - self._ridge * alphas[rows]).max()

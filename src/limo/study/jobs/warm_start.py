@@ -20,44 +20,42 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-#: Holds the path of the process's socket.
-ADDRESS_VARIABLE = "LIMO_WARM_START"
+#: Holds the folder of the process's socket, which appears once the process is ready.
+FOLDER_VARIABLE = "LIMO_WARM_START"
 _LIBRARIES = ("pandas", "sklearn.linear_model", "sklearn.pipeline", "sklearn.preprocessing")
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+# Else each large array comes new from the system, page by page.
+_KEEP_MEMORY = {f"MALLOC_{name}_THRESHOLD_": str(2**28) for name in ("MMAP", "TRIM")}
 _TAKEN, _KILLED = b"+", 128 + signal.SIGKILL
 
 
 def start() -> None:
     """Start the process. It ends with this one, whose jobs find it through their environment."""
     # On macOS, a fork is not safe once these libraries are loaded.
-    if sys.platform != "linux" or Path(os.environ.get(ADDRESS_VARIABLE, "")).is_socket():
+    if sys.platform != "linux" or os.path.isdir(os.environ.get(FOLDER_VARIABLE, "")):  # noqa: PTH112
         return
     # Only this user can enter the folder.
-    folder = tempfile.mkdtemp(prefix="limo-")
+    os.environ[FOLDER_VARIABLE] = folder = tempfile.mkdtemp(prefix="limo-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    # If the path is too long for a socket, the jobs start as usual.
-    with socket.socket(socket.AF_UNIX) as listener, suppress(OSError):
-        listener.bind(f"{folder}/jobs")
-        listener.listen()
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, str(listener.fileno())],
-            stdin=subprocess.PIPE,
-            pass_fds=[listener.fileno()],
-            env=os.environ | _ONE_THREAD,
-            # Ctrl-C is for the jobs, each of which takes its fork with it.
-            start_new_session=True,
-        )
-        atexit.register(process.kill)
-        os.environ[ADDRESS_VARIABLE] = f"{folder}/jobs"
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.PIPE,
+        env=os.environ | _ONE_THREAD | _KEEP_MEMORY,
+        # Ctrl-C is for the jobs, each of which takes its fork with it.
+        start_new_session=True,
+    )
+    atexit.register(process.kill)
 
 
 def hand_over(job: list[str]) -> int | None:
     """Let a fork run `job`, and give its exit status. None if the job must run by itself."""
-    if ADDRESS_VARIABLE not in os.environ:
+    if FOLDER_VARIABLE not in os.environ:
         return None
     with socket.socket(socket.AF_UNIX) as connection, suppress(OSError):
-        connection.connect(os.environ[ADDRESS_VARIABLE])
-        socket.send_fds(connection, [_TAKEN], [sys.stdout.fileno(), sys.stderr.fileno()])
+        connection.connect(f"{os.environ[FOLDER_VARIABLE]}/jobs")
+        socket.send_fds(
+            connection, [job[0][:1].encode()], [sys.stdout.fileno(), sys.stderr.fileno()]
+        )
         connection.sendall(json.dumps([str(Path.cwd()), dict(os.environ), *job]).encode() + b"\n")
         if connection.recv(1) == _TAKEN:
             return next(iter(connection.recv(1)), _KILLED)
@@ -90,7 +88,7 @@ def _run_in_fork(connection: socket.socket) -> None:
     connection.sendall(bytes([status]))
 
 
-def _serve(listener: socket.socket) -> None:
+def _serve() -> None:
     gc.set_threshold(50_000)
     for library in _LIBRARIES:
         import_module(library)
@@ -99,16 +97,23 @@ def _serve(listener: socket.socket) -> None:
     import_module("numba").njit(lambda: 0)()
     gc.freeze()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    listener = socket.create_server(f"{os.environ[FOLDER_VARIABLE]}/jobs", family=socket.AF_UNIX)
     # Standard input ends when Snakemake does, even if that is killed.
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
         with listener.accept()[0] as connection:
+            is_collect = connection.recv(1, socket.MSG_PEEK) == b"c"
             if os.fork() == 0:
                 try:
                     listener.close()
                     _run_in_fork(connection)
                 finally:
                     os._exit(0)
+        # The report's jobs come next, and a core is free now.
+        if is_collect:
+            import_module("scikit_posthocs")
 
 
 if __name__ == "__main__":
-    _serve(socket.socket(fileno=int(sys.argv[1])))
+    # If the path is too long for a socket, the jobs start as usual.
+    with suppress(OSError):
+        _serve()

@@ -40,7 +40,7 @@ _SYSTEM_FOLDERS = re.compile(
 )
 _STARTS_PROCESS = {"subprocess.Popen", "os.system", "os.posix_spawn", "os.fork", "os.spawn"}
 _LISTS = {"os.listdir", "os.scandir"}
-_LOOKS_AT = {"sqlite3.connect", "limo.stat"}
+_EVENTS = {"open", "import", "sqlite3.connect", "limo.stat", *_LISTS, *_STARTS_PROCESS}
 # A job has thousands of modules.
 _as_path = cache(Path)
 
@@ -145,8 +145,7 @@ class CodeRecorder:
                 surroundings.note(file, was_listed=event in _LISTS)
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
-        is_wanted = event in ("open", "import") or event in _STARTS_PROCESS | _LISTS | _LOOKS_AT
-        if not (self._is_watching and is_wanted) or getattr(self._thread, "busy", False):
+        if event not in _EVENTS or not self._is_watching or getattr(self._thread, "busy", False):
             return
         # Looking at a file opens files too.
         self._thread.busy = True
