@@ -52,8 +52,13 @@ test-oldest: install
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-oldest
 	$(BIN)/uv pip install --quiet --python .venv-oldest --resolution lowest-direct \
 		--editable ".[boosting]"
-	$(BIN)/uv pip install --quiet --python .venv-oldest --constraints requirements/main.txt hypothesis
+	$(BIN)/uv pip install --quiet --python .venv-oldest --constraints requirements/main.txt \
+		hypothesis pytest pytest-xdist
+	$(BIN)/uv pip install --quiet --python .venv-oldest snakemake-executor-plugin-cluster-generic
 	NUMBA_CACHE_DIR="$(CURDIR)/.venv-oldest/numba" .venv-oldest/bin/python tests/oldest/run.py
+	NUMBA_CACHE_DIR="$(CURDIR)/.venv-oldest/numba" .venv-oldest/bin/pytest --numprocesses auto \
+		--dist loadgroup tests/workflow/test_forcing.py tests/workflow/test_module.py \
+		tests/workflow/test_staleness.py tests/study/test_noticed.py
 
 install: .venv/installed
 

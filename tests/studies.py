@@ -97,6 +97,12 @@ def outdated(folder, rule="rank", config="study.yaml"):
         return [key for key in keys[: keys.index(JobKey(rule)) + 1] if graph.why_run(key)]
 
 
+def macro_auc(folder):
+    """The mean over the splits of a study with one method."""
+    results = pd.read_csv(folder / "reports/study/results.csv")
+    return results.query("measure == 'macro_auc'")["value"].mean()
+
+
 def result_tables(folder, study="study"):
     report = folder / "reports" / study
     return [(report / f"{name}.csv").read_bytes() for name in ("results", "summary", "ranks")]

@@ -2,7 +2,7 @@
 
 import lazy_loader
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # The names in __init__.pyi load on first use:
 # scikit-learn and Numba take seconds, and most jobs need only a part.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Run the demo through a real one-node Slurm, and compare its tables with a local run's.
+# Run the demo and a command through a real one-node Slurm, and compare with local runs.
 # For a disposable Debian machine, as root: it writes Slurm's config, and removes it afterwards.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/../.." && pwd)
@@ -73,8 +73,11 @@ done
 cp "$checkout/config/demo.yaml" "$scratch/cluster"
 cp "$checkout/config/demo.yaml" "$scratch/local"
 # This Slurm has no accounting database, so no sacct.
-timeout 1800 limo run "$scratch/cluster/demo.yaml" --slurm \
-    --slurm-status-command squeue --slurm-init-seconds-before-status-checks 12
+on_slurm() {
+    timeout 1800 limo run "$@" --slurm \
+        --slurm-status-command squeue --slurm-init-seconds-before-status-checks 12
+}
+on_slurm "$scratch/cluster/demo.yaml"
 limo run "$scratch/local/demo.yaml" rank theory synthetic --quiet all
 
 for table in results summary ranks theory data/calibrated data/synthetic_results; do
@@ -82,4 +85,20 @@ for table in results summary ranks theory data/calibrated data/synthetic_results
 done
 completed=$(grep -c JobState=COMPLETED "$scratch/completed.txt")
 ((completed >= 11)) || fail "only $completed jobs went through Slurm"
-echo "test-slurm: $completed jobs ran through Slurm, and the tables equal a local run's"
+
+# A method that is a command, and a rerun of it that fails.
+cp -r "$checkout/tests/slurm/command" "$scratch"
+cd "$scratch/command"
+scores=results/study/scores/yeast/theirs/0-0.npz
+on_slurm study.yaml collect
+cp "$scores" "$scratch/scores.npz"
+cp reports/study/results.csv "$scratch/results.csv"
+echo 'raise SystemExit("a broken helper")' >>helper.py
+! on_slurm study.yaml collect --retries 1 2>"$scratch/failed.txt" || fail "the edit was not noticed"
+grep -q "a broken helper" "$scratch/failed.txt" || fail "the failed job gave no cause"
+cmp "$scores" "$scratch/scores.npz" || fail "a failed rerun lost the earlier scores"
+cp "$checkout/tests/slurm/command/helper.py" .
+limo run study.yaml collect 2>&1 | grep "Nothing to be done" || fail "the earlier scores are not used"
+limo run study.yaml collect --forcerun train
+cmp reports/study/results.csv "$scratch/results.csv"
+echo "test-slurm: $completed jobs of the demo and a command gave a local run's tables"

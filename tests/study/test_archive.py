@@ -1,4 +1,6 @@
+import zipfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -96,3 +98,15 @@ def test_only_large_training_scores_that_keep_their_order_are_rounded(
     assert (stored["0/0/train_scores"] == scores.astype(stored_type)).all()
     assert stored["0/0/train_scores"].dtype == stored_type
     assert (stored["0/0/test_scores"] == scores).all()
+
+
+def test_reading_many_splits_does_not_open_the_file_for_each(tmp_path, monkeypatch):
+    with archive.writing(tmp_path / "scores.npz", "scores") as writer:
+        for split in range(50):
+            writer.add(f"{split}/0/test_scores", [[split]])
+        writer.meta["runs"] = []
+    opened = Mock(wraps=zipfile.ZipFile)
+    monkeypatch.setattr(zipfile, "ZipFile", opened)
+    stored = StoredScores(tmp_path / "scores.npz")
+    assert [stored.outputs(split, 0).test_scores.item() for split in range(50)] == [*range(50)]
+    assert opened.call_count == 2

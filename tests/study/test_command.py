@@ -2,8 +2,11 @@
 
 import shutil
 import sys
+import time
+from contextlib import suppress
 
 import numpy as np
+import psutil
 import pytest
 from problems import linear_problem
 from scipy import sparse
@@ -116,3 +119,34 @@ def test_a_value_is_one_argument_and_meets_no_shell(tmp_path):
 def test_a_failure_shows_its_cause(tmp_path, script, keys, cause):
     with pytest.raises(ValueError, match=cause):
         trained(tmp_path, script, **keys)
+
+
+@pytest.mark.parametrize("name", ["scores.npz", "scores.csv", "scores.npz.csv"])
+def test_other_files_beside_the_scores_are_not_read(tmp_path, name):
+    script = f"""
+from pathlib import Path
+for other in ("scores.val.csv", "scores.old.csv", "scores.log", "scores.a.npz"):
+    np.savetxt(Path(scores).with_name(other), -np.load(test)["X"][:, :3], delimiter=",")
+right, file = np.load(test)["X"][:, :3], Path(scores).with_name({name!r})
+np.savez(file, right) if file.suffix == ".npz" else np.savetxt(file, right, delimiter=",")
+"""
+    np.testing.assert_allclose(trained(tmp_path, script).models[0].test_scores, X[40:, :3])
+
+
+def test_two_files_that_could_be_the_scores_are_refused(tmp_path):
+    script = "[open(scores[:-3] + suffix, 'w') for suffix in ('csv', 'txt')]"
+    with pytest.raises(ValueError, match=r"any of scores.csv, scores.txt could be meant"):
+        trained(tmp_path, script)
+
+
+@pytest.mark.parametrize("then", ["", "import time; time.sleep(60)"])
+def test_no_child_outlives_a_command(tmp_path, then):
+    # The shell ends at once, so its child is no longer the command's.
+    script = f"import os\nos.system('sleep 60 & echo $! > child')\n{then}"
+    with pytest.raises(ValueError, match="time_limit" if then else "wrote no file"):
+        trained(tmp_path, script, time_limit=2 if then else 60)
+    with suppress(psutil.NoSuchProcess):
+        child = psutil.Process(int((tmp_path / "child").read_text()))
+        deadline = time.monotonic() + 10
+        while child.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline

@@ -13,6 +13,7 @@ from limo.store.data import read_data, read_splits
 from limo.study.config.yaml_file import read_yaml
 from limo.study.jobs.graph import JobGraph
 from limo.study.jobs.plan import JobKey
+from limo.study.jobs.runner import run_task
 from limo.study.outside.check import check_outside_files
 from limo.study.outside.preview import data_and_splits
 from limo.study.stages.import_scores import read_outputs
@@ -122,3 +123,40 @@ def test_a_wrong_file_is_named_before_any_job(folder, spoil, message):
         spoil(second, first).to_csv("toy-1.csv")
     with pytest.raises(ValueError, match=message):
         imported(folder)
+
+
+def import_all(folder):
+    for key, task in JobGraph(study(folder)).tasks.items():
+        if key.rule in ("prepare", "split", "import_scores"):
+            run_task(task)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"training_labels": {"kind": "flipped", "rate": 0.45}},
+        {
+            "training_labels": {"kind": "flipped", "rate": 0.45},
+            "splits": {"repeats": 2, "per_job": 1},
+        },
+        {"seed": 1},
+    ],
+)
+def test_scores_from_before_a_change_to_their_split_are_refused_until_they_are_new(folder, keys):
+    def write_scores(seed, n_splits=2):
+        for split in range(n_splits):
+            scores = np.random.default_rng([seed, split]).random((18, 3))
+            np.savetxt(f"toy-{split}.csv", scores, delimiter=",")
+
+    write_scores(0)
+    import_all(folder)
+    # More splits leave the first ones as they were.
+    write_scores(0, n_splits=3)
+    change(folder, splits={"repeats": 3})
+    import_all(folder)
+    change(folder, **{"splits": {"repeats": 2}} | keys)
+    with pytest.raises(ValueError, match=r"toy-0.csv is older than a change to .* split 0"):
+        check_outside_files(JobGraph(study(folder)))
+    write_scores(1)
+    import_all(folder)
+    check_outside_files(JobGraph(study(folder)))

@@ -61,6 +61,14 @@ def test_adding_a_method_and_a_dataset_runs_only_what_is_new(copy):
     assert (jobs(printed)["prepare"], jobs(printed)["evaluate"]) == (1, 2)
 
 
+@pytest.mark.slow
+def test_a_new_value_of_a_sweep_trains_only_that_value(copy):
+    change(copy, sweep={"parameter": "ridge", "values": [2, 3], "methods": ["mine"]})
+    run(copy / "study.yaml", "collect")
+    change(copy, sweep={"parameter": "ridge", "values": [2, 3, 4], "methods": ["mine"]})
+    assert trained(would_run(copy)) == {("toy", "mine@4")}
+
+
 def test_a_new_threshold_retrains_nothing(copy):
     change(
         copy,

@@ -121,6 +121,35 @@ def test_an_edit_to_a_file_that_the_method_opens(study):
     assert macro_auc(study) == pytest.approx(1 - before)
 
 
+def test_a_commands_helper_and_an_estimators_variable_flip_the_result(tmp_path):
+    script = """
+import sys, numpy as np, helper
+train, test = map(np.load, sys.argv[1:3])
+np.savez(sys.argv[3], helper.SIGN * test["X"] @ (train["X"].T @ (train["Y"] - 0.5)))
+open("last-call.txt", "w").write(sys.argv[3])
+"""
+    command = f"{sys.executable} theirs.py {{train}} {{test}} {{scores}}"
+    methods = [
+        {"name": "theirs", "command": command, "format": "npz"},
+        {"name": "mine", "estimator": "mine.py:Centroid"},
+    ]
+    config = write_study(tmp_path, methods=methods, splits={"repeats": 2, "per_job": 1})
+    (tmp_path / "theirs.py").write_text(script)
+    from_variable = "import os\nSIGN = int(os.environ.get('MY_SIGN', 1))"
+    (tmp_path / "mine.py").write_text(CENTROID.replace("from helper import SIGN", from_variable))
+    (tmp_path / "helper.py").write_text("SIGN = 1")
+
+    def values(**process):
+        run(config, "collect", **process)
+        results = read_csv(tmp_path / "reports/study/results.csv")
+        return results.query("measure == 'macro_auc'")["value"].to_numpy()
+
+    before = values()
+    assert before.min() > 0.7 and "Nothing to be done" in run(config, "collect")
+    (tmp_path / "helper.py").write_text("SIGN = -1")
+    assert values(env=os.environ | {"MY_SIGN": "-1"}) == pytest.approx(1 - before)
+
+
 def install_helper(site, version, sign):
     shutil.rmtree(site, ignore_errors=True)
     (about := site / f"the_helper-{version}.dist-info").mkdir(parents=True)

@@ -80,10 +80,13 @@ def _ascend(
     for row in rows:
         for label in range(n_labels):
             scores[label], moves[label] = constant * W[-1, label], 0.0
-        for entry in range(starts[row], starts[row + 1]):
-            weights, value = W[features[entry]], values[entry]
+        # Two features at a time, which halves the passes over `scores`.
+        for entry in range(starts[row], starts[row + 1], 2):
+            other = min(entry + 1, starts[row + 1] - 1)
+            first, second = W[features[entry]], W[features[other]]
+            one, two = values[entry], values[other] * (other > entry)
             for label in range(n_labels):
-                scores[label] += value * weights[label]
+                scores[label] = scores[label] + one * first[label] + two * second[label]
         _ascend_row(Y[row], bounds[row], norms[row], scores, alphas[first_pairs[row] :], moves)
         n_moved = 0
         for label in range(n_labels):

@@ -113,7 +113,7 @@ def _feature_products(X: tuple[Indices, Indices, Floats], rows: Indices, size: i
     for row in rows:
         for one in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
             for other in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
-                out[features[one], features[other]] += values[one] * values[other]
+                out[features[one], features[other]] += float(values[one]) * values[other]
     return out
 
 
@@ -154,6 +154,10 @@ class SparseSolver:
     def __init__(self, X: Matrix, C: float) -> None:
         self._X = sparse.hstack([X, np.ones((X.shape[0], 1))], format="csr")
         self._parts, self._ridge = csr_parts(self._X), 1 / (2 * C)
+        if has_small_counts(self._X) and self._X.shape[1] < 2**16:
+            # A third of the size, so that the rows stay in the processor's cache.
+            starts, features, values = self._parts
+            self._parts = starts, features.astype(np.uint16), values.astype(np.uint8)
         self._all_rows, norms = np.arange(X.shape[0]), squared_norms(self._X)
         self._curvatures = (norms + self._ridge) / _OVER_RELAXATION
         self._dtype = np.float32 if C * norms.max() <= _WELL_CONDITIONED else np.float64

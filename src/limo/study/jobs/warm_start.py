@@ -9,12 +9,9 @@ import gc
 import json
 import os
 import select
-import shutil
 import signal
 import socket
-import subprocess
 import sys
-import tempfile
 import threading
 from contextlib import suppress
 from importlib import import_module
@@ -31,6 +28,11 @@ _TAKEN, _KILLED = b"+", 128 + signal.SIGKILL
 
 def start() -> None:
     """Start the process. It ends with this one, whose jobs find it through their environment."""
+    # Every job imports this module, and needs none of these.
+    import shutil
+    import subprocess
+    import tempfile
+
     # On macOS, a fork is not safe once these libraries are loaded.
     if sys.platform != "linux" or os.path.isdir(os.environ.get(FOLDER_VARIABLE, "")):  # noqa: PTH112
         return
