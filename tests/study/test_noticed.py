@@ -1,5 +1,6 @@
 """Changes around the user's code that must put its result out of date, and some that must not."""
 
+import os
 import sqlite3
 import sys
 from contextlib import closing
