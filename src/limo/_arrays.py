@@ -1,5 +1,6 @@
 """Checks that turn users' label and score matrices into the arrays that the kernels take."""
 
+import sys
 import warnings
 from typing import Any, TypeAlias
 
@@ -16,12 +17,23 @@ Indices: TypeAlias = NDArray[np.integer]
 Matrix: TypeAlias = Any
 
 
+def _as_array(matrix: Matrix) -> NDArray[Any]:
+    if hasattr(matrix, "detach"):
+        # A PyTorch tensor. NumPy has no gradients, no GPU and no bfloat16.
+        matrix = matrix.detach().cpu().to_dense()
+        matrix = matrix.double() if matrix.is_floating_point() else matrix
+    array = np.asarray(matrix)
+    if array.dtype.kind != "O":
+        return array
+    # pandas' NA is no number, and can be there only if pandas is loaded.
+    pandas = sys.modules.get("pandas")
+    return np.where(pandas.isna(array) if pandas else False, np.nan, array).astype(np.float64)
+
+
 def _numeric_matrix(matrix: Matrix, name: str) -> Matrix:
     if not sparse.issparse(matrix):
         try:
-            matrix = np.asarray(matrix)
-            if matrix.dtype.kind == "O":
-                matrix = matrix.astype(np.float64)
+            matrix = _as_array(matrix)
         except (TypeError, ValueError) as error:
             raise ValueError(f"{name} must be a rectangular matrix of numbers: {error}") from None
     if matrix.dtype.kind not in "biuf":
@@ -67,6 +79,28 @@ def check_labels(labels: Matrix, name: str = "Y") -> Bools:
     stray = ~(relevant | (labels == 0) | (labels == -1))
     cause = f"has {_first_cell(labels, stray)}" if stray.any() else "mixes 0 and -1"
     raise ValueError(f"{name} {cause}; labels must be in {{0, 1}} or in {{-1, 1}}")
+
+
+def check_truth(Y: Matrix, name: str = "Y") -> tuple[Bools, Bools | None]:
+    """True labels, in which NaN is unknown: the positives, and the known cells unless all are."""
+    Y = _numeric_matrix(Y, name)
+    if Y.dtype.kind != "f" or not np.isnan(Y.tocsr().data if sparse.issparse(Y) else Y).any():
+        return check_labels(Y, name), None
+    Y = Y.toarray() if sparse.issparse(Y) else Y
+    if not (known := np.ascontiguousarray(~np.isnan(Y))).any():
+        raise ValueError(f"{name} has no known label: all its cells are NaN")
+    # Only 1 belongs to both codings.
+    return check_labels(np.where(known, Y, 1), name) & known, known
+
+
+def with_gaps(Y: Bools, unknown: Bools | None) -> Matrix:
+    """`Y` with NaN in its `unknown` cells."""
+    return Y if unknown is None else np.where(unknown, np.nan, Y)
+
+
+def to_judge_by(Y: Bools, unknown: Bools | None) -> Matrix:
+    """Training labels for tuning and thresholds. If no negative is known, unknown ones are."""
+    return Y if unknown is None or (Y | unknown).all() else with_gaps(Y, unknown)
 
 
 def check_scores(scores: Matrix, name: str = "scores") -> Floats:
@@ -115,20 +149,20 @@ def _check_order(Y: Matrix, other: Matrix, name: str) -> None:
         )
 
 
-def check_scored(Y: Matrix, scores: Matrix) -> tuple[Bools, Floats]:
-    """Check labels together with their scores."""
+def check_scored(Y: Matrix, scores: Matrix) -> tuple[Bools, Floats, Bools | None]:
+    """The positives, their scores and the known cells. An unknown cell's score is −∞."""
     _check_order(Y, scores, "scores")
-    Y, scores = check_labels(Y), check_scores(scores)
+    (Y, known), scores = check_truth(Y), check_scores(scores)
     _check_same_shape(Y, scores, "scores")
-    return Y, scores
+    return Y, scores if known is None else np.where(known, scores, -np.inf), known
 
 
-def check_predicted(Y: Matrix, predictions: Matrix) -> tuple[Bools, Bools]:
-    """Check labels together with their predictions."""
+def check_predicted(Y: Matrix, predictions: Matrix) -> tuple[Bools, Bools, Bools | None]:
+    """The positives, the predictions and the known cells. An unknown cell is not predicted."""
     _check_order(Y, predictions, "predictions")
-    Y, predictions = check_labels(Y), check_labels(predictions, "predictions")
+    (Y, known), predictions = check_truth(Y), check_labels(predictions, "predictions")
     _check_same_shape(Y, predictions, "predictions")
-    return Y, predictions
+    return Y, predictions if known is None else predictions & known, known
 
 
 def rows_with_known_cell(unknown: Bools | None, n_rows: int) -> Bools:

@@ -5,11 +5,15 @@ from hashlib import blake2b
 import numpy as np
 from scipy import sparse
 
-from limo._arrays import Indices, Matrix
+from limo._arrays import Floats, Indices, Matrix
 from limo.datasets.dataset import WithTexts
 
 #: With fewer distinct rows, as of a few categories, equal rows are separate examples.
 MIN_DISTINCT_ROWS = 20
+# A few equal rows may always stay together, however small the folds are.
+_SMALL_GROUP = 10
+# Grouping rows that are equal by chance does harm only if they are common.
+_COMMON_SHARE, _EXPLAINED_SHARE, _MOST_COLUMNS = 0.25, 0.6, 200
 
 
 def _plain_bytes(values: Matrix) -> bytes:
@@ -41,15 +45,44 @@ def count_copies(numbers: Indices) -> int:
     return len(numbers) - 1 - int(numbers.max())
 
 
-def as_groups(numbers: Indices, n_folds: int = 2) -> Indices | None:
-    """`numbers` as the groups of a split. None if there is no copy, or too few rows to group."""
-    has_enough = numbers.max() + 1 >= max(MIN_DISTINCT_ROWS, 2 * n_folds)
-    return numbers if count_copies(numbers) and has_enough else None
+def _variables(X: Floats) -> list[Floats]:
+    """The columns, with those that are never both non-zero as one: they encode one category."""
+    merged: list[Floats] = []
+    for number, column in enumerate(X.T):
+        codes = np.where(column == 0, 0, 1 + number * len(X) + distinct_numbers(column[:, None]))
+        if (others := next((v for v in merged if not v[column != 0].any()), None)) is None:
+            merged.append(codes)
+        else:
+            others += codes
+    return merged
 
 
-def copy_groups(X: Matrix, n_folds: int = 2) -> Indices | None:
-    """The groups that keep the copies in `X` on one side of a split, as `as_groups` gives them."""
-    return as_groups(distinct_numbers(X), n_folds)
+def _are_equal_by_chance(X: Matrix, numbers: Indices) -> bool:
+    """Whether about as many rows would have an equal if their features were independent."""
+    share = np.mean(np.bincount(numbers)[numbers] > 1)
+    if isinstance(X, WithTexts) or share < _COMMON_SHARE or X.shape[1] > _MOST_COLUMNS:
+        return False
+    expected_equals = np.full(len(numbers), len(numbers) - 1.0)
+    for values in _variables(X.toarray() if sparse.issparse(X) else X):
+        _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+        expected_equals *= counts[places] / len(numbers)
+    return bool(np.mean(1 - np.exp(-expected_equals)) >= _EXPLAINED_SHARE * share)
+
+
+def copy_groups(X: Matrix, n_folds: float = 2) -> Indices | None:
+    """The groups that keep the copies in `X` on one side of a split. None if there are none.
+
+    Rows that would fill over half of a fold are no copies of one example, but a common kind of it.
+    """
+    numbers = distinct_numbers(X)
+    if not count_copies(numbers) or numbers.max() + 1 < max(MIN_DISTINCT_ROWS, 2 * n_folds):
+        return None
+    is_rare = np.bincount(numbers)[numbers] <= max(len(numbers) / n_folds / 2, _SMALL_GROUP)
+    rows = np.flatnonzero(is_rare)
+    if not len(rows) or _are_equal_by_chance(X[rows], numbers[rows]):
+        return None
+    numbers = distinct_numbers(np.where(is_rare, numbers, -1 - np.arange(len(numbers)))[:, None])
+    return numbers if count_copies(numbers) else None
 
 
 def first_of_each(groups: Indices) -> Indices:
@@ -67,10 +100,10 @@ def joined_groups(first: Indices, second: Indices) -> Indices:
 
 
 def groups_for(
-    X: Matrix, named: Indices | None, n_folds: int, *, of_copies: bool
+    X: Matrix, named: Indices | None, n_folds: int, *, of_copies: bool, test_share: float | None = None
 ) -> Indices | None:
     """The rows to keep together: the `named` groups, and if asked for the copies."""
-    copies = copy_groups(X, n_folds) if of_copies else None
+    copies = copy_groups(X, 1 / test_share if test_share else n_folds) if of_copies else None
     if named is None:
         return copies
     groups = joined_groups(named, named if copies is None else copies)

@@ -6,13 +6,17 @@
 import hashlib
 import json
 import math
+from collections.abc import Callable
 from fractions import Fraction
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
 from limo._arrays import Bools, Indices, Matrix, check_labels
+
+_ATTEMPTS = 20
 
 
 def _test_rows(n_rows: int, repeats: int, test_share: float) -> int:
@@ -35,14 +39,28 @@ def _leading(orders: Indices, count: int) -> Bools:
 
 
 def _groups_that_fit(groups: Indices, count: int, random: np.random.Generator) -> Bools:
-    """Random groups with at most `count` rows in all, and at least one group."""
+    """Random groups with at most `count` rows in all. The first may be larger, so any is tested."""
     sizes = np.bincount(groups)
     chosen = np.zeros(len(sizes), dtype=bool)
     for group in random.permutation(len(sizes)):
-        if sizes[group] <= count:
+        if sizes[group] <= count or not chosen.any():
             chosen[group], count = True, count - sizes[group]
-    chosen[sizes.argmin()] |= not chosen.any()
     return chosen[groups]
+
+
+def different_repeats(draw: Callable[[int, int], Bools], repeats: int) -> Bools:
+    """The splits of `draw(repeat, attempt)`, from the first attempt that repeats the fewest."""
+    made, seen = [], set[bytes]()
+    for repeat in range(repeats):
+        attempts = []
+        for attempt in range(_ATTEMPTS):
+            tests = draw(repeat, attempt)
+            attempts.append((sum(test.tobytes() in seen for test in tests), tests))
+            if not attempts[-1][0]:
+                break
+        made.append(min(attempts, key=itemgetter(0))[1])
+        seen.update(test.tobytes() for test in made[-1])
+    return np.vstack(made)
 
 
 def holdout(
@@ -53,10 +71,14 @@ def holdout(
     More repeats leave the earlier splits as they were.
     """
     count = _test_rows(n_rows, repeats, test_share)
-    randoms = [np.random.default_rng([seed, split]) for split in range(repeats)]
-    if groups is not None:
-        return np.array([_groups_that_fit(groups, count, random) for random in randoms])
-    return _leading(np.array([random.permutation(n_rows) for random in randoms]), count)
+
+    def draw(split: int, attempt: int) -> Bools:
+        random = np.random.default_rng([seed, split, attempt] if attempt else [seed, split])
+        if groups is None:
+            return _leading(random.permutation(n_rows)[None], count)
+        return _groups_that_fit(groups, count, random)[None]
+
+    return different_repeats(draw, repeats)
 
 
 def authors_splits(mat_path: str | Path, n_rows: int, repeats: int, test_share: float) -> Bools:
@@ -82,15 +104,21 @@ def _fold_sizes(n_rows: int, folds: int) -> Indices:
     return np.bincount(np.arange(n_rows) % folds)
 
 
-def kfold(n_rows: int, folds: int, seed: int, groups: Indices | None = None) -> Bools:
-    """Random folds whose sizes differ by at most one row, or by at most one group."""
+def kfold(
+    n_rows: int, folds: int, seed: int, groups: Indices | None = None, *, vary: bool = False
+) -> Bools:
+    """Random folds whose sizes differ by at most one row, or by at most one group.
+
+    A few groups of distinct sizes give the same folds for every seed, unless they are to `vary`.
+    """
     room, random = _fold_sizes(n_rows, folds), np.random.default_rng(seed)
     if groups is None:
         return random.permutation(np.repeat(np.arange(folds), room)) == np.arange(folds)[:, None]
     sizes, filled = np.bincount(groups), np.zeros(folds, dtype=int)
     fold_of = np.empty(len(sizes), dtype=int)
     # The largest first, so that the small ones can even the folds out.
-    for group in np.lexsort((random.random(len(sizes)), -sizes)):
+    draws = random.random(len(sizes))
+    for group in np.lexsort((draws, -sizes * (0.5 + draws if vary else 1))):
         fold_of[group] = np.lexsort((random.random(folds), filled))[0]
         filled[fold_of[group]] += sizes[group]
     return fold_of[groups] == np.arange(folds)[:, None]

@@ -12,8 +12,10 @@ def _smallest(draws: Floats, among: Bools, count: int) -> Bools:
     return among & (np.where(among, draws, 2).argsort(axis=1).argsort(axis=1) < count)
 
 
-def _share_of_rows(draws: Floats, rate: float | None) -> Bools:
-    return (draws[:, 0].argsort().argsort() < round((rate or 0) * len(draws)))[:, None]
+def _share_of_rows(Y: Indices, draws: Floats, rate: float | None) -> Bools:
+    """Of those that are left."""
+    is_left = Y[:, :1].T != DROPPED
+    return _smallest(draws[:, :1].T, is_left, round((rate or 0) * int(is_left.sum()))).T
 
 
 def unknown(Y: Indices, draws: Floats, how: Weakening) -> Indices:
@@ -38,11 +40,11 @@ def flipped(Y: Indices, draws: Floats, how: Weakening) -> Indices:
 
 
 def unlabelled_rows(Y: Indices, draws: Floats, how: Weakening) -> Indices:
-    return np.where(_share_of_rows(draws, how.rate), UNKNOWN, Y)
+    return np.where(_share_of_rows(Y, draws, how.rate), UNKNOWN, Y)
 
 
 def dropped_rows(Y: Indices, draws: Floats, how: Weakening) -> Indices:
-    return np.where(_share_of_rows(draws, how.rate), DROPPED, Y)
+    return np.where(_share_of_rows(Y, draws, how.rate), DROPPED, Y)
 
 
 def weakened(Y: Indices, steps: list[Weakening], seed: int) -> Indices:

@@ -1,10 +1,12 @@
 """The measures taken together, and by name."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from limo._arrays import Bools, Matrix, check_labels, check_predicted
+import numpy as np
+
+from limo._arrays import Bools, Matrix, check_labels, check_predicted, check_scored, check_scores, check_truth, with_gaps
 from limo._deferred import Deferred
 from limo._scores import scores_of
 from limo.measures.ranking import Ranked, ranked
@@ -21,11 +23,13 @@ def measure_value(measure: str | Measure, Y: Matrix, output: Matrix) -> float:
     if isinstance(record.function, Deferred):
         return record.function(Y, output)
     # A user's function gets plain arrays of its own, with labels that it can add and subtract.
-    if record.thresholded:
-        Y, output = (part.astype(int) for part in check_predicted(Y, output))
+    if isinstance(output, Ranked):
+        (Y, known), output = (output.Y, output.known), output.given.copy()
+    elif record.thresholded:
+        (Y, _, known), output = check_predicted(Y, output), check_labels(output).astype(int)
     else:
-        checked = ranked(Y, output)
-        Y, output = checked.Y.astype(int), checked.scores.copy()
+        (Y, _, known), output = check_scored(Y, output), check_scores(output).copy()
+    Y = Y.astype(int) if known is None else with_gaps(Y, ~known)
     try:
         value = record.function(Y, output)
     except Exception as error:
@@ -35,6 +39,19 @@ def measure_value(measure: str | Measure, Y: Matrix, output: Matrix) -> float:
         return float(value)
     except (TypeError, ValueError):
         raise ValueError(f"the measure {record.key!r} gave {value!r:.60}, not a number") from None
+
+
+def for_training(record: Measure) -> Measure:
+    """A user's measure that never gets NaN: an unknown cell is a negative that is got right."""
+    function = record.function
+    if function is None or isinstance(function, Deferred):
+        return record
+
+    def without_gaps(Y: Matrix, output: Matrix) -> float:
+        lowest = 0 if record.thresholded else output.min() - 1
+        return function((Y == 1).astype(int), np.where(np.isnan(Y), lowest, output))
+
+    return replace(record, function=without_gaps)
 
 
 def _records(measures: Measures) -> list[Measure]:
@@ -56,7 +73,8 @@ def evaluate(
 
     By default these are the eleven, or without `predictions` the seven that need none. `scores`
     may be None if no measure needs them. `zero_division` settles 0/0 in the measures of
-    predictions, and `psp_at_K` needs the training labels `Y_train`.
+    predictions, and `psp_at_K` needs the training labels `Y_train`. NaN in `Y` is an unknown
+    label, and each measure uses the known cells. The matrices may be PyTorch tensors.
 
     >>> from limo.measures import evaluate
     >>> evaluate([[1, 0, 0]], [[0.5, 0.9, 0.1]], measures=["coverage", "precision_at_2"])
@@ -72,7 +90,8 @@ def evaluate(
             raise ValueError(f"{record.key} needs `{kind}`")
         if kind not in outputs:
             outputs[kind] = check_predicted(Y, given)[1] if record.thresholded else Ranked(Y, given)
-    Y = check_labels(Y)
+    Y, known = check_truth(Y)
+    Y = Y if known is None else with_gaps(Y, ~known)
     return {
         record.key: measure_value(
             configured(record, zero_division, Y_train),
@@ -83,8 +102,8 @@ def evaluate(
     }
 
 
-def _of_one_class(Y: Bools, axis: int) -> int:
-    return int((~Y.any(axis=axis) | Y.all(axis=axis)).sum())
+def _of_one_class(positives: Bools, negatives: Bools, axis: int) -> int:
+    return int((~positives.any(axis=axis) | ~negatives.any(axis=axis)).sum())
 
 
 def left_out(Y: Matrix, *, measures: Measures = None) -> dict[str, int]:
@@ -94,13 +113,14 @@ def left_out(Y: Matrix, *, measures: Measures = None) -> dict[str, int]:
     >>> left_out([[1, 0], [0, 0]], measures=["one_error"])
     {'one_error': 1}
     """
-    Y = check_labels(Y)
+    Y, known = check_truth(Y)
+    negatives = ~Y if known is None else known & ~Y
     counts = {
         None: 0,
         "rows with no label": int((~Y.any(axis=1)).sum()),
-        "rows of one class": _of_one_class(Y, axis=1),
+        "rows of one class": _of_one_class(Y, negatives, axis=1),
         "labels with no positive": int((~Y.any(axis=0)).sum()),
-        "labels of one class": _of_one_class(Y, axis=0),
+        "labels of one class": _of_one_class(Y, negatives, axis=0),
     }
     return {record.key: counts[record.leaves_out] for record in _records(measures)}
 

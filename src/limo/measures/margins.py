@@ -51,7 +51,7 @@ def label_margins(Y: Matrix, scores: Matrix) -> Floats:
     >>> label_margins([[1, 0], [0, 1]], [[3, 2], [-1, 1]])
     array([1., 2.])
     """
-    return _margins(*check_scored(Y, scores))[0]
+    return _margins(*check_scored(Y, scores)[:2])[0]
 
 
 def instance_margins(Y: Matrix, scores: Matrix) -> Floats:
@@ -61,7 +61,7 @@ def instance_margins(Y: Matrix, scores: Matrix) -> Floats:
     >>> instance_margins([[1, 0], [0, 1]], [[3, 2], [-1, 1]])
     array([ 4., -1.])
     """
-    return _margins(*check_scored(Y, scores))[1]
+    return _margins(*check_scored(Y, scores)[:2])[1]
 
 
 def _positive_share(margins: Floats) -> float:
@@ -77,7 +77,7 @@ def effectiveness(Y: Matrix, scores: Matrix) -> Effectiveness:
     >>> found.label_wise, found.instance_wise
     (True, False)
     """
-    by_row, by_label = _margins(*check_scored(Y, scores))
+    by_row, by_label = _margins(*check_scored(Y, scores)[:2])
     label_wise, instance_wise = bool((by_row > 0).all()), bool((by_label > 0).all())
     return Effectiveness(
         label_wise=label_wise,

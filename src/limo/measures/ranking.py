@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from limo._arrays import Bools, Floats, Indices, Matrix, check_scored
+from limo._arrays import Bools, Floats, Indices, Matrix, check_scored, check_scores
 from limo._compiled import compiled
 from limo._memory import require_memory
 from limo.measures.counting import place_positives
@@ -25,7 +25,7 @@ class Ranking(NamedTuple):
 
 @compiled(nogil=True)
 def _score_groups(
-    starts: Indices, scores: Floats, aboves: Indices, ranks: Indices, size: int
+    starts: Indices, scores: Floats, aboves: Indices, ranks: Indices, sizes: Indices
 ) -> Floats:
     out = np.full((5, len(starts) - 1), np.nan)
     for group in range(len(starts) - 1):
@@ -51,7 +51,7 @@ def _score_groups(
                 top_error = tied_negatives / rank
             start = stop
         out[4, group] = top_error
-        pairs = n_positives * (size - n_positives)
+        pairs = n_positives * (sizes[group] - n_positives)
         if pairs:
             out[0, group] = (beaten + tied) / pairs
             out[1, group] = (pairs - beaten - tied / 2) / pairs
@@ -59,8 +59,8 @@ def _score_groups(
     return out
 
 
-def _rank_groups(Y: Bools, scores: Floats) -> Ranking:
-    return Ranking(*_score_groups(*place_positives(Y, scores), scores.shape[1]))
+def _rank_groups(Y: Bools, scores: Floats, sizes: Indices) -> Ranking:
+    return Ranking(*_score_groups(*place_positives(Y, scores), sizes))
 
 
 class Places(NamedTuple):
@@ -91,11 +91,19 @@ class Ranked:
             # The labels, the scores, a transposed copy and, for the top-k measures, a sorted one.
             work = "Ranking {:,} rows × {:,} labels".format(*Y.shape)
             require_memory(26.0 * Y.shape[0] * Y.shape[1], work)
-        self.Y, self.scores = check_scored(Y, scores)
+        self.Y, self.scores, self.known = check_scored(Y, scores)
+        #: With those of the unknown cells.
+        self.given = self.scores if self.known is None else check_scores(scores)
+
+    def n_known(self, axis: int) -> Indices:
+        """The known cells of each label (0) or row (1)."""
+        if self.known is None:
+            return np.full(self.Y.shape[1 - axis], self.Y.shape[axis])
+        return self.known.sum(axis=axis)
 
     @cached_property
     def rows(self) -> Ranking:
-        return _rank_groups(self.Y, self.scores)
+        return _rank_groups(self.Y, self.scores, self.n_known(1))
 
     @cached_property
     def places(self) -> Places:
@@ -105,11 +113,12 @@ class Ranked:
 
     @cached_property
     def labels(self) -> Ranking:
-        return _rank_groups(self.Y.T, self.scores.T)
+        return _rank_groups(self.Y.T, self.scores.T, self.n_known(0))
 
     @cached_property
     def cells(self) -> Ranking:
-        return _rank_groups(self.Y.reshape(1, -1), self.scores.reshape(1, -1))
+        size = self.n_known(0).sum(keepdims=True)
+        return _rank_groups(self.Y.reshape(1, -1), self.scores.reshape(1, -1), size)
 
 
 def ranked(Y: Matrix, scores: Matrix) -> Ranked:
@@ -226,5 +235,6 @@ def macro_average_precision(Y: Matrix, scores: Matrix) -> float:
     0.75
     """
     found = ranked(Y, scores)
-    by_label = np.where(found.Y.all(axis=0), 1.0, found.labels.precision)
+    is_all_positive = found.Y.sum(axis=0) == np.maximum(found.n_known(0), 1)
+    by_label = np.where(is_all_positive, 1.0, found.labels.precision)
     return defined_mean(by_label, "macro_average_precision")

@@ -19,10 +19,11 @@ class _Counts(NamedTuple):
 
 
 def _count(Y: Matrix, predictions: Matrix, axis: int | None) -> _Counts:
-    Y, predictions = check_predicted(Y, predictions)
-    return _Counts(
-        *(np.count_nonzero(part, axis=axis) for part in (Y & predictions, Y, predictions))
-    )
+    Y, predictions, known = check_predicted(Y, predictions)
+    counts = [np.count_nonzero(part, axis=axis) for part in (Y & predictions, Y, predictions)]
+    if known is not None and axis is not None:
+        counts = [np.asarray(count)[known.any(axis=axis)] for count in counts]
+    return _Counts(*counts)
 
 
 def _mean_ratio(numerators: Any, denominators: Any, zero_division: float) -> float:
@@ -43,8 +44,8 @@ def hamming_loss(Y: Matrix, predictions: Matrix) -> float:
     >>> hamming_loss([[1, 0], [0, 1]], [[1, 1], [0, 1]])
     0.25
     """
-    Y, predictions = check_predicted(Y, predictions)
-    return int(np.count_nonzero(predictions != Y)) / Y.size
+    Y, predictions, known = check_predicted(Y, predictions)
+    return int(np.count_nonzero(predictions != Y)) / (Y.size if known is None else int(known.sum()))
 
 
 def subset_accuracy(Y: Matrix, predictions: Matrix) -> float:
@@ -54,8 +55,8 @@ def subset_accuracy(Y: Matrix, predictions: Matrix) -> float:
     >>> subset_accuracy([[1, 0], [0, 1]], [[1, 1], [0, 1]])
     0.5
     """
-    Y, predictions = check_predicted(Y, predictions)
-    return int(np.count_nonzero((predictions == Y).all(axis=1))) / len(Y)
+    hits, true, predicted = _count(Y, predictions, _ROWS)
+    return int(np.count_nonzero(2 * hits == true + predicted)) / len(hits)
 
 
 def jaccard(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:

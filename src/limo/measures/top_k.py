@@ -9,7 +9,7 @@ from numbers import Integral
 
 import numpy as np
 
-from limo._arrays import Floats, Indices, Matrix, check_labels
+from limo._arrays import Floats, Indices, Matrix, check_truth
 from limo.measures.ranking import Ranked, defined_mean, ranked
 
 
@@ -36,6 +36,10 @@ def _sum(values: Floats) -> float:
     return math.fsum(values.tolist())
 
 
+def _n_rows(found: Ranked) -> int:
+    return int(np.count_nonzero(found.n_known(1)))
+
+
 def _relevant_in_row(found: Ranked) -> Indices:
     return np.bincount(found.places.row)[found.places.row]
 
@@ -48,7 +52,7 @@ def precision_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
     0.5
     """
     found = _checked(Y, scores, k)
-    return _sum(_gains(found, _running_sums(found, k, discounted=False))) / (k * len(found.Y))
+    return _sum(_gains(found, _running_sums(found, k, discounted=False))) / (k * _n_rows(found))
 
 
 def recall_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
@@ -60,7 +64,7 @@ def recall_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
     """
     found = _checked(Y, scores, k)
     gains = _gains(found, _running_sums(found, k, discounted=False))
-    return _sum(gains / _relevant_in_row(found)) / len(found.Y)
+    return _sum(gains / _relevant_in_row(found)) / _n_rows(found)
 
 
 def ndcg_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
@@ -72,11 +76,11 @@ def ndcg_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
     """
     found = _checked(Y, scores, k)
     sums = _running_sums(found, k, discounted=True)
-    return _sum(_gains(found, sums) / sums[_relevant_in_row(found)]) / len(found.Y)
+    return _sum(_gains(found, sums) / sums[_relevant_in_row(found)]) / _n_rows(found)
 
 
 def _inverse_propensities(Y_train: Matrix, A: float, B: float) -> Floats:
-    Y_train = check_labels(Y_train, "Y_train")
+    Y_train = check_truth(Y_train, "Y_train")[0]
     C = max(math.log(len(Y_train)) - 1, 0) * (B + 1) ** A
     return 1 + C * (Y_train.sum(axis=0) + B) ** -A
 

@@ -1,40 +1,25 @@
 """Training labels in which NaN marks the unknown cells."""
 
-import numpy as np
-from scipy import sparse
+import warnings
 
-from limo._arrays import Bools, Matrix, check_labels
-
-
-def _dense(Y: Matrix) -> Matrix:
-    return Y.toarray() if sparse.issparse(Y) else np.asarray(Y, dtype=np.float64)
+from limo._arrays import Bools, Matrix, check_labels, check_truth
 
 
 def known_cells(Y: Matrix) -> Bools | None:
-    """Where the matrix `Y` is not NaN, or None if it has no NaN."""
-    try:
-        values = Y.tocsr().data if sparse.issparse(Y) else np.asarray(Y)
-        if values.dtype.kind == "O":
-            values = values.astype(np.float64)
-    except (TypeError, ValueError):
-        # `check_labels` says what is wrong with it.
-        return None
-    if values.dtype.kind != "f" or not np.isnan(values).any() or np.ndim(Y) != 2:
-        return None
-    return np.ascontiguousarray(~np.isnan(_dense(Y)))
+    return check_truth(Y)[1]
 
 
 def known_positives(Y: Matrix, known: Bools) -> Bools:
-    """`check_labels` for the known cells; the others are false."""
-    if not known.any():
-        raise ValueError("Y has no known label: all its cells are NaN")
-    # Only 1 belongs to both codings.
-    return check_labels(np.where(known, _dense(Y), 1)) & known
+    return check_truth(Y)[0]
 
 
 def labelled_rows(X: Matrix, Y: Bools, known: Bools | None) -> tuple[Matrix, Bools, Bools | None]:
-    """All three without the rows that are wholly unknown."""
+    """All three without the rows that are wholly unknown. Without a known negative, none is."""
     if known is None:
         return X, Y, None
-    rows = known.any(axis=1)
-    return (X, Y, known) if rows.all() else (X[rows], Y[rows], known[rows])
+    if not (rows := known.any(axis=1)).all():
+        X, Y, known = X[rows], Y[rows], known[rows]
+    if (known & ~Y).any() or known.all():
+        return X, Y, known
+    warnings.warn("No negative label is known, so the unknown ones count as negative.", stacklevel=3)
+    return X, Y, None

@@ -32,8 +32,10 @@ class Adapted:
     """
 
     def __init__(self, model: Any, X: Matrix, Y: Matrix) -> None:
-        self.model, self._always = model, Y.all(axis=0)
-        self._constant = self._always | ~Y.any(axis=0)
+        # NaN is unknown, and a row may have nothing else.
+        positives = Y[~np.isnan(Y).all(axis=1)] == 1
+        self.model, self._always = model, positives.all(axis=0)
+        self._constant = self._always | ~positives.any(axis=0)
         #: The labels that `model` was fitted on.
         self._fitted = np.ones(Y.shape[1], dtype=bool)
         try:

@@ -44,6 +44,13 @@ def resamples(steps: Sequence[Any]) -> bool:
     return any(hasattr(step, "fit_resample") for step in steps)
 
 
+def _labels_for(step: Any, Y: Matrix) -> Matrix:
+    """A transformer gets 0 for an unknown label, unless it says that it takes NaN."""
+    if Y is None or getattr(step, "takes_unknown_labels", False):
+        return own_copy(Y, step)
+    return (Y == 1).astype(int)
+
+
 def _scales_columns(step: Any) -> bool:
     return isinstance(step, MaxAbsScaler | StandardScaler | Standardizer | AutoScaler)
 
@@ -65,7 +72,7 @@ class _Steps:
             if resamples([step]):
                 X, Y = step.fit_resample(own_copy(X, step), own_copy(Y, step))
                 continue
-            fitted.append(step.fit(own_copy(X, step), own_copy(Y, step)))
+            fitted.append(step.fit(own_copy(X, step), _labels_for(step, Y)))
             X = fitted[-1].transform(own_copy(X, step))
         self._steps = fitted
         return X, Y
@@ -116,7 +123,7 @@ class Preprocessor:
         self._text_steps = [clone(text_step) for _ in X.texts.T]
         blocks = [self._first.fit_resample(X.numbers, Y)[0]] if X.numbers.shape[1] else []
         for step, texts in zip(self._text_steps, X.texts.T, strict=True):
-            blocks.append(step.fit_transform(list(texts), own_copy(Y, step)))
+            blocks.append(step.fit_transform(list(texts), _labels_for(step, Y)))
         return self._last.fit_resample(_side_by_side(blocks), Y)
 
     def transform(self, X: Matrix) -> Matrix:
@@ -141,16 +148,14 @@ def prepare(
 ) -> tuple[Matrix, Matrix, Matrix]:
     """The features and labels to fit on, and `X_test`, after imputation and `steps`.
 
-    All is fitted on the training rows. The steps see an unknown label, which is NaN, as 0.
+    All is fitted on the training rows. An unknown label is NaN, and stays so in a resampler.
     """
     impute = _has_gaps(X_train) or _has_gaps(X_test)
     if impute:
         _log.info("missing features take the mean of the training rows")
     preprocessor = Preprocessor(steps, impute=impute)
-    X, Y = preprocessor.fit_resample(
-        X_train, None if Y_train is None else (Y_train == 1).astype(int)
-    )
-    return X, Y if resamples(steps) else Y_train, preprocessor.transform(X_test)
+    X, Y = preprocessor.fit_resample(X_train, Y_train)
+    return X, Y, preprocessor.transform(X_test)
 
 
 def preprocess(

@@ -77,12 +77,13 @@ class Part:
         return rows_with_known_cell(self.unknown, len(self.Y))
 
     def labelled(self) -> "Part":
-        """The part for whatever cannot take unknown cells: they count as 0, and empty rows go."""
+        """The part without the rows that have no known label."""
         if self.unknown is None:
             return self
         kept = self.is_labelled
+        unknown = self.unknown[kept]
         groups = None if self.groups is None else self.groups[kept]
-        return Part(self.rows[kept], self.X[kept], self.Y[kept], None, groups)
+        return Part(self.rows[kept], self.X[kept], self.Y[kept], unknown if unknown.any() else None, groups)
 
 
 class SplitData:
@@ -91,7 +92,7 @@ class SplitData:
     def __init__(self, data: Path, splits: Path) -> None:
         (self._X, self._Y), self._tests = read_data(data), read_splits(splits)
         stored, self._splits = Reader(data, "data"), Reader(splits, "splits")
-        self.meta, self._groups = stored.meta, stored.get("groups")
+        self.meta, self._groups, self._unknown = stored.meta, stored.get("groups"), stored.get("unknown")
         self._data = data
 
     def __len__(self) -> int:
@@ -116,4 +117,5 @@ class SplitData:
 
     def test(self, split: int) -> Part:
         rows = np.flatnonzero(self._tests[split])
-        return Part(rows, self._X[rows], self._Y[rows])
+        unknown = None if self._unknown is None else self._unknown[rows]
+        return Part(rows, self._X[rows], self._Y[rows], unknown if np.any(unknown) else None)

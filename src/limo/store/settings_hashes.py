@@ -39,13 +39,18 @@ def _spelled(value: Any) -> str:
     return json.dumps(_plain(value), default=str, separators=(",", ":"))
 
 
+def _without_new(settings: dict[str, Any]) -> dict[str, Any]:
+    """Without the setting that version 2 did not have, unless it is in use."""
+    return {name: value for name, value in settings.items() if value or name != "other_weak_labels"}
+
+
 def hashes_of(settings: dict[str, Any]) -> dict[str, str]:
-    return {name: text_hash(_spelled(value))[:32] for name, value in settings.items()}
+    return {name: text_hash(_spelled(value))[:32] for name, value in _without_new(settings).items()}
 
 
 def hashes_in_version_1(stage: str, settings: dict[str, Any]) -> set[str]:
     """The one hash of all settings that a result of the same config may have there."""
-    used = {k: v for k, v in settings.items() if _UNUSED_SINCE_VERSION_1.get(k, ...) != v}
+    used = {k: v for k, v in _without_new(settings).items() if _UNUSED_SINCE_VERSION_1.get(k, ...) != v}
     used.pop("group_duplicates", None)
     text = _spelled([stage, used])
     for now, then in _MODULES_IN_VERSION_1.items():

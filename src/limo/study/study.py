@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from limo._config_keys import as_list
 from limo.report.outline import Outline
 from limo.report.registry import sections_of
 from limo.store.written import check_tables_unedited
 from limo.study import methods
-from limo.study.config import StudyConfig, parse_config
+from limo.study.config import DatasetEntry, StudyConfig, parse_config
 from limo.study.config.yaml_file import read_yaml
 from limo.study.paths import Paths, slug
 from limo.study.reuse.finished import find_finished
@@ -70,6 +71,13 @@ class Study:
         sources = {entry.name: self.sources[key] for key, entry in self.datasets.items()}
         with_own_code = {self.all_methods[key].name for key, code in self.user_code.items() if code}
         return match(finished, self.config, sources, with_own_code)
+
+    def other_weak_labels(self, entry: DatasetEntry) -> list[str]:
+        """The columns that the study, or another entry for the same file, takes as weak labels."""
+        others = [other for other in self.config.datasets if other.path == entry.path]
+        weak = [self.config.training_labels, *(other.training_labels for other in others)]
+        named = {name for keys in weak for name in as_list(keys.labels or [])}
+        return sorted(named - {*as_list(entry.training_labels.labels or [])}) if entry.path else []
 
     def is_reused(self, dataset: str, method: str) -> bool:
         """Whether a finished study gives this result, so that nothing is trained."""

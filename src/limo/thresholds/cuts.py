@@ -137,7 +137,10 @@ def _walk_down(
 
 
 class BestCuts:
-    """The best cuts of one matrix. The searches for several measures share their work."""
+    """The best cuts of one matrix. The searches for several measures share their work.
+
+    A cell whose score is −∞ is unknown, and does not count.
+    """
 
     def __init__(self, Y: Bools, scores: Floats) -> None:
         self.Y, self.scores = Y, scores

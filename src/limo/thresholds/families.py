@@ -24,16 +24,19 @@ class Threshold(BaseEstimator, ABC):
     cut_: Any
 
     @abstractmethod
-    def _fit(self, Y: Bools, scores: Floats, X: Matrix) -> None: ...
+    def _fit(self, best: BestCuts, scores: Matrix, X: Matrix) -> None: ...
 
     def _cuts(self, scores: Floats, X: Matrix) -> Floats | float:
         return self.cut_
 
     def fit(self, Y: Matrix, scores: Matrix, X: Matrix = None) -> Self:
-        """Choose the cuts from training labels and scores. Only a per-instance rule reads `X`."""
+        """Choose the cuts from training labels and scores. Only a per-instance rule reads `X`.
+
+        NaN in `Y` is an unknown label, which does not count.
+        """
         find_cut(self.measure)
-        Y, scores = check_scored(Y, scores)
-        self._fit(Y, scores, X)
+        Y, known_scores, _ = check_scored(Y, scores)
+        self._fit(BestCuts(Y, known_scores), scores, X)
         self.n_labels_ = Y.shape[1]
         return self
 
@@ -63,8 +66,8 @@ class GlobalThreshold(Threshold):
     def __init__(self, measure: str = "micro_f1") -> None:
         self.measure = measure
 
-    def _fit(self, Y: Bools, scores: Floats, X: Matrix) -> None:
-        self.cut_ = global_cut(BestCuts(Y, scores), find_measure(self.measure))
+    def _fit(self, best: BestCuts, scores: Matrix, X: Matrix) -> None:
+        self.cut_ = global_cut(best, find_measure(self.measure))
 
 
 class PerLabelThreshold(Threshold):
@@ -84,10 +87,10 @@ class PerLabelThreshold(Threshold):
         self.measure = measure
         self.shrinkage = shrinkage
 
-    def _fit(self, Y: Bools, scores: Floats, X: Matrix) -> None:
+    def _fit(self, best: BestCuts, scores: Matrix, X: Matrix) -> None:
         if not (isinstance(self.shrinkage, Real) and 0 <= self.shrinkage < np.inf):
             raise ValueError(f"shrinkage must be a number of at least 0, not {self.shrinkage!r}")
-        self.cut_ = BestCuts(Y, scores).of_labels(find_cut(self.measure), self.shrinkage)
+        self.cut_ = best.of_labels(find_cut(self.measure), self.shrinkage)
 
 
 class PerInstanceThreshold(Threshold):
@@ -121,12 +124,13 @@ class PerInstanceThreshold(Threshold):
             raise ValueError(f"X has {X.shape[0]} rows but scores has {len(scores)}")
         return X
 
-    def _fit(self, Y: Bools, scores: Floats, X: Matrix) -> None:
+    def _fit(self, best: BestCuts, scores: Matrix, X: Matrix) -> None:
         from limo.thresholds.svr import KernelSVR
 
-        inputs = self._inputs(scores, X)
+        inputs, cuts = self._inputs(check_scores(scores), X), best.of_rows(find_cut(self.measure))
         self.regressor_ = KernelSVR() if self.regressor is None else clone(self.regressor)
-        self.regressor_.fit(inputs, BestCuts(Y, scores).of_rows(find_cut(self.measure)))
+        # A row with no known label has no cut.
+        self.regressor_.fit(inputs[cuts > -np.inf], cuts[cuts > -np.inf])
         self.n_inputs_ = inputs.shape[1]
 
     def _cuts(self, scores: Floats, X: Matrix) -> Floats:

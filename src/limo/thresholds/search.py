@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from limo._arrays import Bools, Floats
+from limo._arrays import Bools, Floats, with_gaps
 from limo.measures.records import Measure, find_cut
 from limo.thresholds.cuts import EDGE, BestCuts
 
@@ -13,9 +13,10 @@ _CUTS_PER_ROUND, _ROUNDS = 32, 3
 
 def _searched_cut(Y: Bools, scores: Floats, measure: Measure) -> float:
     """Tries cuts over all scores, and then ever closer around the best. The lowest wins a tie."""
-    from limo.measures.evaluation import measure_value
+    from limo.measures.evaluation import for_training, measure_value
 
-    distinct = np.unique(scores)
+    unknown, measure = scores == -np.inf, for_training(measure)
+    Y, distinct = with_gaps(Y, unknown if unknown.any() else None), np.unique(scores[~unknown])
     cuts = np.concatenate(
         [[distinct[0] - EDGE], distinct[:-1] / 2 + distinct[1:] / 2, [distinct[-1] + EDGE]]
     )

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from limo._arrays import Bools, Floats, Matrix, scored_rows
+from limo._arrays import Bools, Floats, Matrix, check_scored, scored_rows
 from limo.measures.records import Cut, Measure, find_cut, find_measure
 from limo.thresholds.cuts import BestCuts
 from limo.thresholds.policy import GLOBAL, OWN, PER_INSTANCE, Rule, make_rule
@@ -43,7 +43,7 @@ class RowCutRegressor:
 class Thresholder:
     """Fits rules on the training side of `outputs`, each once, and predicts the test side."""
 
-    def __init__(self, outputs: Outputs, Y_train: Bools, regressor: RowCutRegressor) -> None:
+    def __init__(self, outputs: Outputs, Y_train: Matrix, regressor: RowCutRegressor) -> None:
         self._outputs, self._Y, self._regressor = outputs, Y_train, regressor
         self._predictions: dict[tuple[str, Cut | str, float], Bools] = {}
 
@@ -51,7 +51,7 @@ class Thresholder:
     def _best(self) -> BestCuts:
         scores: Any = self._outputs.train_scores
         rows = slice(None) if scored_rows(scores).all() else scored_rows(scores)
-        return BestCuts(self._Y[rows], scores[rows])
+        return BestCuts(*check_scored(self._Y[rows], scores[rows])[:2])
 
     def _cuts(self, rule: Rule, measure: Measure) -> Floats | float:
         if rule.family == PER_INSTANCE:

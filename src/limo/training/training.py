@@ -63,8 +63,10 @@ def train(method: Training, folder: Path, split: Split) -> Trained:
     rows = prepare(steps, split.X_train, split.targets, split.X_test)
     if judges_itself(model, steps, split) and not method.out_of_fold:
         fitted = fit_once(model, rows, split, "own")
-    elif method.out_of_fold is False and not resamples(steps):
-        fitted = fit_once(model, rows, split, "training")
+    elif method.out_of_fold is False:
+        X, Y = split.X_train, split.targets
+        own_rows = prepare(steps, X, Y, X)[2] if resamples(steps) else rows[0]
+        fitted = fit_once(model, rows, split, "training", own_rows)
     else:
         # The fit on all rows comes first, so that its error is the one that a broken method shows.
         fitted = fit_once(model, rows, split, np.empty(0))

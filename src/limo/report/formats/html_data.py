@@ -48,6 +48,7 @@ def _dataset(study: StudyFolder, name: str) -> dict[str, Any]:
         "domain": CATALOG[key].domain if facts["in_catalog"] and key in CATALOG else "other",
         "size": next(size for size, most in _SIZES.items() if facts["rows"] <= most),
         "testShare": facts["test_share"],
+        "repeatedSplits": study.repeated_splits.query("dataset == @name")["split"].tolist(),
     }
 
 

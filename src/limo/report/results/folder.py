@@ -148,6 +148,17 @@ class StudyFolder:
         return self.facts["test_share"].to_dict()
 
     @cached_property
+    def repeated_splits(self) -> pd.DataFrame:
+        """The `dataset` and `split` of each that has the test rows of an earlier one."""
+        splits = self.data("splits")
+        return splits.loc[splits.duplicated(["dataset", "test_rows"]), ["dataset", "split"]]
+
+    def on_distinct_splits(self, runs: pd.DataFrame) -> pd.DataFrame:
+        """For a significance test, to which a split says nothing new the second time."""
+        places = pd.MultiIndex.from_frame(runs[["dataset", "split"]])
+        return runs[~places.isin(list(self.repeated_splits.itertuples(index=False, name=None)))]
+
+    @cached_property
     def shared(self) -> View | None:
         return shared_view(self.own, self.data("calibrated"))
 

@@ -27,7 +27,8 @@ def _outcomes(study: StudyFolder, view: View) -> Iterator[tuple[str, str, str, s
         yield BONFERRONI_DUNN, row.measure, row.rival, _standing(row.p_adjusted, row.rank_lead)
     for row in wilcoxon_holm(view.summary, study.control).itertuples():
         yield WILCOXON, row.measure, row.rival, _standing(row.p_holm, row.signed_rank_sum)
-    for row in win_tie_loss(view.runs, study.control, study.test_shares).itertuples():
+    runs = study.on_distinct_splits(view.runs)
+    for row in win_tie_loss(runs, study.control, study.test_shares).itertuples():
         yield T_TEST, row.measure, row.rival, f"{row.wins} / {row.ties} / {row.losses}"
 
 

@@ -56,7 +56,7 @@ def _table(study: StudyFolder, name: str, methods: list[str]) -> Table:
     ranks, keys = average_ranks(summary), study.grouping.ordered(measures_in(summary))
     notes = [DIRECTIONS, MEANS_NOTE]
     if study.facts["splits"].max() > 1:
-        summary = with_marks(summary, runs, methods[0], study.test_shares)
+        summary = with_marks(summary, study.on_distinct_splits(runs), methods[0], study.test_shares)
         notes.append(marks_note(methods[0]))
     if absent_methods(summary, methods):
         notes.append(ABSENT_NOTE)

@@ -167,7 +167,7 @@ def _copies(study: StudyFolder) -> list[Finding]:
     names: dict[str, dict[str, float]] = defaultdict(dict)
     for name, facts in study.facts[study.facts["test_copies"] >= _FEW_COPIES].iterrows():
         recipe = study.provenance["datasets"][study.stored.dataset(name)]["splits"]
-        why = "there are too few distinct rows to keep copies together"
+        why = "equal rows are too common there to be copies of one example"
         if facts["split_kind"] in ("authors", "given", "file"):
             why = "the splits are given or published ones"
         elif not recipe["group_duplicates"]:
@@ -181,6 +181,20 @@ def _copies(study: StudyFolder) -> list[Finding]:
         )
         for why, own in names.items()
     ]
+
+
+def _limits_of_tests(study: StudyFolder) -> list[Finding]:
+    texts = [
+        f"Only {study.facts.at[name, 'splits'] - count} of the {study.facts.at[name, 'splits']} splits of {name} "
+        "differ, so the significance tests count only those."
+        for name, count in study.repeated_splits.groupby("dataset", sort=False).size().items()
+    ]
+    texts += [
+        f"{count:,} label cells of the test rows of {name} are unknown. The measures use the others."
+        for name, count in study.facts.get("unknown_test_cells", {}).items()
+        if count
+    ]
+    return [Finding(text, weight=Weight.WARNING) for text in texts]
 
 
 def datasets_and_methods(study: StudyFolder) -> Chapter:
@@ -201,4 +215,4 @@ def datasets_and_methods(study: StudyFolder) -> Chapter:
     ]
     if credits:
         blocks += [Heading("Sources of the data"), Bullets(credits)]
-    return Chapter("Datasets and methods", blocks, _copies(study))
+    return Chapter("Datasets and methods", blocks, _copies(study) + _limits_of_tests(study))

@@ -258,7 +258,7 @@ def _within_datasets(study: StudyFolder) -> Part:
     single = list(study.facts.index[study.facts["splits"] < 2])
     if len(single) == len(study.datasets):
         return [Caution("Wins, ties and losses are left out: the t-test needs two splits.")], []
-    counts = win_tie_loss(study.results, study.control, study.test_shares)
+    counts = win_tie_loss(study.on_distinct_splits(study.results), study.control, study.test_shares)
     outcomes = ["wins", "ties", "losses"]
     totals = counts.groupby("rival")[outcomes].sum().reindex(study.rivals, fill_value=0)
     cells = {

@@ -68,6 +68,7 @@ def _whose_splits(study: StudyFolder, dataset: str) -> str:
     if facts["split_kind"] == "file":
         return ", which were made elsewhere and read from files"
     is_grouped = (recipe.get("splits") or {}).get("group_duplicates")
+    is_grouped = is_grouped and not facts.get("test_copies", 0) > 0
     return ", drawn" + (" with copies of a row kept together" if is_grouped else " by us")
 
 

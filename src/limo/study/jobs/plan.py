@@ -70,6 +70,7 @@ def data_jobs(study: Study, dataset: str) -> Planned:
         given_split=not entry.path and source.split_kind == "given",
         weak_file=source.weak_file,
         weak_labels=None if source.weak_file else entry.training_labels.labels,
+        other_weak_labels=study.other_weak_labels(entry),
         unknown=entry.training_labels.file_unknown,
         groups=entry.splits.groups,
     )

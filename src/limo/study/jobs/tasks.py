@@ -129,6 +129,8 @@ class Prepare(Task):
     #: The weak training labels that the data comes with, as a file or by name.
     weak_file: Path | None = reads()
     weak_labels: str | list[str] | None
+    #: Those that the config names for other datasets. If the file has them, they are no features.
+    other_weak_labels: list[str]
     #: How unknown label cells are coded, if there may be any.
     unknown: int | str | None
     #: The column whose values group the rows.

@@ -49,6 +49,7 @@ def _in_order(task: Collect, rows: list[dict[str, Any]]) -> list[dict[str, Any]]
 
 def _describe(name: str, credit: dict[str, Any], data: Reader, splits: Reader) -> dict[str, Any]:
     (n_rows, n_features, n_labels), test = data.meta["shape"], splits["test"]
+    unknown = data.get("unknown")
     return {
         "dataset": name,
         "rows": n_rows,
@@ -62,6 +63,7 @@ def _describe(name: str, credit: dict[str, Any], data: Reader, splits: Reader) -
         **credit,
         "notes": "; ".join(data.meta["notes"]),
         "unlabelled_share": float((~data["Y"].any(axis=1)).mean()),
+        "unknown_test_cells": 0 if unknown is None else int(unknown[test.any(axis=0)].sum()),
         "copies": splits.meta["copies"],
         "test_copies": splits.meta["test_copies"],
     }

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from limo._arrays import Bools, scored_rows
+from limo._arrays import Bools, Matrix, check_predicted, scored_rows, to_judge_by, with_gaps
 from limo.measures.evaluation import left_out, measure_value
 from limo.measures.margins import effectiveness
 from limo.measures.ranking import Ranked, micro_auc
@@ -35,8 +35,9 @@ _log = logging.getLogger(__name__)
 class _Split:
     """What all methods share of one split."""
 
-    Y_train: Bools
-    Y_test: Bools
+    #: NaN is unknown.
+    Y_train: Matrix
+    Y_test: Matrix
     regressor: RowCutRegressor
     measures: dict[str, Measure]
 
@@ -58,13 +59,14 @@ def _measure_for_labels(measures: dict[str, Measure]) -> str | None:
 def _label_counts(by_table: dict[str, Bools], split: _Split) -> Row:
     counts = {
         "training_rows": len(split.Y_train),
-        "training_positives": split.Y_train.sum(axis=0).tolist(),
-        "positives": split.Y_test.sum(axis=0).tolist(),
+        "training_positives": (split.Y_train == 1).sum(axis=0).tolist(),
+        "positives": (split.Y_test == 1).sum(axis=0).tolist(),
     }
     for table, prefix in (("results", ""), ("calibrated", "shared_")):
         if table in by_table:
-            counts[f"{prefix}predicted"] = by_table[table].sum(axis=0).tolist()
-            counts[f"{prefix}correct"] = (by_table[table] & split.Y_test).sum(axis=0).tolist()
+            positives, predicted, _ = check_predicted(split.Y_test, by_table[table])
+            counts[f"{prefix}predicted"] = predicted.sum(axis=0).tolist()
+            counts[f"{prefix}correct"] = (predicted & positives).sum(axis=0).tolist()
     return counts
 
 
@@ -166,7 +168,8 @@ def run(task: Evaluate) -> None:
         _log.info("split %d of %d", number + 1, len(data))
         training, test = data.training(number).labelled(), data.test(number)
         measures = records_of(task.measures, task.folder, training.Y)
-        split = _Split(training.Y, test.Y, RowCutRegressor(training.X, test.X), measures)
+        labels = to_judge_by(training.Y, training.unknown), with_gaps(test.Y, test.unknown)
+        split = _Split(*labels, RowCutRegressor(training.X, test.X), measures)
         for key, method in task.methods.items():
             # A file closes after its last split.
             stored = scores.pop((key, number))

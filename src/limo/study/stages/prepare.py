@@ -1,6 +1,7 @@
 """Parse a dataset's files, once."""
 
 import logging
+import re
 from dataclasses import replace
 from itertools import compress
 from pathlib import Path
@@ -59,7 +60,12 @@ def _load(task: Prepare) -> tuple[Dataset, list[int]]:
         options["unknown"] = task.unknown
     if task.groups:
         options["text" if _format(task) in TABLE_FORMATS else "keep"] = task.groups
-    return _read_own(task, labels or task.labels, task.parts, **options)
+    dataset, sizes = _read_own(task, labels or task.labels, task.parts, **options)
+    columns = {name.partition("=")[0] for name in dataset.feature_names} if task.other_weak_labels else ()
+    if weak := [name for name in columns if matches(name, task.other_weak_labels)]:
+        options["ignore"] = [*as_patterns(task.weak_labels), *weak]
+        return _read_own(task, labels or task.labels, task.parts, **options)
+    return dataset, sizes
 
 
 def _without_groups(task: Prepare, dataset: Dataset) -> tuple[Dataset, Indices]:
@@ -87,6 +93,16 @@ def _coded(dataset: Dataset) -> Indices:
     return np.where(False if dataset.unknown is None else dataset.unknown, UNKNOWN, dataset.Y)
 
 
+def _stems(names: list[str]) -> list[str]:
+    """Each name without the words that all have, as `noisy_cat` and `noisy_dog` have `noisy`."""
+    words = [re.findall(r"[^\W\d_]+|\d+", re.sub("(?<=[a-z])(?=[A-Z])", " ", n).lower()) for n in names]
+    common = set.intersection(*map(set, words))
+    stems = [" ".join(word for word in own if word not in common) for own in words]
+    # Numbers may count from 0 in one file, and from 1 in the other.
+    is_numbered = all(map(str.isdecimal, stems))
+    return names if is_numbered or len(set(stems)) < len(names) else stems
+
+
 def _weak_labels(task: Prepare, dataset: Dataset) -> Indices:
     """The weak labels of the first file's rows, in the order of the true labels."""
     options: dict[str, Any] = {"keep": "*", "unknown": task.unknown}
@@ -96,10 +112,13 @@ def _weak_labels(task: Prepare, dataset: Dataset) -> Indices:
         options["text"] = task.groups
     weak, _ = _read_own(task, task.weak_file or task.weak_labels, task.parts[:1], **options)
     labels, names = np.full(dataset.Y.shape, UNKNOWN), dataset.label_names
-    if set(weak.label_names) <= set(names):
+    given, wanted = weak.label_names, names
+    if set(given).isdisjoint(wanted):
+        given, wanted = _stems(given), _stems(wanted)
+    if set(given) <= set(wanted):
         labels[: len(weak.Y)] = 0
-        labels[: len(weak.Y), list(map(names.index, weak.label_names))] = _coded(weak)
-    elif len(weak.label_names) == len(names) and set(weak.label_names).isdisjoint(names):
+        labels[: len(weak.Y), list(map(wanted.index, given))] = _coded(weak)
+    elif len(given) == len(wanted) and set(given).isdisjoint(wanted):
         labels[: len(weak.Y)] = _coded(weak)
     else:
         cause = f"{listed(weak.label_names)} do not match the labels {listed(names)}"

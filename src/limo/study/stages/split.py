@@ -5,6 +5,7 @@ import numpy as np
 from limo._arrays import Bools, Indices, Matrix
 from limo.datasets import splits
 from limo.datasets.copies import count_copies, distinct_numbers, groups_for
+from limo.datasets.dataset import UNKNOWN
 from limo.datasets.splits import derive_seed
 from limo.datasets.weakening import weakened
 from limo.store.archive import Reader, writing
@@ -15,16 +16,20 @@ from limo.study.jobs.tasks import MakeSplits
 
 def _random_splits(task: MakeSplits, data: Reader, X: Matrix) -> Bools:
     n_rows = data.meta["shape"][0]
-    n_folds = 2 if task.kind == "holdout" else task.count // task.repeats
-    groups = groups_for(X, data.get("groups"), n_folds, of_copies=task.group_duplicates)
-    # The first repeat has no number, so that more repeats leave it as it was.
+    n_folds, share = (2, task.test_share) if task.kind == "holdout" else (task.count // task.repeats, None)
+    groups = groups_for(X, data.get("groups"), n_folds, of_copies=task.group_duplicates, test_share=share)
     key = task.seed, task.dataset, "splits"
-    seeds = [derive_seed(*key), *(derive_seed(*key, at) for at in range(1, task.repeats))]
     if task.kind == "holdout":
-        return splits.holdout(n_rows, task.count, task.test_share, seeds[0], groups)
-    if task.kind == "kfold":
-        return np.vstack([splits.kfold(n_rows, n_folds, seed, groups) for seed in seeds])
-    return np.vstack([splits.stratified_kfold(data["Y"], n_folds, seed, groups) for seed in seeds])
+        return splits.holdout(n_rows, task.count, task.test_share, derive_seed(*key), groups)
+
+    def draw(repeat: int, attempt: int) -> Bools:
+        # The first repeat has no number, so that more repeats leave it as it was.
+        seed = derive_seed(*key, *filter(None, [repeat, attempt and f"attempt {attempt}"]))
+        if task.kind == "kfold":
+            return splits.kfold(n_rows, n_folds, seed, groups, vary=attempt > 0)
+        return splits.stratified_kfold(data["Y"], n_folds, seed, groups)
+
+    return splits.different_repeats(draw, task.repeats)
 
 
 def _labels_of_files(task: MakeSplits, data: Reader) -> list[Indices] | None:
@@ -48,7 +53,9 @@ def _given_splits(task: MakeSplits, data: Reader, weak: list[Indices] | None) ->
     if task.split_files:
         from limo.study.outside.split_files import read_split_files
 
-        return read_split_files(task.split_files, data["Y"], data.meta["label_names"], weak)
+        unknown = data.get("unknown")
+        Y = data["Y"] if unknown is None else np.where(unknown, UNKNOWN, data["Y"])
+        return read_split_files(task.split_files, Y, data.meta["label_names"], weak)
     if task.authors_file:
         return splits.authors_splits(task.authors_file, n_rows, task.count, task.test_share)
     return np.arange(n_rows)[None] >= data.meta["part_sizes"][0] if task.kind == "given" else None
@@ -56,12 +63,8 @@ def _given_splits(task: MakeSplits, data: Reader, weak: list[Indices] | None) ->
 
 def _check_test_rows(task: MakeSplits, data: Reader, tests: Bools) -> None:
     unknown, groups = data.get("unknown"), data.get("groups")
-    if unknown is not None and len(rows := np.flatnonzero(tests.any(axis=0) & unknown.any(axis=1))):
-        raise ValueError(
-            f"{task.dataset}: test rows need all their true labels, but row {rows[0]} (from 0) "
-            "has an unknown one. Give a `test_path`, or the true labels beside "
-            "`training_labels: {labels: ...}`"
-        )
+    if unknown is not None and any(unknown[test].all() for test in tests):
+        raise ValueError(f"{task.dataset}: the test rows of a split have no known label")
     if groups is not None and any(np.isin(groups[test], groups[~test]).any() for test in tests):
         raise ValueError(f"{task.dataset}: its given splits put one of the `groups` on both sides")
 

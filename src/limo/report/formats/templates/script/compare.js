@@ -103,9 +103,12 @@ function duel(dataset, measure, source = data.results) {
   );
   const difference = first?.mean - second?.mean;
   const gaps = second && first?.splits.map((value, split) => value - second.splits[split]);
-  const reach = gaps ? reachOf(gaps, names.datasets[dataset].testShare) : NaN;
+  const { testShare, repeatedSplits } = names.datasets[dataset];
+  const distinct = gaps?.filter((_, split) => !repeatedSplits.includes(split));
+  const reach = gaps ? reachOf(distinct, testShare) : NaN;
   const lead = names.measures[measure].better * difference;
-  const winner = Math.abs(lead) > reach ? Math.sign(lead) : 0;
+  const tested = repeatedSplits.length && gaps ? names.measures[measure].better * meanOf(distinct) : lead;
+  const winner = Math.abs(tested) > reach ? Math.sign(tested) : 0;
   const other = source === data.results && duel(dataset, measure, data.otherResults);
   const depends = other && !Number.isNaN(other.lead + lead) && other.winner !== winner;
   return { first, second, difference, reach, lead, winner, depends };
