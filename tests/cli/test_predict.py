@@ -117,3 +117,9 @@ def test_evaluate_reads_the_training_file_and_what_predict_wrote(capsys):
         main(["evaluate", "t.csv", "scores.tsv", "--labels", "tags", "--measures", "micro_f1"]) == 0
     )
     assert "1.000000" in capsys.readouterr().out
+
+
+def test_words_that_differ_only_in_the_order_of_their_vowel_signs_are_told_apart():
+    content = "body,tags\n" + "काली,black\nकीला,nail\nकाली कीला,black|nail\n" * 8
+    assert train("t.csv", content, "--labels tags --text body") == 0
+    assert predicted("new.csv", "body\nकाली\nकीला\n") == [[1, 0], [0, 1]]

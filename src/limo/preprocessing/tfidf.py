@@ -1,8 +1,10 @@
 """The step `tfidf`."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -14,15 +16,33 @@ from sklearn.utils import Tags
 from limo._arrays import Matrix
 from limo.models.base import check_count
 
-# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Chinese characters: scripts that have no spaces.
+# Scripts that have no spaces: Thai, Lao, Tibetan, Myanmar, Khmer, kana and Chinese characters,
+# and on the last line Tai Tham, Balinese, Javanese, more of Myanmar, and Tai Viet.
 _UNSPACED = (
     r"\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
     r"\uff66-\uff9f\U00020000-\U0003ffff"
+    r"\u1a20-\u1aaf\u1b00-\u1b7f\ua980-\ua9ff\uaa60-\uaadf"
 )
-# Also words of one letter, and signs: "?" or an emoji can say much about a short text.
-_TOKEN = rf"[^\W{_UNSPACED}]+|\S"
+_LETTER = rf"[^\W{_UNSPACED}]"
+# Invisible parts of a word: the soft hyphen, Mongolian's vowel separator, and zero-width joiners.
+_JOINER = r"[\u00ad\u180e\u200c\u200d\u2060]"
 _UNSPACED_PAIR = rf"(?=([{_UNSPACED}]{{2}}))"
 _MANY_ROWS = 1000
+
+
+@cache
+def _token_pattern() -> str:
+    """A word with its vowel signs and accents, which Python does not count as letters.
+
+    Also words of one letter, and signs: "?" or an emoji can say much about a short text.
+    """
+    # Past these first two planes of Unicode, the only marks are variation selectors.
+    characters = map(chr, range(0x20000))
+    marks = "".join(found for found in characters if unicodedata.category(found) in ("Mn", "Mc"))
+    # Ruling out ASCII first is far quicker. The variation selectors only style an emoji or a sign.
+    mark = rf"(?![\x00-\x7f\ufe00-\ufe0f])[{marks}]"
+    # A joiner can end a word only after a mark, as it does in Malayalam.
+    return rf"{_LETTER}+(?:{_JOINER}*(?:{_LETTER}+|{mark}{_JOINER}?))*|\S"
 
 
 class Tfidf(TransformerMixin, BaseEstimator):
@@ -68,7 +88,8 @@ class Tfidf(TransformerMixin, BaseEstimator):
             "min_df": self.min_df or (1 if len(texts) < _MANY_ROWS else 2),
             "max_features": self.max_features,
         }
-        made = [TfidfVectorizer(token_pattern=_TOKEN, ngram_range=(1, self.word_ngrams), **shared)]
+        words = {"token_pattern": _token_pattern(), "ngram_range": (1, self.word_ngrams)}
+        made = [TfidfVectorizer(**words, **shared)]
         if self.char_ngrams is not None:
             lengths = tuple(self.char_ngrams)
             made.append(TfidfVectorizer(analyzer="char_wb", ngram_range=lengths, **shared))
