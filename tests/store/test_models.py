@@ -1,10 +1,11 @@
-"""Model files: format 2, the reader of format 1, and the files that are refused."""
+"""Model files: format 3, the readers of formats 1 and 2, and the files that are refused."""
 
 import io
 import json
 import pickle
 import re
 import sys
+import warnings
 import zipfile
 from functools import cache
 from pathlib import Path
@@ -16,19 +17,31 @@ import skops.io
 from problems import linear_problem
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.impute import SimpleImputer
+from sklearn.kernel_approximation import Nystroem
+from sklearn.preprocessing import (
+    MaxAbsScaler,
+    MinMaxScaler,
+    Normalizer,
+    QuantileTransformer,
+    StandardScaler,
+)
 
 from limo._deferred import Deferred
 from limo.datasets.dataset import with_texts
 from limo.models.binary_relevance import SolvedSVM
 from limo.predictor.training import Predictor, fit_predictor
+from limo.preprocessing.tfidf import Tfidf
 from limo.store import models_v1
 from limo.store.models import Schema, is_trusted, read_model, write_model
+from limo.store.plain_forms import FORMS
 from limo.training.builtin import METHODS, STEPS
 
 FORMAT_1 = Path(__file__).with_name("models-format-1")
-EXPECTED = json.loads((FORMAT_1 / "expected.json").read_text())
+BY_VERSION = Path(__file__).with_name("models-by-scikit-learn")
+KEPT = [*sorted(FORMAT_1.glob("*.limo")), *sorted(BY_VERSION.glob("*/*.limo"))]
 SCHEMA = Schema(["a"], ["b"], ["c"], False, ["d"], True)
-#: Files of format 2 hold these paths. Once one is released, moving its class needs a migration.
+#: Model files hold these paths. Once one is released, moving its class needs a migration.
 STORED_TYPES = {
     "limo.models.auto_stack.AutoStack",
     "limo.models.binary_relevance.BinaryRelevance",
@@ -67,6 +80,15 @@ STORED_TYPES = {
     "limo.store.models.PlainBooster",
     "limo.store.models.PlainSparse",
     "limo.store.models.PlainVectorizer",
+    "limo.store.plain_forms.PlainBooster",
+    "limo.store.plain_forms.PlainImputer",
+    "limo.store.plain_forms.PlainNormalizer",
+    "limo.store.plain_forms.PlainNystroem",
+    "limo.store.plain_forms.PlainQuantiles",
+    "limo.store.plain_forms.PlainRegression",
+    "limo.store.plain_forms.PlainScaler",
+    "limo.store.plain_forms.PlainSparse",
+    "limo.store.plain_forms.PlainVectorizer",
     "limo.preprocessing.pipeline.Preprocessor",
     "limo.preprocessing.steps.RbfFeatures",
     "limo.preprocessing.steps.Scaler",
@@ -84,6 +106,12 @@ def meta_of(path):
         return json.loads(archive.read("meta.json"))
 
 
+def sklearn_classes_in(path):
+    with zipfile.ZipFile(path) as archive:
+        content = archive.read("schema.json").decode()
+    return set(re.findall(r'"__class__": "(\w+)",\s*"__module__": "sklearn', content))
+
+
 def check_round_trip(predictor, X, path):
     write_model(path, vars(predictor), SCHEMA)
     parts, schema = read_model(path)
@@ -92,6 +120,7 @@ def check_round_trip(predictor, X, path):
     assert (stored.scores(X) == predictor.scores(X)).all()
     assert (stored.scores_and_predictions(X)[1] == predictor.scores_and_predictions(X)[1]).all()
     assert set(meta_of(path)["types"]) - {"numpy.dtype"} <= STORED_TYPES
+    assert sklearn_classes_in(path) == set()
     return stored
 
 
@@ -151,23 +180,99 @@ def test_only_the_classes_of_models_and_steps_are_trusted(name):
     assert not is_trusted(name)
 
 
-@pytest.mark.parametrize("path", sorted(FORMAT_1.glob("*.limo")), ids=lambda path: path.stem)
-def test_a_model_of_format_1_gives_its_scores_again(path, tmp_path):
+@pytest.mark.parametrize("path", KEPT, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_kept_model_gives_its_scores_again_with_no_warning(path, tmp_path):
+    expected = json.loads(path.with_name("expected.json").read_text())
     X = {
-        ".dense": np.array(EXPECTED["dense"]),
-        ".sparse": sparse.csr_array(EXPECTED["sparse"]),
-        ".text": with_texts(np.array(EXPECTED["dense"]), [EXPECTED["texts"]]),
+        ".dense": np.array(expected["dense"]),
+        ".sparse": sparse.csr_array(expected["sparse"]),
+        ".text": with_texts(np.array(expected["dense"]), [expected["texts"]]),
     }[path.suffixes[0]]
-    predictor = Predictor(**read_model(path)[0])
-    np.testing.assert_allclose(predictor.scores(X), EXPECTED[f"{path.stem}.scores"], atol=1e-5)
-    assert (predictor.scores_and_predictions(X)[1] == EXPECTED[f"{path.stem}.labels"]).all()
+    with warnings.catch_warnings(action="error"):
+        predictor = Predictor(**read_model(path)[0])
+        scores = predictor.scores(X)
+    np.testing.assert_allclose(scores, expected[f"{path.stem}.scores"], atol=1e-5)
+    assert (predictor.scores_and_predictions(X)[1] == expected[f"{path.stem}.labels"]).all()
     check_round_trip(predictor, X, tmp_path / "model")
+
+
+@pytest.mark.parametrize("version", ["1.6", "1.7", "1.9"])
+def test_the_kept_files_of_format_2_hold_every_class_that_has_a_plain_form(version):
+    files = BY_VERSION.glob(f"format-2-with-{version}/*.limo")
+    # Format 2 already had the vectorizer's plain form.
+    assert set().union(*map(sklearn_classes_in, files)) == FORMS.keys() - {"TfidfVectorizer"}
+
+
+def test_a_stored_model_keeps_the_rule_for_words_that_it_was_trained_with(tmp_path):
+    old = read_model(BY_VERSION / "format-2-with-1.6/logistic.text.limo")[0]
+    X = with_texts(np.zeros((2, 3)), [["काली", "कीला"]])
+    # That rule cut both words into the same four pieces.
+    first, second = check_round_trip(Predictor(**old), X, tmp_path / "model").scores(X)
+    np.testing.assert_allclose(first, second)
+
+
+def stored_again(model, path):
+    write_model(path, {"preprocessor": None, "model": model, "cuts": None}, SCHEMA)
+    return read_model(path)[0]["model"]
+
+
+def as_array(X):
+    return X.toarray() if sparse.issparse(X) else X
+
+
+@pytest.mark.parametrize(
+    ("step", "form"),
+    [
+        (StandardScaler(), np.array),
+        (StandardScaler(with_mean=False), sparse.csr_array),
+        (QuantileTransformer(n_quantiles=10), np.array),
+        *(
+            (step, form)
+            for step in (
+                SimpleImputer(keep_empty_features=True),
+                MaxAbsScaler(),
+                Normalizer(),
+                Nystroem(gamma=0.3, n_components=5, random_state=0),
+            )
+            for form in (np.array, sparse.csr_array)
+        ),
+    ],
+)
+def test_a_plain_form_computes_what_scikit_learn_does(step, form, tmp_path):
+    rng = np.random.default_rng(0)
+    # Many ties, a column and a row of zeros, and new values between and beyond the known ones.
+    X, new = rng.integers(-2, 3, (40, 4)) * 1.0, rng.integers(-6, 7, (60, 4)) / 2
+    X[:, 0] = new[0] = 0
+    if isinstance(step, SimpleImputer):
+        X[:, 1] = X[::3, 2] = new[::2] = np.nan
+    step, rows = clone(step).fit(form(X)), form(new)
+    found = stored_again(step, tmp_path / "model").transform(rows)
+    np.testing.assert_array_equal(as_array(rows), new)
+    assert sparse.issparse(found) == sparse.issparse(step.transform(rows))
+    np.testing.assert_allclose(as_array(found), as_array(step.transform(rows)), atol=1e-14)
+
+
+def test_every_kind_of_term_is_stored(tmp_path):
+    texts = ["A cat, a cat", "the dog 野球の試合", "काली dog"]
+    for step in (Tfidf(), Tfidf(word_ngrams=2, char_ngrams=[2, 4], max_features=9)):
+        stored = stored_again(step.fit(texts), tmp_path / "model")
+        assert (stored.transform(texts) != step.transform(texts)).nnz == 0
+
+
+def test_an_estimator_with_no_plain_form_is_neither_written_nor_read(tmp_path):
+    path, scaler = tmp_path / "model", MinMaxScaler().fit([[0], [1]])
+    with pytest.raises(ValueError, match="cannot hold the type 'MinMaxScaler'"):
+        stored_again(scaler, path)
+    skops.io.dump({"preprocessor": None, "model": scaler, "cuts": None}, path)
+    meta = {"format": "model", "format_version": 2, "types": []}
+    check_refused(with_meta(path, tmp_path / "other", meta), "cannot hold the type 'MinMaxScaler'")
 
 
 def test_every_class_of_format_1_is_found_and_is_in_a_kept_file():
     files = [*FORMAT_1.glob("*.limo"), FORMAT_1.parents[1] / "cli/model-format-1/model.limo"]
     named = re.findall(r'"class": "(\w+)"', json.dumps(list(map(meta_of, files))))
-    assert set(named) == {*models_v1.CLASSES, "Predictor"}
+    # The quantiles came with format 2.
+    assert {*named, "QuantileTransformer"} == {*models_v1.CLASSES, *models_v1.RECORDS, *FORMS}
     assert all(isinstance(resolve_name(place), type) for place in models_v1.CLASSES.values())
 
 
@@ -189,11 +294,13 @@ def test_a_limo_of_format_1_gets_the_default_sampling():
     assert clone(read_model(FORMAT_1 / "limo.dense.limo")[0]["model"]).sampling == "rows"
 
 
-@pytest.fixture(params=["format 1", "format 2"])
+@pytest.fixture(params=["format 1", "format 2", "format 3"])
 def model(request, tmp_path):
     path = tmp_path / "model.limo"
     if request.param == "format 1":
         path.write_bytes((FORMAT_1 / "logistic.dense.limo").read_bytes())
+    elif request.param == "format 2":
+        path.write_bytes((BY_VERSION / "format-2-with-1.7/br.dense.limo").read_bytes())
     else:
         write_model(path, vars(fitted("logistic")[0]), SCHEMA)
     return path
@@ -261,15 +368,6 @@ def test_an_untrusted_type_is_neither_written_nor_read(tmp_path):
     skops.io.dump(parts, path)
     meta = {"format": "model", "format_version": 2, "types": []}
     check_refused(with_meta(path, tmp_path / "other", meta), "Untrusted types.*Deferred")
-
-
-def test_another_version_of_scikit_learn_gives_one_note(tmp_path, monkeypatch):
-    write_model(tmp_path / "model", vars(fitted("br")[0]), SCHEMA)
-    monkeypatch.setattr("sklearn.__version__", "99.0")
-    monkeypatch.setattr("sklearn.base.__version__", "99.0")
-    with pytest.warns(UserWarning, match="but this is 99.0") as notes:
-        read_model(tmp_path / "model")
-    assert len(notes) == 1
 
 
 def test_a_model_that_needs_lightgbm_says_so(tmp_path, monkeypatch):

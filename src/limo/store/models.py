@@ -1,4 +1,7 @@
-"""Model files. Format 2 is a skops archive with a `meta.json` added. It holds no pickle."""
+"""Model files. Format 3 is a skops archive with a `meta.json` added. It holds no pickle.
+
+Format 2 is the same, but holds scikit-learn's own objects in place of their plain forms.
+"""
 
 import json
 import warnings
@@ -6,22 +9,25 @@ import zipfile
 from collections.abc import Callable
 from copy import copy
 from dataclasses import asdict, dataclass, field
+from inspect import signature
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
-import sklearn
 from scipy import sparse
+from sklearn.base import BaseEstimator
 from sklearn.exceptions import InconsistentVersionWarning
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 import limo
 from limo._files import atomic_path
 from limo._memory import require_memory
 from limo.store import models_v1
 
-FORMAT_VERSION = 2
+# Files of format 2 look for these three classes in this module.
+from limo.store.plain_forms import PlainBooster, PlainSparse, PlainVectorizer, plain_estimator
+
+FORMAT_VERSION = 3
 _META = "meta.json"
 _PARTS = {"preprocessor", "model", "cuts"}
 #: A file may make any class that these modules and packages define, with any arguments.
@@ -30,9 +36,10 @@ _TRUSTED_MODULES = (
     "limo.models",
     "limo.solvers.trees",
     "limo.preprocessing",
+    "limo.store.plain_forms",
     "limo.thresholds.families",
 )
-#: skops itself also trusts plain data, arrays and scikit-learn's estimators.
+#: skops itself also trusts plain data and arrays, and scikit-learn's estimators for format 2.
 _TRUSTED_TYPES = (
     "limo.store.models.PlainBooster",
     "limo.store.models.PlainSparse",
@@ -57,42 +64,6 @@ class Schema:
     encoding: str | None = None
     #: The number of features, with those that no row used.
     width: int | None = None
-
-
-class PlainSparse:
-    """A sparse matrix. skops would put it in an inner archive, which hides its size."""
-
-    def __init__(self, matrix: Any) -> None:
-        rows = sparse.csr_array(matrix)
-        self.parts, self.shape = (rows.data, rows.indices, rows.indptr), rows.shape
-
-    def restored(self) -> Any:
-        return models_v1.checked_csr(self.parts, self.shape)
-
-
-class PlainVectorizer:
-    """A fitted `TfidfVectorizer`. skops would write a file for each term, which takes minutes."""
-
-    def __init__(self, vectorizer: TfidfVectorizer) -> None:
-        self.params, self.idf = vectorizer.get_params(), vectorizer.idf_
-        self.terms = json.dumps(vectorizer.get_feature_names_out().tolist())
-
-    def restored(self) -> TfidfVectorizer:
-        # With another `input` it would read the files that the texts name.
-        fixed = {"input": "content", "vocabulary": json.loads(self.terms)}
-        vectorizer = TfidfVectorizer(**self.params | fixed)
-        vectorizer.idf_ = self.idf
-        return vectorizer
-
-
-class PlainBooster:
-    """A LightGBM model, in the text format that later versions of LightGBM read."""
-
-    def __init__(self, booster: Any) -> None:
-        self.text = booster.model_to_string()
-
-    def restored(self) -> Any:
-        return models_v1.booster_from(self.text)
 
 
 def is_trusted(name: str) -> bool:
@@ -125,14 +96,19 @@ def _with_each_part(value: Any, change: Callable[[Any], Any]) -> Any:
     return changed
 
 
+def _is_from_sklearn(value: Any) -> bool:
+    return type(value).__module__.startswith("sklearn.")
+
+
 def _plain(value: Any) -> Any:
     if sparse.issparse(value):
-        return PlainSparse(value)
-    if isinstance(value, TfidfVectorizer):
-        return PlainVectorizer(value)
+        rows = sparse.csr_array(value)
+        return PlainSparse((rows.data, rows.indices, rows.indptr), rows.shape)
+    if _is_from_sklearn(value):
+        value = plain_estimator(type(value).__name__, value)
     # LightGBM is optional, so it is known by its name.
     if type(value).__name__ == "Booster":
-        return PlainBooster(value)
+        return PlainBooster(value.model_to_string())
     # skops would write a file for each number.
     if isinstance(value, np.generic):
         return value.item()
@@ -140,8 +116,14 @@ def _plain(value: Any) -> Any:
 
 
 def _restored(value: Any) -> Any:
+    if _is_from_sklearn(value):
+        value = plain_estimator(type(value).__name__, value)
     if isinstance(value, PlainSparse | PlainVectorizer | PlainBooster):
         return value.restored()
+    if isinstance(value, BaseEstimator):
+        # The class may have gained parameters since the file was written.
+        for name, parameter in signature(type(value)).parameters.items():
+            vars(value).setdefault(name, parameter.default)
     return _with_each_part(value, _restored)
 
 
@@ -164,7 +146,6 @@ def write_model(path: Path, parts: dict[str, Any], schema: Schema, **about: str)
             "format": "model",
             "format_version": FORMAT_VERSION,
             "limo": limo.__version__,
-            "scikit-learn": sklearn.__version__,
             **about,
             "schema": asdict(schema),
             "types": types,
@@ -173,21 +154,14 @@ def write_model(path: Path, parts: dict[str, Any], schema: Schema, **about: str)
             archive.writestr(_META, json.dumps(meta))
 
 
-def _read_version_2(path: Path, meta: dict[str, Any]) -> dict[str, Any]:
+def _read_skops(path: Path, meta: dict[str, Any]) -> dict[str, Any]:
     _check_types(meta["types"])
     import skops.io
 
-    # scikit-learn would warn once for each class, and speak of pickles.
+    # Only the numbers of format 2's scikit-learn objects are used, so any version will do.
     with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
         # skops refuses the file if it names a type that is not among these.
-        parts = _restored(skops.io.load(path, trusted=meta["types"]))
-    if meta["scikit-learn"] != sklearn.__version__:
-        warnings.warn(
-            f"{path} was trained with scikit-learn {meta['scikit-learn']}, but this is "
-            f"{sklearn.__version__}. Its scores may differ; train it again to be sure",
-            stacklevel=1,
-        )
-    return parts
+        return skops.io.load(path, trusted=meta["types"])
 
 
 def _bytes_to_read(archive: zipfile.ZipFile) -> int:
@@ -211,7 +185,7 @@ def _read_archive(path: Path, archive: zipfile.ZipFile) -> tuple[dict[str, Any],
         raise ImportError(f"it has format version {version}: upgrade limo")
     if not all(name.endswith((".npy", ".json")) for name in archive.namelist()):
         raise ValueError("it holds more than arrays and JSON")
-    parts = models_v1.read(archive, meta) if version == 1 else _read_version_2(path, meta)
+    parts = _restored(models_v1.read(archive, meta) if version == 1 else _read_skops(path, meta))
     if parts.keys() != _PARTS:
         raise ValueError("it holds no trained model")
     return parts, Schema(**meta["schema"])

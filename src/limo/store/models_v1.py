@@ -1,14 +1,16 @@
 """Reads model files of format 1: plain arrays, and each object's attributes in `meta.json`."""
 
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pkgutil import resolve_name
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-#: Where each class that a file can name is now. When a class moves, change only its value.
+from limo.store.plain_forms import PlainBooster, PlainSparse, plain_estimator
+
+#: Where each class of limo that a file can name is now. When a class moves, change only its value.
 CLASSES = {
     "AutoStack": "limo:AutoStack",
     "BinaryRelevance": "limo:BinaryRelevance",
@@ -23,21 +25,14 @@ CLASSES = {
     "KernelMembers": "limo.models.stack.members:KernelMembers",
     "KernelRidgeClassifier": "limo:KernelRidgeClassifier",
     "LIMO": "limo:LIMO",
-    "LabelBinarizer": "sklearn.preprocessing:LabelBinarizer",
     "LabelPowerset": "limo:LabelPowerset",
     "LabelPrior": "limo:LabelPrior",
     "LimoMembers": "limo.models.stack.members:LimoMembers",
-    "LinearRegression": "sklearn.linear_model:LinearRegression",
-    "LinearSVC": "sklearn.svm:LinearSVC",
     "LogisticMembers": "limo.models.stack.members:LogisticMembers",
     "LogisticRelevance": "limo:LogisticRelevance",
     "MLP": "limo.models.mlp:MLP",
-    "MLPClassifier": "sklearn.neural_network:MLPClassifier",
     "MLkNN": "limo:MLkNN",
-    "MaxAbsScaler": "sklearn.preprocessing:MaxAbsScaler",
     "NeighbourMembers": "limo.models.stack.members:NeighbourMembers",
-    "Normalizer": "sklearn.preprocessing:Normalizer",
-    "Nystroem": "sklearn.kernel_approximation:Nystroem",
     "PerInstanceThreshold": "limo.thresholds:PerInstanceThreshold",
     "PerLabelThreshold": "limo.thresholds:PerLabelThreshold",
     "Preprocessor": "limo.preprocessing.pipeline:Preprocessor",
@@ -46,43 +41,31 @@ CLASSES = {
     "RankSVM": "limo:RankSVM",
     "RbfFeatures": "limo.preprocessing.steps:RbfFeatures",
     "Scaler": "limo.preprocessing.steps:Scaler",
-    "SimpleImputer": "sklearn.impute:SimpleImputer",
-    "StandardScaler": "sklearn.preprocessing:StandardScaler",
     "Tfidf": "limo.preprocessing.tfidf:Tfidf",
-    "TfidfTransformer": "sklearn.feature_extraction.text:TfidfTransformer",
-    "TfidfVectorizer": "sklearn.feature_extraction.text:TfidfVectorizer",
     "TreeMembers": "limo.models.stack.trees:TreeMembers",
     "UnitRows": "limo.models.stack.members:UnitRows",
     "_LogisticLinks": "limo.models.links:_LogisticLinks",
     "_Softmax": "limo.models.powersets:_Softmax",
     "_Steps": "limo.preprocessing.pipeline:_Steps",
 }
+#: The classes that are only read for their attributes.
+RECORDS = ("Predictor", "LabelBinarizer", "MLPClassifier", "TfidfTransformer")
 
 
-def checked_csr(parts: Sequence[Any], shape: Sequence[int]) -> Any:
-    """A CSR matrix from its data, indices and row starts. Our kernels check no bounds."""
-    matrix = sparse.csr_array(tuple(parts), shape=tuple(shape))
-    matrix.check_format(full_check=True)
-    return matrix
-
-
-def booster_from(text: str) -> Any:
-    """The LightGBM model that `text` describes."""
-    try:
-        import lightgbm
-    except ImportError:
-        raise ImportError('this model needs LightGBM: pip install ".[boosting]"') from None
-    return lightgbm.Booster(model_str=text)
-
-
-def _upgraded(name: str, attributes: dict[str, Any]) -> dict[str, Any]:
-    """The attributes of an object of the class `name`, with those that the class needs now."""
-    if name == "LIMO":
-        return {"sampling": "rows", "relative_lambdas": False} | attributes
+def _made(name: str, attributes: dict[str, Any]) -> Any:
+    """Today's object for the `attributes` of the class `name`."""
+    if name in RECORDS:
+        return attributes
+    if name == "TfidfVectorizer":
+        attributes["idf_"] = attributes["_tfidf"]["idf_"]
     if name == "MLP":
         network = attributes["network_"]
-        return attributes | {"_layers": (network.coefs_, network.intercepts_)}
-    return attributes
+        attributes["_layers"] = (network["coefs_"], network["intercepts_"])
+    if name not in CLASSES:
+        return plain_estimator(name, SimpleNamespace(**attributes))
+    made = object.__new__(resolve_name(CLASSES[name]))
+    vars(made).update(attributes)
+    return made
 
 
 def _from_state(state: Any, array: Callable[[int], Any]) -> Any:
@@ -93,7 +76,7 @@ def _from_state(state: Any, array: Callable[[int], Any]) -> Any:
         case {"array": number}:
             return array(number)
         case {"csr": parts, "shape": shape}:
-            return checked_csr(list(map(array, parts)), shape)
+            return PlainSparse(list(map(array, parts)), shape)
         case {"dtype": name}:
             return np.dtype(name)
         case {"type": name}:
@@ -103,21 +86,14 @@ def _from_state(state: Any, array: Callable[[int], Any]) -> Any:
         case {"keys": keys, "values": values}:
             return dict(zip(_from_state(keys, array), _from_state(values, array), strict=True))
         case {"lightgbm": text}:
-            return booster_from(text)
+            return PlainBooster(text)
         case {"class": name, "state": members}:
-            if name != "Predictor" and name not in CLASSES:
-                raise ValueError(f"a model file cannot hold the type {name!r}")
-            attributes = {key: _from_state(item, array) for key, item in members.items()}
-            if name == "Predictor":
-                return attributes
-            made = object.__new__(resolve_name(CLASSES[name]))
-            vars(made).update(_upgraded(name, attributes))
-            return made
+            return _made(name, {key: _from_state(item, array) for key, item in members.items()})
     return state
 
 
 def read(archive: zipfile.ZipFile, meta: dict[str, Any]) -> dict[str, Any]:
-    """The fitted `preprocessor`, `model` and `cuts`."""
+    """The fitted `preprocessor`, `model` and `cuts`, which hold plain forms."""
 
     def array(number: int) -> Any:
         with archive.open(f"{number}.npy") as member:
