@@ -2,8 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 from scipy.io import savemat
 
+from limo.datasets import load, splits
+from limo.datasets.copies import copy_groups, distinct_numbers
 from limo.datasets.splits import authors_splits, holdout, kfold, stratified_kfold
 
 
@@ -62,3 +65,37 @@ def test_authors_test_rows_lead_each_order(tmp_path):
 def test_impossible_splits_are_refused(split, arguments, cause):
     with pytest.raises(ValueError, match=cause):
         split(*arguments)
+
+
+def test_a_group_that_is_larger_than_the_test_part_is_tested_too_and_repeats_differ():
+    groups = np.repeat(np.arange(7), [40, 8, 9, 10, 10, 11, 12])
+    tests = splits.holdout(100, 10, 0.3, 0, groups)
+    assert len(np.unique(tests, axis=0)) == 10
+    assert splits.holdout(100, 30, 0.3, 0, groups).any(axis=0).all()
+
+
+def people(kind, n_rows=500):
+    rng = np.random.default_rng(0)
+    if kind == "categories":
+        return np.hstack([np.eye(3)[rng.integers(0, 3, n_rows)] for _ in range(5)])
+    return (rng.random((n_rows, {"five": 5, "ten": 10}[kind])) < 0.5) * 1.0
+
+
+@pytest.mark.parametrize("kind", ["five", "ten", "categories"])
+@pytest.mark.parametrize("container", [np.asarray, sparse.csr_array])
+def test_rows_that_are_equal_by_chance_are_no_copies(kind, container):
+    assert copy_groups(container(people(kind)), 5) is None
+
+
+@pytest.mark.parametrize("X", [people("ten", 200), np.random.default_rng(0).random((200, 2))])
+def test_doubled_rows_are_copies_also_beside_many_blank_ones(X):
+    assert np.array_equal(*np.split(copy_groups(np.vstack([X, X]), 5), 2))
+    groups = copy_groups(np.vstack([X + 1, X + 1, np.zeros((300, X.shape[1]))]), 5)
+    assert np.array_equal(groups[:200], groups[200:400]) and len(set(groups[400:])) == 300
+
+
+def test_no_fold_of_genbase_is_one_row_over_and_over(mirror, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    X = load("genbase").X
+    for test in splits.kfold(662, 5, 0, copy_groups(X, 5)):
+        assert abs(test.sum() - 662 / 5) < 1 and distinct_numbers(X[test]).max() > 10

@@ -12,6 +12,7 @@ from limo.datasets.dataset import WithTexts
 MIN_DISTINCT_ROWS = 20
 # A few equal rows may always stay together, however small the folds are.
 _SMALL_GROUP = 10
+_MOST_OF_A_FOLD = 0.75
 # Grouping rows that are equal by chance does harm only if they are common.
 _COMMON_SHARE, _EXPLAINED_SHARE, _MOST_COLUMNS = 0.25, 0.6, 200
 
@@ -72,12 +73,14 @@ def _are_equal_by_chance(X: Matrix, numbers: Indices) -> bool:
 def copy_groups(X: Matrix, n_folds: float = 2) -> Indices | None:
     """The groups that keep the copies in `X` on one side of a split. None if there are none.
 
-    Rows that would fill over half of a fold are no copies of one example, but a common kind of it.
+    Rows that would fill most of a fold are no copies of one example, but a common kind of it.
     """
     numbers = distinct_numbers(X)
     if not count_copies(numbers) or numbers.max() + 1 < max(MIN_DISTINCT_ROWS, 2 * n_folds):
         return None
-    is_rare = np.bincount(numbers)[numbers] <= max(len(numbers) / n_folds / 2, _SMALL_GROUP)
+    is_rare = np.bincount(numbers)[numbers] <= max(
+        _MOST_OF_A_FOLD * len(numbers) / n_folds, _SMALL_GROUP
+    )
     rows = np.flatnonzero(is_rare)
     if not len(rows) or _are_equal_by_chance(X[rows], numbers[rows]):
         return None
@@ -100,7 +103,12 @@ def joined_groups(first: Indices, second: Indices) -> Indices:
 
 
 def groups_for(
-    X: Matrix, named: Indices | None, n_folds: int, *, of_copies: bool, test_share: float | None = None
+    X: Matrix,
+    named: Indices | None,
+    n_folds: int,
+    *,
+    of_copies: bool,
+    test_share: float | None = None,
 ) -> Indices | None:
     """The rows to keep together: the `named` groups, and if asked for the copies."""
     copies = copy_groups(X, 1 / test_share if test_share else n_folds) if of_copies else None

@@ -6,10 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from limo._arrays import Bools, Matrix, check_labels, check_predicted, check_scored, check_scores, check_truth, with_gaps
+from limo._arrays import (
+    Bools,
+    Matrix,
+    check_labels,
+    check_predicted,
+    check_scored,
+    check_scores,
+    check_truth,
+    with_gaps,
+)
 from limo._deferred import Deferred
 from limo._scores import scores_of
-from limo.measures.ranking import Ranked, ranked
+from limo.measures.ranking import Ranked
 from limo.measures.records import MEASURES, Measure, configured, find_measure
 
 Measures = str | Measure | Iterable[str | Measure] | None

@@ -2,7 +2,7 @@
 
 import warnings
 
-from limo._arrays import Bools, Matrix, check_labels, check_truth
+from limo._arrays import Bools, Matrix, check_truth
 
 
 def known_cells(Y: Matrix) -> Bools | None:
@@ -21,5 +21,7 @@ def labelled_rows(X: Matrix, Y: Bools, known: Bools | None) -> tuple[Matrix, Boo
         X, Y, known = X[rows], Y[rows], known[rows]
     if (known & ~Y).any() or known.all():
         return X, Y, known
-    warnings.warn("No negative label is known, so the unknown ones count as negative.", stacklevel=3)
+    warnings.warn(
+        "No negative label is known, so the unknown ones count as negative.", stacklevel=3
+    )
     return X, Y, None

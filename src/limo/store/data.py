@@ -83,7 +83,9 @@ class Part:
         kept = self.is_labelled
         unknown = self.unknown[kept]
         groups = None if self.groups is None else self.groups[kept]
-        return Part(self.rows[kept], self.X[kept], self.Y[kept], unknown if unknown.any() else None, groups)
+        return Part(
+            self.rows[kept], self.X[kept], self.Y[kept], unknown if unknown.any() else None, groups
+        )
 
 
 class SplitData:
@@ -92,7 +94,11 @@ class SplitData:
     def __init__(self, data: Path, splits: Path) -> None:
         (self._X, self._Y), self._tests = read_data(data), read_splits(splits)
         stored, self._splits = Reader(data, "data"), Reader(splits, "splits")
-        self.meta, self._groups, self._unknown = stored.meta, stored.get("groups"), stored.get("unknown")
+        self.meta, self._groups, self._unknown = (
+            stored.meta,
+            stored.get("groups"),
+            stored.get("unknown"),
+        )
         self._data = data
 
     def __len__(self) -> int:

@@ -50,7 +50,9 @@ def hashes_of(settings: dict[str, Any]) -> dict[str, str]:
 
 def hashes_in_version_1(stage: str, settings: dict[str, Any]) -> set[str]:
     """The one hash of all settings that a result of the same config may have there."""
-    used = {k: v for k, v in _without_new(settings).items() if _UNUSED_SINCE_VERSION_1.get(k, ...) != v}
+    used = {
+        k: v for k, v in _without_new(settings).items() if _UNUSED_SINCE_VERSION_1.get(k, ...) != v
+    }
     used.pop("group_duplicates", None)
     text = _spelled([stage, used])
     for now, then in _MODULES_IN_VERSION_1.items():

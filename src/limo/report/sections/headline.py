@@ -45,7 +45,9 @@ def _lead(study: StudyFolder, leader: str) -> str:
 
 def _against(study: StudyFolder, leader: str, rival: str) -> str:
     contests = [(key, leader, rival) for key in study.view.common_measures]
-    tests = compare(study.on_distinct_splits(study.results), contests, study.test_shares).dropna(subset="p_value")
+    tests = compare(study.on_distinct_splits(study.results), contests, study.test_shares).dropna(
+        subset="p_value"
+    )
     if tests.empty:
         return "No single difference can be tested, as that needs two splits."
     return (

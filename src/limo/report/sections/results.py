@@ -85,7 +85,9 @@ def _marked(study: StudyFolder, view: View) -> pd.DataFrame:
     """The means, with the marks against the control if the layout asks for them."""
     if not study.layout.mark:
         return view.summary
-    return with_marks(view.summary, study.on_distinct_splits(view.runs), study.control, study.test_shares)
+    return with_marks(
+        view.summary, study.on_distinct_splits(view.runs), study.control, study.test_shares
+    )
 
 
 def _mark_notes(study: StudyFolder) -> list[str]:

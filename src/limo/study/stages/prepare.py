@@ -61,7 +61,9 @@ def _load(task: Prepare) -> tuple[Dataset, list[int]]:
     if task.groups:
         options["text" if _format(task) in TABLE_FORMATS else "keep"] = task.groups
     dataset, sizes = _read_own(task, labels or task.labels, task.parts, **options)
-    columns = {name.partition("=")[0] for name in dataset.feature_names} if task.other_weak_labels else ()
+    columns = (
+        {name.partition("=")[0] for name in dataset.feature_names} if task.other_weak_labels else ()
+    )
     if weak := [name for name in columns if matches(name, task.other_weak_labels)]:
         options["ignore"] = [*as_patterns(task.weak_labels), *weak]
         return _read_own(task, labels or task.labels, task.parts, **options)
@@ -95,7 +97,9 @@ def _coded(dataset: Dataset) -> Indices:
 
 def _stems(names: list[str]) -> list[str]:
     """Each name without the words that all have, as `noisy_cat` and `noisy_dog` have `noisy`."""
-    words = [re.findall(r"[^\W\d_]+|\d+", re.sub("(?<=[a-z])(?=[A-Z])", " ", n).lower()) for n in names]
+    words = [
+        re.findall(r"[^\W\d_]+|\d+", re.sub("(?<=[a-z])(?=[A-Z])", " ", n).lower()) for n in names
+    ]
     common = set.intersection(*map(set, words))
     stems = [" ".join(word for word in own if word not in common) for own in words]
     # Numbers may count from 0 in one file, and from 1 in the other.

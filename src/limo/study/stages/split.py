@@ -16,8 +16,12 @@ from limo.study.jobs.tasks import MakeSplits
 
 def _random_splits(task: MakeSplits, data: Reader, X: Matrix) -> Bools:
     n_rows = data.meta["shape"][0]
-    n_folds, share = (2, task.test_share) if task.kind == "holdout" else (task.count // task.repeats, None)
-    groups = groups_for(X, data.get("groups"), n_folds, of_copies=task.group_duplicates, test_share=share)
+    n_folds, share = (
+        (2, task.test_share) if task.kind == "holdout" else (task.count // task.repeats, None)
+    )
+    groups = groups_for(
+        X, data.get("groups"), n_folds, of_copies=task.group_duplicates, test_share=share
+    )
     key = task.seed, task.dataset, "splits"
     if task.kind == "holdout":
         return splits.holdout(n_rows, task.count, task.test_share, derive_seed(*key), groups)
