@@ -12,16 +12,11 @@ from typing import Any
 
 from sklearn.base import clone
 
-from limo._arrays import Bools, scored_rows
 from limo._seeding import seeded
-from limo.measures.records import configured
 from limo.models.validation import (
     OutOfFold,
-    merit,
     out_of_fold,
-    quiet_value,
     stands_for_fit,
-    validation_values,
 )
 from limo.preprocessing.pipeline import prepare
 from limo.thresholds.policy import OWN
@@ -38,10 +33,9 @@ from limo.training.fitting import (
     outputs_of,
     scores_without_copies,
 )
-from limo.training.measuring import records_of
+from limo.training.judging import Judge
 from limo.training.outputs import HELD_OUT, Candidate, Choice, Outputs
 from limo.training.recipe import Training, Tuning
-from limo.training.thresholding import RowCutRegressor, Thresholder, method_rule
 
 _log = logging.getLogger(__name__)
 
@@ -61,39 +55,6 @@ def _plain(value: Any) -> float | str:
     """A parameter's value as a number if it is one, and else as text."""
     number = build(value, Path()) if isinstance(value, str) else value
     return number if type(number) in (int, float) else _show(value)
-
-
-class _Judge:
-    """Takes each of the study's measures of a candidate's held-out outputs."""
-
-    def __init__(self, tuning: Tuning, folder: Path, split: Split, folds: Bools) -> None:
-        self._split, self._folds, self._thresholds = split, folds, tuning.thresholds
-        self.measures = records_of(tuning.measures, folder, split.Y_train[split.is_labelled])
-        self._zero_division = tuning.measures.zero_division
-        X = split.X_train if split.is_labelled.all() else split.X_train[split.is_labelled]
-        self._regressor = RowCutRegressor(X, X)
-
-    def assess(self, output: OutOfFold) -> tuple[dict[str, float], dict[str, float]]:
-        """For each measure, its value, and the merit by which it chooses: higher is better."""
-        rows = self._split.is_labelled & scored_rows(output.scores)
-        Y, folds = self._split.Y_train[rows], self._folds[:, rows]
-        if not rows.all():
-            own = None if output.predictions is None else output.predictions[rows]
-            output = OutOfFold(output.scores[rows], own)
-        of_scores = [record for record in self.measures.values() if not record.thresholded]
-        values = validation_values(Y, output.scores, folds[folds.any(axis=1)], of_scores)
-        merits = {record.key: merit(record, values[record.key]) for record in of_scores}
-        both_sides = Outputs(output.scores, output.scores, output.predictions)
-        thresholder = Thresholder(both_sides, Y, self._regressor)
-        for key, record in self.measures.items():
-            if record.thresholded:
-                predictions = thresholder.predict(method_rule(self._thresholds, record), record)
-                values[key] = quiet_value(record, Y, predictions)
-                merits[key] = merit(record, values[key])
-                if record.tuned_by:
-                    chooser = configured(record.tuned_by, self._zero_division)
-                    merits[key] = merit(chooser, quiet_value(chooser, Y, predictions))
-        return values, merits
 
 
 @dataclass(frozen=True)
@@ -209,7 +170,7 @@ def tune(method: Training, tuning: Tuning, folder: Path, split: Split) -> Traine
     """Choose a candidate for each measure on the training rows, then refit the chosen ones."""
     start, trained = time.perf_counter(), Trained()
     search = _Search(method, tuning, folder, split)
-    judge = _Judge(tuning, folder, split, search.folds)
+    judge = Judge(tuning, folder, split, search.folds)
     best: dict[str, tuple[Candidate, _Trial]] = {}
     best_merits: dict[str, float] = {}
     for trial in search.trials():
