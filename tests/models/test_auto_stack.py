@@ -1,3 +1,5 @@
+from unittest.mock import create_autospec
+
 import numpy as np
 import pytest
 from problems import linear_problem
@@ -13,6 +15,7 @@ from limo.models import auto_stack
 from limo.models.stack import members
 from limo.models.stack.combiner import CombinerProblem
 from limo.models.stack.trees import TreeMembers
+from limo.thresholds import GlobalThreshold
 
 QUICK = {"random_state": 0, "without": ["trees"]}
 GROUPS = [
@@ -70,26 +73,43 @@ class Memoriser(BaseEstimator):
         return np.array([self.seen_.get(row.tobytes(), np.zeros(4)) for row in X], dtype=float)
 
 
+class Forgetter(Memoriser):
+    """What a `Memoriser` is on rows that it has not seen."""
+
+    def fit(self, X, Y):
+        return super().fit(X[:0], Y[:0])
+
+
 def test_the_combiner_and_the_threshold_never_see_a_memorised_score():
     X, Y = curved_problem(200)
-    plain = AutoStack("micro_f1", **QUICK).fit(X, Y)
+    blank = AutoStack("micro_f1", members={"forgetter": Forgetter()}, **QUICK).fit(X, Y)
     model = AutoStack("micro_f1", members={"memoriser": Memoriser()}, **QUICK).fit(X, Y)
     assert model.weights_["memoriser"] == pytest.approx(0, abs=1e-6)
-    assert model.threshold_.cut_ == pytest.approx(plain.threshold_.cut_, abs=0.5)
-    assert measures.micro_auc(Y, model.leave_one_out_scores()) < 0.995
+    assert model.threshold_.cut_ == blank.threshold_.cut_
+    held_out = model.leave_one_out_scores()
+    assert model.threshold_.cut_ == GlobalThreshold("micro_f1").fit(Y, held_out).cut_
+    assert measures.micro_auc(Y, held_out) < 0.995
 
 
-def test_no_test_row_changes_what_it_learns_or_another_rows_score():
+def test_no_test_row_changes_another_rows_score():
     X, Y = curved_problem(130)
-    settings, outputs = [{"combiner": "logistic"}, {"combiner": "both"}], []
+    model = AutoStack(**QUICK).fit(X[:100], Y[:100])
+    expected = model.decision_function(X[100:110])
     for others in (X[110:], 1000 * X[110:][::-1]):
-        X_test = np.vstack([X[100:110], others])
-        outputs.append(list(AutoStack(**QUICK).fit_variants(X[:100], Y[:100], X_test, settings)))
-    for (held, scores, _), (other_held, other_scores, _) in zip(*outputs, strict=True):
-        assert (held == other_held).all()
-        assert scores[:10] == pytest.approx(other_scores[:10], abs=1e-4)
-    alone = AutoStack(combiner="both", **QUICK).fit(X[:100], Y[:100])
-    assert alone.decision_function(X[100:110]) == pytest.approx(outputs[0][1][1][:10], abs=1e-4)
+        scores = model.decision_function(np.vstack([X[100:110], others]))
+        assert scores[:10] == pytest.approx(expected, abs=1e-4)
+
+
+def test_candidates_that_differ_in_their_combiner_share_the_members_work(monkeypatch):
+    X, Y = curved_problem(80)
+    scoring = create_autospec(
+        members.LogisticMembers.scores, side_effect=members.LogisticMembers.scores
+    )
+    monkeypatch.setattr(members.LogisticMembers, "scores", scoring)
+    path = [{"combiner": "logistic"}, {"combiner": "both"}]
+    for model in AutoStack(**QUICK).fits_along(X, Y, path):
+        assert model.decision_function(X).shape == model.predict(X).shape
+    assert scoring.call_count == 1
 
 
 def test_the_logistic_combiner_is_logistic_regression():

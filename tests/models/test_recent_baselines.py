@@ -9,7 +9,6 @@ from problems import linear_problem
 from scipy import sparse
 from scipy.spatial.distance import cdist, pdist
 from sklearn import metrics
-from sklearn.base import clone
 from sklearn.cluster import KMeans
 from sklearn.linear_model import Lasso
 from sklearn.preprocessing import MaxAbsScaler, normalize
@@ -77,19 +76,6 @@ def test_camel_follows_its_definition():
         T = np.hstack([K, ones]) @ np.linalg.solve(bordered, np.vstack([Z, np.zeros(n_labels)]))
         Z = (T + signs @ G.T) @ np.linalg.inv(np.eye(n_labels) + G @ G.T)
     np.testing.assert_allclose(ours.decision_function(X), T @ G, atol=1e-3)
-
-
-@pytest.mark.parametrize(
-    ("model", "path"),
-    [
-        (LIFT(random_state=0), [{"C": 0.1}, {"C": 3}, {"ratio": 0.3}]),
-        (CAMEL(), [{"alpha": 0.5}, {"alpha": 0}, {"lambda2": 1}]),
-    ],
-)
-def test_fits_that_share_their_work_are_the_plain_fits(model, path):
-    for params, shared in zip(path, model.fits_along(X, Y, path), strict=True):
-        plain = clone(model).set_params(**params).fit(X, Y)
-        np.testing.assert_allclose(shared.decision_function(X), plain.decision_function(X))
 
 
 @pytest.mark.parametrize("peer", list(PEERS.itertuples()), ids=lambda p: f"{p.method}-{p.dataset}")

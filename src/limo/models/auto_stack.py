@@ -3,6 +3,7 @@
 import logging
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +22,7 @@ from limo.models.stack.cells import CellFeatures
 from limo.models.stack.combiner import LOSSES, Combiner, CombinerProblem
 from limo.models.stack.members import FirstView, Members, OwnMember, fit_members
 from limo.models.stack.trees import TreeMembers
+from limo.models.tunable import Settings, candidate
 from limo.models.validation import merit, quiet_value, validation_values
 from limo.thresholds.families import GlobalThreshold, PerLabelThreshold, Threshold
 from limo.thresholds.policy import PER_LABEL, usual_family
@@ -83,6 +85,8 @@ class AutoStack(MultiLabelClassifier):
 
     validates_itself = keeps_copies_together = True
     not_stored = ("_held_out",)
+    #: During `fits_along`: the latest rows that were scored, and each combiner's scores of them.
+    _latest: tuple[Matrix, dict[str, Floats]] | None = None
 
     def __init__(
         self,
@@ -103,7 +107,7 @@ class AutoStack(MultiLabelClassifier):
 
     def _check_parameters(self) -> None:
         find_measure(self.measure)
-        check_choice("combiner", self.combiner, ("auto", *LOSSES))
+        self._kinds()
         if self.cv is not None:
             check_count("cv", self.cv, least=2)
         if not isinstance(self.members, Mapping | None):
@@ -157,7 +161,13 @@ class AutoStack(MultiLabelClassifier):
                 combined[at, rows] = combiner.scores(features)
         return combined
 
-    def _fit_combiners(self, X: Matrix, Y: Matrix, kinds: list[str]) -> tuple[Bools, Bools, Floats]:
+    def _kinds(self) -> list[str]:
+        check_choice("combiner", self.combiner, ("auto", *LOSSES))
+        return list(LOSSES) if self.combiner == "auto" else [self.combiner]
+
+    def _fit_combiners(
+        self, X: Matrix, Y: Matrix, kinds: list[str]
+    ) -> tuple[Bools, Bools, dict[str, Floats]]:
         """The labels, the folds, and each combiner's scores from the members' held-out scores."""
         self._check_parameters()
         X, Y = self._check_training(X, Y)
@@ -183,7 +193,7 @@ class AutoStack(MultiLabelClassifier):
         for held, describe in by_fold:
             for rows in np.array_split(np.flatnonzero(held), 1 + Y.size // MAX_CELLS):
                 combined[:, rows] = self._combine(held_out[:, rows], describe, combiners)
-        return Y, folds, combined
+        return Y, folds, dict(zip(self._combiners, combined, strict=True))
 
     @staticmethod
     def _threshold(measure: Measure, Y: Bools, scores: Floats) -> Threshold:
@@ -201,15 +211,27 @@ class AutoStack(MultiLabelClassifier):
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Fit the members, and on their held-out scores the combiner and the threshold."""
-        kinds = list(LOSSES) if self.combiner == "auto" else [self.combiner]
-        Y, folds, combined = self._fit_combiners(X, y, kinds)
-        measure = find_measure(self.measure)
-        values = [self._value(measure, Y, scores, folds) for scores in combined]
+        return self._choose_combiner(*self._fit_combiners(X, y, self._kinds()))
+
+    def fits_along(self, X: Matrix, Y: Matrix, path: Settings) -> Iterator[Self]:
+        """For tuning: a fit for each of `path`. Those that differ in `combiner` share members."""
+        for _, group in groupby(path, lambda params: {**params, "combiner": None}):
+            alike = [candidate(self, params) for params in group]
+            combiners, model = [one.combiner for one in alike], alike[0]
+            fitted = model._fit_combiners(X, Y, [kind for one in alike for kind in one._kinds()])
+            model._latest = None, {}
+            for combiner in combiners:
+                yield model.set_params(combiner=combiner)._choose_combiner(*fitted)
+            del model._latest
+
+    def _choose_combiner(self, Y: Bools, folds: Bools, combined: dict[str, Floats]) -> Self:
+        kinds, measure = self._kinds(), find_measure(self.measure)
+        values = [self._value(measure, Y, combined[kind], folds) for kind in kinds]
         best = int(np.argmax([merit(measure, value) for value in values]))
         self.combiner_, self.validation_values_ = kinds[best], dict(zip(kinds, values, strict=True))
         importances = self._combiners[self.combiner_].importances.tolist()
         self.weights_ = dict(zip(self._cell_features.names, importances, strict=True))
-        self._held_out = combined[best].copy()
+        self._held_out = combined[self.combiner_].copy()
         self.threshold_ = (
             self._threshold(measure, Y, self._held_out) if measure.thresholded else None
         )
@@ -228,30 +250,15 @@ class AutoStack(MultiLabelClassifier):
             parts.append(self._combine(member_scores, self._cell_features, combiners))
         return np.concatenate(parts, axis=1)
 
-    def fit_variants(
-        self, X: Matrix, Y: Matrix, X_test: Matrix, settings: list[dict[str, Any]]
-    ) -> Iterator[tuple[Floats, Floats, Bools]] | None:
-        """For a study: each setting's held-out scores, test scores and predictions.
-
-        The members are fitted once. None if the settings differ in more than their combiner.
-        """
-        if any(
-            set(params) != {"combiner"} or params["combiner"] not in LOSSES for params in settings
-        ):
-            return None
-        kinds = [params["combiner"] for params in settings]
-        held_out = dict(zip(dict.fromkeys(kinds), self._fit_combiners(X, Y, kinds)[2], strict=True))
-        combiners = [self._combiners[kind] for kind in kinds]
-        tests = self._scores(self._check_features(X_test, reset=False), combiners)
-        return (
-            (held_out[kind], scores, combiner.probabilities(scores) > 0.5)
-            for kind, combiner, scores in zip(kinds, combiners, tests, strict=True)
-        )
-
     def decision_function(self, X: Matrix) -> Floats:
         """Rows × labels scores; higher is more relevant."""
-        X = self._check_queries(X)
-        return self._scores(X, [self._combiners[self.combiner_]])[0]
+        rows = self._check_queries(X)
+        if self._latest is None:
+            return self._scores(rows, [self._combiners[self.combiner_]])[0]
+        if self._latest[0] is not X:
+            scores = self._scores(rows, [*self._combiners.values()])
+            self._latest = X, dict(zip(self._combiners, scores, strict=True))
+        return self._latest[1][self.combiner_]
 
     def predict_proba(self, X: Matrix) -> Floats:
         """Rows × labels probabilities, calibrated on the held-out scores."""

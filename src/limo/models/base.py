@@ -50,8 +50,8 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
 
     `fit(X, y)` keeps the columns of a data frame `y` as `label_names_`.
 
-    With the attribute `validates_itself`, a study tunes the model on its `leave_one_out_scores()`,
-    with no inner folds. With `keeps_copies_together`, these already allow for copies of a row.
+    With the attribute `keeps_copies_together`, a model's `leave_one_out_scores()` already allow
+    for copies of a row. `Tunable` says how a model can make its tuning faster.
 
     A model file leaves out the attributes that `not_stored` names, which only training reads.
     """

@@ -1,6 +1,6 @@
 """Gradient-boosted trees for each label, by LightGBM."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from importlib.util import find_spec
 from itertools import groupby
 from typing import Any, Self
@@ -12,6 +12,7 @@ from sklearn.base import clone
 from limo._arrays import Floats, Matrix
 from limo._seeding import draw_seed
 from limo.models.base import ProbabilityClassifier, check_count, check_number, with_short_indices
+from limo.models.tunable import Settings
 
 _DENSE_SHARE = 0.3
 
@@ -98,7 +99,7 @@ class Boosting(ProbabilityClassifier):
             self.boosters_.append(booster)
         return self
 
-    def fits_along(self, X: Matrix, Y: Matrix, path: Sequence[Mapping[str, Any]]) -> Iterator[Self]:
+    def fits_along(self, X: Matrix, Y: Matrix, path: Settings) -> Iterator[Self]:
         """For tuning: a fit for each of `path`. Fewer rounds are the start of a longer fit."""
         models = [clone(self).set_params(**params) for params in path]
         for _, alike in groupby(models, lambda model: model.get_params() | {"n_estimators": 0}):

@@ -1,6 +1,6 @@
 """CAMEL: collaboration-based multi-label learning (Feng, An and He 2019)."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +9,7 @@ from sklearn.base import clone
 
 from limo._arrays import Bools, Floats, Matrix
 from limo.models.base import MultiLabelClassifier, check_count, check_number
+from limo.models.tunable import Settings
 from limo.solvers.collaboration import label_lassos
 from limo.solvers.kernel_ridge import rbf_scores
 from limo.solvers.products import product_blocks
@@ -111,7 +112,7 @@ class CAMEL(MultiLabelClassifier):
         self._fit(X, y, None)
         return self
 
-    def fits_along(self, X: Matrix, Y: Matrix, path: Sequence[Mapping[str, Any]]) -> Iterator[Self]:
+    def fits_along(self, X: Matrix, Y: Matrix, path: Settings) -> Iterator[Self]:
         """For tuning: a fit for each of `path`, with one kernel."""
         shared = None
         for params in path:

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from limo._arrays import Bools, Floats, Matrix
 from limo._seeding import draw_seed
 from limo.models.base import MultiLabelClassifier, check_number, with_short_indices
+from limo.models.tunable import Settings
 from limo.solvers.narrow_svm import solve_narrow_svm
 from limo.solvers.products import squared_norms
 
@@ -93,7 +94,7 @@ class LIFT(MultiLabelClassifier):
         """Cluster each label's rows, and fit its SVM."""
         return self._fit(X, y, None)
 
-    def fits_along(self, X: Matrix, Y: Matrix, path: Sequence[Mapping[str, Any]]) -> Iterator[Self]:
+    def fits_along(self, X: Matrix, Y: Matrix, path: Settings) -> Iterator[Self]:
         """For tuning: a fit for each of `path`. Those that differ only in C share clusters."""
         known: dict[tuple, list[Floats]] = {}
         for params in path:

@@ -3,7 +3,7 @@
 import logging
 import math
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +18,7 @@ from limo.measures.ranking import defined_mean
 from limo.measures.records import Measure, find_measure
 from limo.models.linear import LinearScorer
 from limo.models.reductions import Reduction
+from limo.models.tunable import Settings, fits_along, shares_work
 from limo.models.varying import fit_any
 
 _log = logging.getLogger(__name__)
@@ -31,36 +32,22 @@ class OutOfFold:
     predictions: Bools | None
 
 
-def stands_for_fit(model: Any, method: str) -> bool:
-    """Whether `model` has this shortcut of `fit`, and no subclass has changed `fit` since."""
-    owner = next(kind for kind in type(model).__mro__ if "fit" in vars(kind))
-    return method in vars(owner)
-
-
-def _fits(
-    estimator: Any, path: Sequence[Mapping[str, Any]], X: Matrix, Y: Matrix, *, predicts: bool
-) -> Iterator[Any]:
-    """A fitted model for each parameter set. Each is good only until the next is asked for."""
-    if stands_for_fit(estimator, "fits_along"):
-        yield from estimator.fits_along(X, Y, path)
+def _fold_fits(estimator: Any, X: Matrix, Y: Matrix, path: Settings) -> Iterator[Any]:
+    """`fits_along`, but with warm starts where these reach the same optimum sooner."""
+    is_convex = isinstance(estimator, LinearScorer | Reduction)
+    if shares_work(estimator) or not (is_convex and "warm_start" in estimator.get_params()):
+        yield from fits_along(estimator, X, Y, path)
         return
     model = clone(estimator)
     for params in path:
-        # Only for these does a warm start mean the same optimum, reached sooner.
-        if isinstance(model, LinearScorer | Reduction) and "warm_start" in model.get_params():
-            model.set_params(**estimator.get_params() | dict(params) | {"warm_start": True})
-        else:
-            model = clone(estimator).set_params(**params)
-        if not predicts and stands_for_fit(model, "_fit_scores"):
-            model._fit_scores(X, Y)
-        else:
-            model = fit_any(model, X, Y)
-        yield model
+        params = estimator.get_params() | dict(params)
+        model.set_params(**params | {"warm_start": params.get("solver") != "sgd"})
+        yield fit_any(model, X, Y)
 
 
 def out_of_fold(
     estimator: Any,
-    path: Sequence[Mapping[str, Any]],
+    path: Settings,
     X: Matrix,
     Y: Matrix,
     folds: Bools,
@@ -81,7 +68,7 @@ def out_of_fold(
         X_fit, Y_fit, X_held = X[~held], Y[~held].astype(np.result_type(Y, int)), X[held]
         if prepare:
             X_fit, Y_fit, X_held = prepare(X_fit, Y_fit, X_held)
-        models = _fits(estimator, path, X_fit, Y_fit, predicts=with_predictions)
+        models = _fold_fits(estimator, X_fit, Y_fit, path)
         for model, output in zip(models, outputs, strict=True):
             output.scores[held] = scores_of(model, X_held)
             if output.predictions is not None:

@@ -101,18 +101,23 @@ def judges_itself(model: Any, steps: list[Any], split: Split) -> bool:
     return has_them and split.groups_are_copies and not resamples(steps)
 
 
-def _own_held_out_scores(fitted: Any) -> Floats:
+def own_held_out_scores(fitted: Any) -> Floats:
     scores = _learner(fitted).leave_one_out_scores()
     return fitted.with_constants(scores) if isinstance(fitted, Adapted) else scores
 
 
-def scores_without_copies(model: Any, rows: Prepared, split: Split) -> Floats | None:
-    """Held-out scores from the distinct rows, if leaving one row out would leave its copies in."""
-    if split.groups is None or getattr(learner_of(model), "keeps_copies_together", False):
-        return None
-    distinct = first_of_each(split.groups)
-    X, Y = rows[0][distinct], split.Y_train[distinct].astype(int)
-    return _own_held_out_scores(fit_any(clone(model, safe=False), X, Y))[split.groups]
+def sees_copies(model: Any, split: Split) -> bool:
+    """Whether leaving one row out would leave its copies in."""
+    keeps_them_together = getattr(learner_of(model), "keeps_copies_together", False)
+    return split.groups is not None and not keeps_them_together
+
+
+def scores_without_copies(model: Any, rows: Prepared, split: Split) -> Floats:
+    """The model's own held-out scores, from a fit on the distinct rows."""
+    assert split.groups is not None
+    (X, targets, _), distinct = rows, first_of_each(split.groups)
+    fitted = fit_any(clone(model, safe=False), X[distinct], targets[distinct])
+    return own_held_out_scores(fitted)[split.groups]
 
 
 def fit_once(
@@ -121,13 +126,13 @@ def fit_once(
     """Fit `model`. Its training scores are its `own` held-out ones, plain ones, or as given."""
     (X_train, targets, X_test), Y_train = rows, split.Y_train
     train_scores, kind = (None, source) if isinstance(source, str) else (source, "given")
-    if kind == "own":
+    if kind == "own" and sees_copies(model, split):
         train_scores = scores_without_copies(model, rows, split)
     start = time.perf_counter()
     model = fit_any(model, X_train, targets)
     seconds = time.perf_counter() - start
     if train_scores is None:
-        train_scores = _own_held_out_scores(model) if kind == "own" else scores_of(model, X_train)
+        train_scores = own_held_out_scores(model) if kind == "own" else scores_of(model, X_train)
     outputs = outputs_of(model, X_test, train_scores, Y_train.shape[1])
     threshold_scores = TRAINING if kind == "training" else HELD_OUT
     seconds = getattr(model, "fit_seconds", seconds)

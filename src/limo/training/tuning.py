@@ -6,17 +6,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sklearn.base import clone
 
+from limo._arrays import Floats, Matrix
 from limo._seeding import seeded
+from limo.models.tunable import candidate, fits_along, validates_itself
 from limo.models.validation import (
     OutOfFold,
     out_of_fold,
-    stands_for_fit,
 )
 from limo.preprocessing.pipeline import prepare
 from limo.thresholds.policy import OWN
@@ -28,13 +29,14 @@ from limo.training.fitting import (
     Trained,
     build_seeded,
     duality_gap_of,
-    fit_once,
     judges_itself,
     outputs_of,
+    own_held_out_scores,
     scores_without_copies,
+    sees_copies,
 )
 from limo.training.judging import Judge
-from limo.training.outputs import HELD_OUT, Candidate, Choice, Outputs
+from limo.training.outputs import HELD_OUT, Candidate, Choice
 from limo.training.recipe import Training, Tuning
 
 _log = logging.getLogger(__name__)
@@ -59,101 +61,110 @@ def _plain(value: Any) -> float | str:
 
 @dataclass(frozen=True)
 class _Trial:
-    """A candidate, and what validation made of it."""
+    """A candidate, and its held-out outputs on the training rows."""
 
+    #: The candidate's places among the method's pipelines and among its settings.
     pipeline: int
     setting: int
     output: OutOfFold
-    #: For a model that validates itself, and so is already fitted on all training rows.
+    #: Its fit on all training rows, if validation has made that already.
     fitted: Fitted | None = None
 
 
-def _fitted_trial(pipeline: int, setting: int, fitted: Fitted) -> _Trial:
-    assert fitted.outputs.train_scores is not None
-    return _Trial(pipeline, setting, OutOfFold(fitted.outputs.train_scores, None), fitted)
+class _Best(NamedTuple):
+    """The candidate that leads on one measure."""
+
+    merit: float
+    described: Candidate
+    trial: _Trial
+
+
+def _seeded_setting(estimator: Any, params: dict[str, Any], seed: int) -> dict[str, Any]:
+    """`params`, with a seed for each estimator among its values."""
+    found = seeded(clone(estimator).set_params(**params), seed).get_params()
+    return {name: found.get(name, value) for name, value in params.items()}
+
+
+def _fitted(model: Any, X_test: Matrix, held_out: Floats) -> Fitted:
+    outputs = outputs_of(model, X_test, held_out, held_out.shape[1])
+    # `tune` times the whole search, and no single fit.
+    return Fitted(outputs, HELD_OUT, seconds=0.0, duality_gap=duality_gap_of(model))
 
 
 class _Search:
-    """The candidates of a method on one split."""
+    """The candidates of a method on one split: each setting, after each preprocessing pipeline."""
 
     def __init__(self, method: Training, tuning: Tuning, folder: Path, split: Split) -> None:
-        self._split, self._needs_predictions = split, OWN in tuning.thresholds.choices.values()
+        self._split = split
+        self._needs_predictions = OWN in tuning.thresholds.choices.values()
         self.folds = split.inner_folds(method.inner_folds)
         self._estimator = build_seeded(method.model, folder, split.seed)
-        self._path = build(tuning.settings, folder)
-        for params in self._path:
-            model = seeded(clone(self._estimator).set_params(**params), split.seed)
-            params.update({name: model.get_params().get(name, params[name]) for name in params})
+        self._settings = [
+            _seeded_setting(self._estimator, params, split.seed)
+            for params in build(tuning.settings, folder)
+        ]
         self._pipelines = [
             [build_seeded(step, folder, split.shared_seed) for step in steps]
             for steps in method.pipelines
         ]
+        # Prepared rows can be large, so only the latest are kept.
         self._prepared: tuple[int, Prepared] | None = None
 
+    def trials(self) -> Iterator[_Trial]:
+        """Validate every candidate."""
+        estimator, split = self._estimator, self._split
+        for pipeline, steps in enumerate(self._pipelines):
+            _log.info("validating %d candidates on pipeline %d", len(self._settings), pipeline + 1)
+            has_own_scores = validates_itself(estimator) and judges_itself(estimator, steps, split)
+            if self._needs_predictions or not has_own_scores:
+                yield from self._trials_on_folds(pipeline)
+            elif sees_copies(estimator, split):
+                yield from self._trials_on_distinct_rows(pipeline)
+            else:
+                yield from self._trials_on_all_rows(pipeline)
+
+    def final_fits(self, pipeline: int, trials: list[_Trial]) -> list[Fitted]:
+        """These candidates of one pipeline, fitted on all training rows."""
+        if made := [trial.fitted for trial in trials if trial.fitted]:
+            return made
+        X, Y, X_test = self._rows(pipeline)
+        path = [self._settings[trial.setting] for trial in trials]
+        models = fits_along(self._estimator, X, Y, path)
+        return [
+            _fitted(model, X_test, trial.output.scores)
+            for trial, model in zip(trials, models, strict=True)
+        ]
+
     def _rows(self, pipeline: int) -> Prepared:
-        """The training and the test rows after a pipeline. The latest are kept."""
         if self._prepared is None or self._prepared[0] != pipeline:
             split, steps = self._split, self._pipelines[pipeline]
             self._prepared = pipeline, prepare(steps, split.X_train, split.targets, split.X_test)
         return self._prepared[1]
 
-    def _model(self, setting: int) -> Any:
-        return clone(self._estimator).set_params(**clone(self._path[setting], safe=False))
+    def _trials_on_folds(self, pipeline: int) -> Iterator[_Trial]:
+        outputs = out_of_fold(
+            self._estimator,
+            self._settings,
+            self._split.X_train,
+            self._split.targets,
+            self._split.used_folds(len(self.folds)),
+            prepare=partial(prepare, self._pipelines[pipeline]),
+            with_predictions=self._needs_predictions,
+        )
+        for setting, output in enumerate(outputs):
+            yield _Trial(pipeline, setting, output)
 
-    def _refit(self, trial: _Trial) -> Fitted:
-        rows = self._rows(trial.pipeline)
-        return fit_once(self._model(trial.setting), rows, self._split, trial.output.scores)
+    def _trials_on_distinct_rows(self, pipeline: int) -> Iterator[_Trial]:
+        for setting, params in enumerate(self._settings):
+            model = candidate(self._estimator, params)
+            scores = scores_without_copies(model, self._rows(pipeline), self._split)
+            yield _Trial(pipeline, setting, OutOfFold(scores, None))
 
-    def refits(self, trials: list[_Trial]) -> Iterator[Fitted]:
-        """These candidates of one pipeline, fitted on all training rows."""
-        if trials[0].fitted or not stands_for_fit(self._estimator, "fits_along"):
-            yield from (trial.fitted or self._refit(trial) for trial in trials)
-            return
-        X_train, Y, X_test = self._rows(trials[0].pipeline)
-        models = self._estimator.fits_along(X_train, Y, [self._path[t.setting] for t in trials])
-        for trial, model in zip(trials, models, strict=True):
-            outputs = outputs_of(model, X_test, trial.output.scores, Y.shape[1])
-            yield Fitted(outputs, HELD_OUT, 0.0, duality_gap_of(model))
-
-    def _own_trial(self, pipeline: int, setting: int) -> _Trial:
-        model, rows = self._model(setting), self._rows(pipeline)
-        scores = scores_without_copies(model, rows, self._split)
-        if scores is None:
-            return _fitted_trial(pipeline, setting, fit_once(model, rows, self._split, "own"))
-        # Only a chosen candidate then needs its fit on all rows.
-        return _Trial(pipeline, setting, OutOfFold(scores, None))
-
-    def _without_folds(self, pipeline: int) -> Iterator[_Trial] | None:
-        """Each candidate's trial, if the model gives held-out scores of its own."""
-        steps = self._pipelines[pipeline]
-        if self._needs_predictions or not judges_itself(self._estimator, steps, self._split):
-            return None
-        if hasattr(self._estimator, "fit_variants"):
-            X_train, Y, X_test = self._rows(pipeline)
-            variants = clone(self._estimator).fit_variants(X_train, Y, X_test, self._path)
-            if variants is not None:
-                fits = (Fitted(Outputs(*outputs), HELD_OUT, 0.0, None) for outputs in variants)
-                return (_fitted_trial(pipeline, *numbered) for numbered in enumerate(fits))
-        if not getattr(self._estimator, "validates_itself", False):
-            return None
-        return (self._own_trial(pipeline, setting) for setting in range(len(self._path)))
-
-    def trials(self) -> Iterator[_Trial]:
-        for pipeline, steps in enumerate(self._pipelines):
-            _log.info("validating %d candidates on pipeline %d", len(self._path), pipeline + 1)
-            if (trials := self._without_folds(pipeline)) is not None:
-                yield from trials
-                continue
-            outputs = out_of_fold(
-                self._estimator,
-                self._path,
-                self._split.X_train,
-                self._split.targets,
-                self._split.used_folds(len(self.folds)),
-                prepare=partial(prepare, steps),
-                with_predictions=self._needs_predictions,
-            )
-            yield from (_Trial(pipeline, setting, output) for setting, output in enumerate(outputs))
+    def _trials_on_all_rows(self, pipeline: int) -> Iterator[_Trial]:
+        X, Y, X_test = self._rows(pipeline)
+        for setting, model in enumerate(fits_along(self._estimator, X, Y, self._settings)):
+            scores = own_held_out_scores(model)
+            yield _Trial(pipeline, setting, OutOfFold(scores, None), _fitted(model, X_test, scores))
 
 
 def _describe(tuning: Tuning, trial: _Trial, values: dict[str, float]) -> Candidate:
@@ -171,25 +182,26 @@ def tune(method: Training, tuning: Tuning, folder: Path, split: Split) -> Traine
     start, trained = time.perf_counter(), Trained()
     search = _Search(method, tuning, folder, split)
     judge = Judge(tuning, folder, split, search.folds)
-    best: dict[str, tuple[Candidate, _Trial]] = {}
-    best_merits: dict[str, float] = {}
+    best: dict[str, _Best] = {}
     for trial in search.trials():
         values, merits = judge.assess(trial.output)
-        candidate = _describe(tuning, trial, values)
-        trained.validation.append(candidate)
-        for key in judge.measures:
-            if key not in best or merits[key] > best_merits[key]:
-                best[key], best_merits[key] = (candidate, trial), merits[key]
-    chosen = {(trial.pipeline, trial.setting): trial for _, trial in best.values()}
-    order = sorted(chosen)
-    for _, places in groupby(order, itemgetter(0)):
-        for fitted in search.refits([chosen[place] for place in places]):
+        described = _describe(tuning, trial, values)
+        trained.validation.append(described)
+        for measure in judge.measures:
+            if measure not in best or merits[measure] > best[measure].merit:
+                best[measure] = _Best(merits[measure], described, trial)
+
+    # Measures that choose the same candidate share its model.
+    chosen = {(trial.pipeline, trial.setting): trial for _, _, trial in best.values()}
+    places = sorted(chosen)
+    for pipeline, trials in groupby((chosen[place] for place in places), attrgetter("pipeline")):
+        for fitted in search.final_fits(pipeline, list(trials)):
             trained.add(fitted)
-    for key, (candidate, trial) in best.items():
-        trained.choices[key] = Choice(
-            model=order.index((trial.pipeline, trial.setting)),
-            candidate=candidate["candidate"],
-            validation_value=candidate["values"][key],
+    for measure, (_, described, trial) in best.items():
+        trained.choices[measure] = Choice(
+            model=places.index((trial.pipeline, trial.setting)),
+            candidate=described["candidate"],
+            validation_value=described["values"][measure],
         )
     trained.fit_seconds = time.perf_counter() - start
     return trained
