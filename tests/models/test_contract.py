@@ -1,16 +1,21 @@
 """What every estimator must do."""
 
+import re
+import traceback
+
 import numpy as np
 import pandas as pd
 import pytest
 from problems import linear_problem
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.ensemble import StackingClassifier
 from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.validation import has_fit_parameter
 
 from limo import (
     CAMEL,
@@ -19,8 +24,10 @@ from limo import (
     LIMO,
     LIMOCV,
     LLSF,
+    MLP,
     AutoStack,
     BinaryRelevance,
+    Boosting,
     ChainEnsemble,
     ClassifierChain,
     KernelRidgeClassifier,
@@ -29,12 +36,10 @@ from limo import (
     LogisticRelevance,
     MLkNN,
     RAkEL,
+    RandomForest,
     RankSVM,
     measures,
 )
-from limo.models.boosting import Boosting
-from limo.models.forest import RandomForest
-from limo.models.mlp import MLP
 
 LEARNERS = [
     LIMO(random_state=0),
@@ -62,24 +67,33 @@ ESTIMATORS = [*LEARNERS, LabelPrior()]
 each_learner = pytest.mark.parametrize("estimator", LEARNERS, ids=lambda e: type(e).__name__)
 each_estimator = pytest.mark.parametrize("estimator", ESTIMATORS, ids=lambda e: type(e).__name__)
 
-OTHER_CLASSES = "it trains on class values other than 0/1 or ±1, which are refused"
-VECTOR = "it passes or expects a vector of classes, but Y is a rows × labels matrix"
+# Why a check must fail: its first error, or the line of the check that raises it.
+OTHER_CLASSES = r"ValueError: Y has 2 at row \d+, column 0; labels must be in"
+VECTOR = r"ValueError: Y must be a 2-D matrix \(rows × labels\), not shape \(\d+,\)"
 EXPECTED_FAILURES = {
     "check_estimators_dtypes": OTHER_CLASSES,
     "check_classifier_data_not_an_array": OTHER_CLASSES,
-    "check_classifiers_classes": OTHER_CLASSES,
     "check_fit2d_1feature": OTHER_CLASSES,
+    "check_classifiers_classes": "ValueError: Y must hold real numbers, not values of type <U",
     "check_classifiers_one_label": VECTOR,
-    "check_classifiers_train": VECTOR,
     "check_classifiers_regression_target": VECTOR,
     "check_classifier_not_supporting_multiclass": VECTOR,
-    "check_classifier_multioutput": "it expects one class list and a cut at 0; ours are by label",
+    "check_classifiers_train": r"assert y_pred.shape == \(n_samples,\)",
+    # It expects one list of classes, and ours are by label.
+    "check_classifier_multioutput": r"shapes \(42, 3, 2\), \(42, 3\) mismatch",
 }
-BY_CLASS = "it expects a probability for each class, but ours are for each label"
+COLUMN_FOR_EACH_CLASS = "assert probs.shape == expected_probs_shape"
 FAILURES_WITH_PROBABILITIES = {
-    "check_estimator_sparse_array": BY_CLASS,
-    "check_estimator_sparse_matrix": BY_CLASS,
+    "check_estimator_sparse_array": COLUMN_FOR_EACH_CLASS,
+    "check_estimator_sparse_matrix": COLUMN_FOR_EACH_CLASS,
     "check_decision_proba_consistency": VECTOR,
+}
+FAILURES_WITH_WEIGHTS = {
+    "check_sample_weights_not_an_array": OTHER_CLASSES,
+    "check_sample_weights_not_overwritten": OTHER_CLASSES,
+    "check_sample_weights_pandas_series": OTHER_CLASSES,
+    "check_sample_weights_shape": OTHER_CLASSES,
+    "check_classifiers_one_label_sample_weights": VECTOR,
 }
 
 
@@ -87,22 +101,37 @@ def expected_failures(estimator):
     failures = dict(EXPECTED_FAILURES)
     if hasattr(estimator, "predict_proba"):
         failures |= FAILURES_WITH_PROBABILITIES
+    if has_fit_parameter(estimator, "sample_weight"):
+        failures |= FAILURES_WITH_WEIGHTS
     if isinstance(estimator, RandomForest | GFM):
-        reason = "it refuses probabilities of 0 and 1, which unanimous trees or neighbours give"
-        failures["check_classifiers_multilabel_output_format_predict_proba"] = reason
+        # Unanimous trees or neighbours give probabilities of 0 and 1.
+        name = "check_classifiers_multilabel_output_format_predict_proba"
+        failures[name] = "Arrays are not strictly ordered"
     return failures
+
+
+def first_error(error):
+    """The error that began a chain of them, with the line that raised it."""
+    while error.__context__:
+        error = error.__context__
+    return "".join(traceback.format_exception(error, limit=-1))
 
 
 @parametrize_with_checks(ESTIMATORS)
 def test_scikit_learn_checks(estimator, check):
-    if isinstance(estimator, AutoStack) and check.func.__name__.endswith("subset_invariance"):
+    name = check.func.__name__
+    if isinstance(estimator, AutoStack) and name.endswith("subset_invariance"):
         pytest.skip("it asks for 1e-7, and the kernels are in single precision: see the next test")
-    if check.func.__name__ not in expected_failures(estimator):
+    if isinstance(estimator, LIMO | BinaryRelevance | LogisticRelevance) and "equivalence" in name:
+        pytest.skip("it asks for 1e-7, and these solvers stop sooner: see test_weights.py")
+    cause = expected_failures(estimator).get(name)
+    if cause is None:
         check(estimator)
         return
     # Not an xfail, for which pytest formats a traceback: those took most of this file's time.
-    with pytest.raises((AssertionError, TypeError, ValueError)):
+    with pytest.raises((AssertionError, ValueError)) as caught:
         check(estimator)
+    assert re.search(cause, first_error(caught.value))
 
 
 def test_auto_stack_scores_a_row_alone_as_it_does_among_others():
@@ -136,6 +165,18 @@ def test_takes_lists_frames_other_dtypes_and_one_feature(estimator):
         model = clone(estimator).fit(convert(X), convert(Y))
         assert (model.predict(convert(X)) == expected).all()
     assert clone(estimator).fit(X[:, :1], Y).predict(X[:, :1]).shape == Y.shape
+
+
+@pytest.mark.parametrize("estimator", [*ESTIMATORS, AutoStack(random_state=0, cv=2)], ids=repr)
+@pytest.mark.parametrize("n_features", [8, 120])
+def test_scikit_learns_global_settings_change_nothing(estimator, n_features):
+    X, Y = linear_problem(30, n_features)
+    X = np.maximum(X, 0) if n_features > 100 else X
+    model = clone(estimator).fit(X, Y)
+    expected = model.decision_function(X)
+    with config_context(transform_output="pandas", enable_metadata_routing=True):
+        np.testing.assert_array_equal(model.decision_function(X), expected)
+        np.testing.assert_array_equal(model.fit(X, Y).decision_function(X), expected)
 
 
 @each_estimator

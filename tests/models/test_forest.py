@@ -6,9 +6,8 @@ from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeRegressor
 
-from limo import measures
+from limo import RandomForest, measures
 from limo._scores import scores_of
-from limo.models.forest import RandomForest
 from limo.solvers.splitting import Sample, grow, sorted_cells
 from limo.solvers.trees import CompactTree
 

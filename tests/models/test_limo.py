@@ -2,11 +2,14 @@ import numpy as np
 import pytest
 from problems import linear_problem
 from sklearn.base import clone
+from sklearn.model_selection import ParameterGrid
 
 from limo import LIMO, LIMOCV, measures
 from limo._seeding import draw_seed
 from limo.datasets.splits import stratified_kfold
+from limo.models.validation import out_of_fold
 from limo.thresholds import GlobalThreshold
+from limo.training.builtin import METHODS
 
 
 def test_a_seed_fixes_the_weights_and_only_the_label_term_trains_the_intercept():
@@ -88,3 +91,33 @@ def test_for_measure_gives_the_same_scores_in_any_units():
     )
     np.testing.assert_allclose(small, large, atol=0.02)
     assert not LIMO.for_measure("micro_auc", lambda_label=3).relative_lambdas
+
+
+@pytest.mark.parametrize(
+    ("solver", "name", "value"),
+    [
+        ("sgd", "relative_lambdas", True),
+        ("sgd", "pair_weights", "sum"),
+        ("sgd", "tol", 0.1),
+        ("sgd", "max_iter", 9),
+        ("sgd", "smoothing", 1),
+        ("sgd", "warm_start", True),
+        ("batch", "epochs", 3),
+        ("batch", "step_size", 0.1),
+        ("batch", "sampling", "pairs"),
+    ],
+)
+def test_a_parameter_of_the_other_solver_is_named(solver, name, value):
+    with pytest.warns(UserWarning, match=f"{name}={value!r} has no effect with solver='{solver}'"):
+        LIMO(solver=solver, **{name: value}).fit(*linear_problem())
+
+
+def test_limos_own_settings_are_all_in_use(recwarn):
+    X, Y = linear_problem()
+    for params in ({}, {"epochs": 3}, {"solver": "sgd"}, {"smoothing": 1}):
+        LIMO.for_measure("micro_f1", **params).fit(X, Y)
+    for entry in (method.entry for method in METHODS.values()):
+        if entry["estimator"] == "limo.LIMO":
+            path = list(ParameterGrid(entry.get("grid", {})))
+            out_of_fold(LIMO(**entry["params"]), path, X, Y, stratified_kfold(Y, 2, 0))
+    assert not [warning for warning in recwarn if "no effect" in str(warning.message)]

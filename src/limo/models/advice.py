@@ -48,7 +48,7 @@ def warn_of_short_sgd(n_steps: int, step_size: float, epochs: int) -> None:
             f"the SGD takes only {n_steps:,} steps, too few to forget its random start. "
             f'Use solver="batch", or at least epochs={enough}.',
             ConvergenceWarning,
-            stacklevel=5,
+            stacklevel=4,
         )
 
 

@@ -8,11 +8,13 @@ from sklearn.base import ClassifierMixin, clone
 from sklearn.svm import LinearSVC
 from sklearn.utils import check_array
 from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import has_fit_parameter
 
 from limo._arrays import Bools, Floats, Matrix
 from limo._scores import own_copy, positive_probability
 from limo._seeding import draw_seed, seeded
 from limo.models.base import MultiLabelClassifier, check_number, with_short_indices
+from limo.models.weights import rows_that_count
 
 # Non-zeros × labels.
 _SLOW_WORK = 2**21
@@ -35,13 +37,13 @@ class SolvedSVM(ClassifierMixin):
         return (self.decision_function(X) > 0).astype(int)
 
 
-def _fit_label(template: Any, X: Matrix, label: Bools, solver: Any) -> Any:
+def _fit_label(template: Any, X: Matrix, label: Bools, solver: Any, **fit_params: Any) -> Any:
     weights = solver and solver.solve(label)
     if weights is not None:
         return SolvedSVM(weights)
     # The default SVM leaves X as it is, and a copy for each label would slow it.
     rows = X if type(template) is LinearSVC else own_copy(X, template)
-    return clone(template).fit(rows, label.astype(int))
+    return clone(template).fit(rows, label.astype(int), **fit_params)
 
 
 class BinaryRelevance(MultiLabelClassifier):
@@ -107,17 +109,22 @@ class BinaryRelevance(MultiLabelClassifier):
 
         return svm.make_solver(X, self.C)
 
-    def fit(self, X: Matrix, y: Matrix) -> Self:
+    def fit(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> Self:
         """Fit a classifier for each label that has both classes; `estimators_` has None else."""
         self._check_parameters()
         template = self._template()
-        X, Y = self._check_training(X, y)
+        if sample_weight is not None and not has_fit_parameter(template, "sample_weight"):
+            raise ValueError(f"{type(template).__name__} takes no sample_weight")
+        X, Y, _, weights = rows_that_count(*self._check_training(X, y), sample_weight)
         X = with_short_indices(X)
         self._always, self._has_margins = Y.all(axis=0), hasattr(template, "decision_function")
-        self.estimators_, solver = [], self._shared_solver(X, Y.shape[1])
+        solver = self._shared_solver(X, Y.shape[1]) if weights is None else None
+        fit_params = {} if weights is None else {"sample_weight": weights}
+        self.estimators_: list[Any] = []
         for done, label in enumerate(Y.T, start=1):
             varies = label.any() and not label.all()
-            self.estimators_.append(_fit_label(template, X, label, solver) if varies else None)
+            model = _fit_label(template, X, label, solver, **fit_params) if varies else None
+            self.estimators_.append(model)
             if done % 100 == 0:
                 _log.info("label %d of %d", done, Y.shape[1])
         self._constants = np.where(self._always, 1.0, -1.0 if self._has_margins else 0.0)

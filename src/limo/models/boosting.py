@@ -27,6 +27,11 @@ class Boosting(ProbabilityClassifier):
     The defaults suit rare labels better than LightGBM's own: its 20 rows per leaf hide rare
     features, and its steps overshoot without `reg_lambda`. With `colsample_bytree=None`, a tree
     gets 0.3 of the features, or all if they are mostly zero: LightGBM is slow to subset those.
+
+    >>> from limo import Boosting
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> Boosting(random_state=0).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     def __init__(

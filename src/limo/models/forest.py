@@ -28,6 +28,11 @@ class RandomForest(ProbabilityClassifier):
 
     `max_features` and `min_samples_leaf` are as in `RandomForestClassifier`. `n_jobs` is the
     number of threads, and does not change the result.
+
+    >>> from limo import RandomForest
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> RandomForest(random_state=0).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     validates_itself = True

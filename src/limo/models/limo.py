@@ -1,5 +1,7 @@
 """LIMO: label-wise and instance-wise margins optimisation (Wu and Zhou 2017)."""
 
+import inspect
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +13,8 @@ from limo.measures.records import INSTANCE_WISE, LABEL_WISE, find_measure
 from limo.models.advice import warn_of_short_sgd
 from limo.models.base import check_count, check_flag, check_number
 from limo.models.linear import LinearRanker, batch_bytes
-from limo.models.unknown import known_cells, labelled_rows
+from limo.models.unknown import known_cells
+from limo.models.weights import Rows, repeated, rows_that_count
 from limo.solvers.design import Design
 from limo.solvers.kernel_ridge import rbf_gamma
 from limo.solvers.pairwise import PAIR_WEIGHTS, PairwiseHinge
@@ -22,6 +25,14 @@ from limo.thresholds.families import make_threshold
 
 _SMALL_MEAN_SQUARE = 0.01
 _SGD_PARAMETERS = ("epochs", "step_size", "sampling")
+_BATCH_PARAMETERS = (
+    "relative_lambdas",
+    "pair_weights",
+    "tol",
+    "max_iter",
+    "smoothing",
+    "warm_start",
+)
 #: On rows of length 1, the best λ of most catalog datasets lies between 10 and 30.
 _RELATIVE_LAMBDA = 15
 
@@ -35,6 +46,7 @@ class LIMO(LinearRanker):
     """A linear model that widens the label-wise margins, the instance-wise margins, or both.
 
     The batch solver takes NaN in `y` for unknown cells: a pair counts only if both are known.
+    A fit warns if a parameter of the other solver is set.
 
     Parameters
     ----------
@@ -133,9 +145,11 @@ class LIMO(LinearRanker):
         record = find_measure(measure)
         if record.margin is None:
             raise ValueError(f"the theory names no margin for {record.title}; use LIMOCV")
+        solver = params.get("solver", "sgd" if params.keys() & _SGD_PARAMETERS else "batch")
+        gives_lambda = params.keys() & {"lambda_label", "lambda_instance"}
         advice: dict[str, Any] = {
-            "solver": "sgd" if params.keys() & _SGD_PARAMETERS else "batch",
-            "relative_lambdas": not params.keys() & {"lambda_label", "lambda_instance"},
+            "solver": solver,
+            "relative_lambdas": solver == "batch" and not gives_lambda,
             "lambda_label": 0.0 if record.margin == INSTANCE_WISE else 1.0,
             "lambda_instance": 0.0 if record.margin == LABEL_WISE else 1.0,
         }
@@ -165,6 +179,13 @@ class LIMO(LinearRanker):
         for name in ("smoothing", "intercept_scaling"):
             if getattr(self, name) is not None:
                 check_number(name, getattr(self, name))
+
+    def _warn_of_unused_parameters(self) -> None:
+        defaults = inspect.signature(LIMO).parameters
+        for name in _BATCH_PARAMETERS if self.solver == "sgd" else _SGD_PARAMETERS:
+            if (value := getattr(self, name)) != defaults[name].default:
+                message = f"{name}={value!r} has no effect with solver={self.solver!r}"
+                warnings.warn(message, stacklevel=3)
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         if self.solver == "batch":
@@ -207,31 +228,29 @@ class LIMO(LinearRanker):
             mean_square = squared_norms(X).mean() / X.shape[1]
         return float(min(1, mean_square / _SMALL_MEAN_SQUARE)) or 1.0
 
-    def _fit_weights(self, X: Matrix, Y: Bools, known: Bools | None) -> None:
-        constant = self._constant(X)
-        if self.solver == "sgd":
-            self._keep_weights(self._run_sgd(X, Y, constant), constant)
-            for stale in ("objective_", "duality_gap_"):
-                self.__dict__.pop(stale, None)
-            return
-        design = Design(X, constant)
-        scale = _RELATIVE_LAMBDA / _spread(X) if self.relative_lambdas else 1
+    def _run_batch(self, rows: Rows, constant: float, scale: float) -> None:
+        design, (_, Y, known, weights) = Design(rows.X, constant), rows
         lambdas = scale * self.lambda_label, scale * self.lambda_instance
-        loss = PairwiseHinge(Y, *lambdas, self.pair_weights, known)
+        loss = PairwiseHinge(Y, *lambdas, self.pair_weights, known, weights)
         self._solve(design, loss, self._start(design, Y.shape[1], self.warm_start), self.smoothing)
 
-    def _fit_scores(self, X: Matrix, Y: Matrix) -> tuple[Matrix, Bools]:
-        """`fit` without the threshold, for tuning, which needs scores only."""
-        self._check_parameters()
-        X, Y, known = labelled_rows(*self._check_training(X, Y), known_cells(Y))
-        self._fit_weights(X, Y, known)
-        return X, Y
-
-    def fit(self, X: Matrix, y: Matrix) -> Self:
+    def fit(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> Self:
         """Learn the weights, then the threshold from the training scores.
 
         The threshold leaves out wholly unknown rows, and takes other unknown cells as irrelevant.
         """
         rule = make_threshold(self.threshold, self.threshold_measure)
-        self._fit_threshold(rule, *self._fit_scores(X, y))
+        self._check_parameters()
+        self._warn_of_unused_parameters()
+        rows = rows_that_count(*self._check_training(X, y), sample_weight, known_cells(y))
+        copies = repeated(rows)
+        constant = self._constant(copies.X)
+        if self.solver == "sgd":
+            self._keep_weights(self._run_sgd(copies.X, copies.Y, constant), constant)
+            for stale in ("objective_", "duality_gap_"):
+                self.__dict__.pop(stale, None)
+        else:
+            scale = _RELATIVE_LAMBDA / _spread(copies.X) if self.relative_lambdas else 1
+            self._run_batch(rows, constant, scale)
+        self._fit_threshold(rule, copies)
         return self

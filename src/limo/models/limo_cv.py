@@ -141,7 +141,7 @@ class LIMOCV(LinearRanker):
         self.cv_results_["value"], self.best_score_ = values, values[best]
         self.lambda_label_, self.lambda_instance_ = path[best].values()
         self.threshold_ = rule.fit(Y, outputs[best].scores, X)
-        model.set_params(**path[best])._fit_scores(X, Y)
+        model.set_params(**path[best]).fit(X, Y)
         for name in ("coef_", "intercept_", "objective_", "duality_gap_", "n_iter_"):
             setattr(self, name, getattr(model, name))
         return self

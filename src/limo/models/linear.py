@@ -5,9 +5,10 @@ import warnings
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from limo._arrays import Bools, Floats, Matrix
+from limo._arrays import Floats, Matrix
 from limo.models.advice import stopping_advice
 from limo.models.base import MultiLabelClassifier
+from limo.models.weights import Rows
 from limo.solvers.batch import Solution, minimise_hinge
 from limo.solvers.design import Design, linear_scores
 from limo.solvers.pairwise import PairwiseHinge
@@ -77,8 +78,8 @@ class LinearRanker(LinearScorer):
                 stacklevel=4,
             )
 
-    def _fit_threshold(self, rule: Threshold, X: Matrix, Y: Bools) -> None:
-        self.threshold_ = rule.fit(Y, self._scores(X), X)
+    def _fit_threshold(self, rule: Threshold, rows: Rows) -> None:
+        self.threshold_ = rule.fit(rows.Y, self._scores(rows.X), rows.X)
 
     def predict(self, X: Matrix) -> Matrix:
         """The 0/1 matrix of labels whose score is above the fitted threshold."""

@@ -6,14 +6,15 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import eigsh
 
-from limo._arrays import Bools, Floats, Matrix
+from limo._arrays import Floats, Matrix
 from limo.models.base import check_count, check_number
 from limo.models.linear import LinearScorer
+from limo.models.weights import rows_that_count
 
 
-def _cosine_distances(Y: Bools) -> Floats:
+def _cosine_distances(targets: Floats, roots: Floats) -> Floats:
     # As in the authors' code, a label with no positive points along the diagonal.
-    columns = np.where(Y.any(axis=0), Y, True).astype(float)
+    columns = np.where(targets.any(axis=0), targets, roots)
     columns /= np.linalg.norm(columns, axis=0)
     return 1 - columns.T @ columns
 
@@ -68,12 +69,17 @@ class LLSF(LinearScorer):
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         return 8.0 * (3 * n_features**2 + n_labels * (2 * n_rows + 6 * n_features + 2 * n_labels))
 
-    def fit(self, X: Matrix, y: Matrix) -> Self:
+    def fit(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> Self:
         """Take the proximal steps from the ridge solution."""
         self._check_parameters()
-        X, Y = self._check_training(X, y)
+        X, Y, _, weights = rows_that_count(*self._check_training(X, y), sample_weight)
+        # Weighted least squares is the plain kind, on rows times the roots of their weights.
+        roots = np.ones((len(Y), 1)) if weights is None else np.sqrt(weights)[:, None]
+        if weights is not None:
+            X = sparse.diags_array(roots[:, 0]) @ X
+        targets = roots * Y
         gram = (X.T @ X).toarray() if sparse.issparse(X) else X.T @ X
-        moments, R = X.T @ Y.astype(float), self.alpha * _cosine_distances(Y)
+        moments, R = X.T @ targets, self.alpha * _cosine_distances(targets, roots)
         step = 1 / (np.sqrt(2 * _spectral_norm(gram) ** 2 + 2 * linalg.norm(R, 2) ** 2) or 1)
         ridge = linalg.cho_factor(gram + self.gamma * np.eye(len(gram)), overwrite_a=True)
         W = previous = linalg.cho_solve(ridge, moments)
@@ -82,6 +88,7 @@ class LLSF(LinearScorer):
         # The gradient is `bent` less the moments. It is linear in W, so one product serves a step.
         bent = last_bent = gram @ W + W @ R
         pace = last_pace = 1.0
+        squares = np.vdot(targets, targets)
         for n_iter in range(1, self.max_iter + 1):
             momentum, self.n_iter_ = (last_pace - 1) / pace, n_iter
             gradient = bent + momentum * (bent - last_bent) - moments
@@ -89,7 +96,7 @@ class LLSF(LinearScorer):
             previous, W = W, moved - np.clip(moved, -step * self.beta, step * self.beta)
             last_bent, bent = bent, (X.T @ (X @ W) if uses_rows else gram @ W) + W @ R
             last_pace, pace = pace, (1 + np.sqrt(4 * pace**2 + 1)) / 2
-            if np.vdot(W, bent - 2 * moments) + Y.sum() + self.beta * np.count_nonzero(W) <= 0:
+            if np.vdot(W, bent - 2 * moments) + squares + self.beta * np.count_nonzero(W) <= 0:
                 break
         self.coef_, self.intercept_ = W.T, np.zeros(Y.shape[1])
         return self

@@ -10,7 +10,8 @@ from limo._arrays import Floats, Matrix
 from limo.models.advice import stopping_advice
 from limo.models.base import check_count, check_number
 from limo.models.linear import LinearScorer, batch_bytes
-from limo.models.unknown import known_cells, labelled_rows
+from limo.models.unknown import known_cells
+from limo.models.weights import rows_that_count
 from limo.solvers.design import Design
 from limo.solvers.logistic import CONSTANT, solve_logistic
 
@@ -40,16 +41,24 @@ class LogisticRelevance(LinearScorer):
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         return batch_bytes(n_rows, n_features, n_labels)
 
-    def fit(self, X: Matrix, y: Matrix) -> Self:
-        """Minimise ½‖W‖² + C × the logistic loss."""
+    def fit(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> Self:
+        """Minimise ½‖W‖² + C × the logistic loss, in which each row has its weight."""
         check_number("C", self.C)
         check_number("tol", self.tol)
         check_count("max_iter", self.max_iter)
-        X, Y, known = labelled_rows(*self._check_training(X, y), known_cells(y))
+        X, Y = self._check_training(X, y)
+        X, Y, known, weights = rows_that_count(X, Y, sample_weight, known_cells(y))
         design = Design(X, CONSTANT)
         start = self._start(design, Y.shape[1], self.warm_start)
         W, self.n_iter_, converged = solve_logistic(
-            design, Y, self.C, tol=self.tol, max_iter=self.max_iter, start=start, known=known
+            design,
+            Y,
+            self.C,
+            tol=self.tol,
+            max_iter=self.max_iter,
+            start=start,
+            counts=weights,
+            known=known,
         )
         self._keep_weights(W, CONSTANT)
         if not converged:

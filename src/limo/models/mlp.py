@@ -39,6 +39,13 @@ class MLP(ProbabilityClassifier):
     Attributes
     ----------
     network_, and validation_losses_ with a value for each epoch.
+
+    Examples
+    --------
+    >>> from limo import MLP
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> MLP(random_state=0).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     # It holds the optimiser's state, which is larger than the weights.

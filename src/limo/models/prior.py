@@ -6,6 +6,7 @@ import numpy as np
 
 from limo._arrays import Floats, Matrix
 from limo.models.base import ProbabilityClassifier
+from limo.models.weights import rows_that_count
 
 
 class LabelPrior(ProbabilityClassifier):
@@ -19,10 +20,10 @@ class LabelPrior(ProbabilityClassifier):
     def _needs_even_scales(self) -> bool:
         return False
 
-    def fit(self, X: Matrix, y: Matrix) -> Self:
+    def fit(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> Self:
         """Count the labels."""
-        _, Y = self._check_training(X, y)
-        self.frequencies_ = Y.mean(axis=0)
+        _, Y, _, weights = rows_that_count(*self._check_training(X, y), sample_weight)
+        self.frequencies_ = np.average(Y, axis=0, weights=weights)
         return self
 
     def _probabilities(self, X: Matrix) -> Floats:

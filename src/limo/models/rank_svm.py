@@ -7,6 +7,7 @@ from sklearn.linear_model import LinearRegression
 from limo._arrays import Matrix
 from limo.models.base import check_count, check_flag, check_number
 from limo.models.linear import LinearRanker, batch_bytes
+from limo.models.weights import repeated, rows_that_count
 from limo.solvers.design import Design
 from limo.solvers.dual import MAX_PASSES, maximise_dual, suits_dual
 from limo.solvers.pairwise import PairwiseHinge
@@ -38,24 +39,26 @@ class RankSVM(LinearRanker):
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         return batch_bytes(n_rows, n_features, n_labels)
 
-    def fit(self, X: Matrix, y: Matrix) -> Self:
+    def fit(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> Self:
         """Learn the weights, then the threshold from the training scores."""
         check_number("C", self.C)
         check_flag("fit_intercept", self.fit_intercept)
         check_number("tol", self.tol)
         check_count("max_iter", self.max_iter)
-        X, Y = self._check_training(X, y)
+        rows = rows_that_count(*self._check_training(X, y), sample_weight)
+        X, Y, _, weights = rows
         design = Design(X, 1.0 if self.fit_intercept else 0.0)
-        loss = PairwiseHinge(Y, self.C, 0, "normalized")
+        loss = PairwiseHinge(Y, self.C, 0, "normalized", counts=weights)
         solution = None
         if suits_dual(design, Y):
             passes = min(self.max_iter, MAX_PASSES)
-            solution = maximise_dual(design, Y, float(self.C), tol=self.tol, max_passes=passes)
+            solution = maximise_dual(
+                design, Y, float(self.C), tol=self.tol, max_passes=passes, counts=weights
+            )
         if solution and solution.converged:
             self._keep_solution(solution, design)
         else:
             self._solve(design, loss, self._start(design, Y.shape[1], warm=False))
-        self._fit_threshold(
-            PerInstanceThreshold("hamming_loss", LinearRegression(), "scores"), X, Y
-        )
+        rule = PerInstanceThreshold("hamming_loss", LinearRegression(), "scores")
+        self._fit_threshold(rule, repeated(rows))
         return self

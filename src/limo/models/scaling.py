@@ -4,6 +4,7 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import QuantileTransformer, normalize
 
@@ -25,6 +26,7 @@ class AutoScaler(TransformerMixin, BaseEstimator):
     Dense or few features become their centred quantiles, which no outlier can distort.
     """
 
+    @config_context(transform_output="default")
     def fit(self, X: Matrix, Y: Matrix = None) -> Self:
         self.quantiles_, rows = None, sparse.csr_array(X, dtype=np.float64)
         counts, n_rows = np.ravel((rows != 0).sum(axis=0)), X.shape[0]
@@ -43,6 +45,7 @@ class AutoScaler(TransformerMixin, BaseEstimator):
             self.factors_ *= idf if counts.sum() >= _MANY_WORDS * n_rows else np.sqrt(idf)
         return self
 
+    @config_context(transform_output="default")
     def transform(self, X: Matrix) -> Matrix:
         if self.quantiles_ is not None:
             ranks = self.quantiles_.transform(X.toarray() if sparse.issparse(X) else X)

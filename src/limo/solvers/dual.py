@@ -115,14 +115,23 @@ def _averaged(W: Floats, twins: list[list[int]]) -> Floats:
     return W
 
 
-def maximise_dual(design: Design, Y: Bools, C: float, *, tol: float, max_passes: int) -> Solution:
-    """Minimise ‖W‖² + C times the normalised label-wise term, for a sparse `design`."""
+def maximise_dual(
+    design: Design, Y: Bools, C: float, *, tol: float, max_passes: int, counts: Floats | None = None
+) -> Solution:
+    """Minimise ‖W‖² + C times the normalised label-wise term, for a sparse `design`.
+
+    `counts` says how much each row counts.
+    """
     Y = np.ascontiguousarray(Y)
-    n_pairs, loss = _pairs_per_row(Y), PairwiseHinge(Y, C, 0, "normalized")
-    norms, bounds = squared_norms(design.X) + design.constant**2, C / np.maximum(n_pairs, 1)
+    n_pairs, loss = _pairs_per_row(Y), PairwiseHinge(Y, C, 0, "normalized", counts=counts)
+    counts = np.ones(len(Y)) if counts is None else counts
+    norms, bounds = (
+        squared_norms(design.X) + design.constant**2,
+        C * counts / np.maximum(n_pairs, 1),
+    )
     # A row of zeros moves no weight, so each of its pairs falls short by 1 whatever they are.
     rows = np.flatnonzero((n_pairs > 0) & (norms > 0))
-    fixed_loss = C * np.count_nonzero(n_pairs[norms == 0])
+    fixed_loss = C * counts[(n_pairs > 0) & (norms == 0)].sum()
     alphas, W = np.zeros(n_pairs.sum()), np.zeros((design.n_weights, Y.shape[1]))
     problem = (csr_parts(design.X), design.constant, Y, norms, bounds, n_pairs.cumsum() - n_pairs)
     # The order only steers the path to the one optimum, so it needs no user seed.

@@ -122,13 +122,13 @@ def solve_logistic(
     tol: float,
     max_iter: int,
     start: Floats | None = None,
-    counts: Indices | None = None,
+    counts: Indices | Floats | None = None,
     mask: Bools | None = None,
     known: Bools | None = None,
 ) -> Solution:
     """A logistic model for each label, certified to be within the share `tol` of the minimum.
 
-    `counts` says how often each row occurs. Weights where `mask` is false stay at 0.
+    `counts` says how much each row counts. Weights where `mask` is false stay at 0.
     Cells where `known` is false, which must be false in `Y` too, are left out of the loss.
     """
     if start is None or not start.any():

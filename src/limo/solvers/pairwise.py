@@ -24,8 +24,13 @@ _TILE = 32
 
 
 @compiled(nogil=True)
-def _lay_knots(ordered: Floats, width: float, knots: Floats, pieces: Floats, at: Indices) -> None:
-    """Merge each p and p + h; note for each piece how many positives are entered and passed."""
+def _lay_knots(
+    ordered: Floats, running: Floats, width: float, knots: Floats, pieces: Floats, at: Indices
+) -> None:
+    """Merge each p and p + h; note for each piece how many positives are entered and passed.
+
+    The first k positives count as `running[k]`.
+    """
     entered = passed = 0
     for piece in range(2 * len(ordered)):
         if entered == passed or (
@@ -36,8 +41,8 @@ def _lay_knots(ordered: Floats, width: float, knots: Floats, pieces: Floats, at:
         else:
             knots[piece], at[1, passed] = ordered[passed] + width, piece
             passed += 1
-        pieces[piece, 0], pieces[piece, 1] = entered, (entered - passed) / width
-        pieces[piece, 2] = passed
+        pieces[piece, 0], pieces[piece, 2] = running[entered], running[passed]
+        pieces[piece, 1] = (running[entered] - running[passed]) / width
         if piece and entered > passed:
             rise = pieces[piece - 1, 1] * (knots[piece] - knots[piece - 1])
             pieces[piece, 2] = pieces[piece - 1, 2] + rise
@@ -50,6 +55,7 @@ def _add_groups(
     starts: Indices,
     members: Indices,
     weights: Floats,
+    counts: Floats | None,
     width: float,
     slopes: Floats,
     curvatures: Floats,
@@ -58,6 +64,7 @@ def _add_groups(
     """Add each row's weighted loss to `totals`, its gradient to `slopes`, and its curvature.
 
     `curvatures` has one entry a row or one a column, and sums the Hessian's diagonal over it.
+    `counts` says how much each column counts. Numba compiles its tests for None away.
     """
     n_groups, size = scores.shape
     most = 0
@@ -66,7 +73,7 @@ def _add_groups(
     knots, beyond = np.empty(4 * most + 1), np.empty((2 * most + 1, 2))
     # A piece: positives entered, curvature, slope at its knot; then its negatives' moments.
     pieces, at = np.empty((2 * most, 6)), np.empty((2, most), np.int64)
-    ordered, cells = np.empty(most), np.empty(most, np.uint32)
+    ordered, running, cells = np.empty(most), np.zeros(most + 1), np.empty(most, np.uint32)
     shifted, levels = np.empty(size), np.empty(size)
     active, places = np.empty(size, np.uint32), np.empty(size, np.uint32)
     for group in range(n_groups):
@@ -81,8 +88,9 @@ def _add_groups(
         for index in range(n_positives):
             cells[index] = positives[order[index]]
             ordered[index] = row[cells[index]]
+            running[index + 1] = running[index] + (1.0 if counts is None else counts[cells[index]])
         n_pieces, span = 2 * n_positives, 2
-        _lay_knots(ordered[:n_positives], width, knots, pieces, at)
+        _lay_knots(ordered[:n_positives], running, width, knots, pieces, at)
         while span < n_pieces:
             span *= 2
         for piece in range(n_pieces, span):
@@ -106,12 +114,13 @@ def _add_groups(
         for index in range(n_active):
             piece, cell = places[index], active[index]
             offset = levels[index] - knots[piece]
-            slope[cell] += weight * (pieces[piece, 2] + pieces[piece, 1] * offset)
-            pieces[piece, 3] += 1
-            pieces[piece, 4] += offset
-            pieces[piece, 5] += offset * offset
+            count = 1.0 if counts is None else counts[cell]
+            slope[cell] += weight * count * (pieces[piece, 2] + pieces[piece, 1] * offset)
+            pieces[piece, 3] += count
+            pieces[piece, 4] += count * offset
+            pieces[piece, 5] += count * offset * offset
             if curvatures.shape[0] == 1:
-                curvatures[0, cell] += weight * pieces[piece, 1]
+                curvatures[0, cell] += weight * count * pieces[piece, 1]
 
         smooth = hinge = 0.0
         for piece in range(n_pieces):
@@ -133,8 +142,9 @@ def _add_groups(
             beyond[piece, 1] += pieces[piece, 4]
         for index in range(n_positives):
             cell, enters, passes = cells[index], at[0, index], at[1, index]
-            slope[cell] -= weight * (beyond[enters, 1] - beyond[passes, 1]) / width
-            bend = weight * (beyond[enters, 0] - beyond[passes, 0]) / width
+            share = weight if counts is None else weight * counts[cell]
+            slope[cell] -= share * (beyond[enters, 1] - beyond[passes, 1]) / width
+            bend = share * (beyond[enters, 0] - beyond[passes, 0]) / width
             if curvatures.shape[0] == 1:
                 curvatures[0, cell] += bend
             else:
@@ -147,6 +157,7 @@ def _add_columns(
     starts: Indices,
     members: Indices,
     weights: Floats,
+    counts: Floats | None,
     width: float,
     slopes: Floats,
     curvatures: Floats,
@@ -166,7 +177,15 @@ def _add_columns(
         bends = np.zeros((_TILE, 1))
         bounds = starts[first : first + count + 1]
         _add_groups(
-            tile[:count], bounds, members, weights[first:], width, tile_slopes, bends, totals
+            tile[:count],
+            bounds,
+            members,
+            weights[first:],
+            counts,
+            width,
+            tile_slopes,
+            bends,
+            totals,
         )
         for label in range(count):
             curvatures[first + label] += bends[label, 0]
@@ -187,6 +206,7 @@ class PairwiseHinge:
     """λ1 times the label-wise term plus λ2 times the instance-wise term, for fixed labels.
 
     Cells where `known` is false, which must be false in `Y` too, are in no pair.
+    `counts` says how much each row counts.
     """
 
     def __init__(
@@ -196,24 +216,30 @@ class PairwiseHinge:
         lambda_instance: float,
         pair_weights: str,
         known: Bools | None = None,
+        counts: Floats | None = None,
     ) -> None:
         n_rows, n_labels = Y.shape
         positives = sparse.csr_array(Y)
         self._by_row, self._by_label = csr_parts(positives)[:2], csr_parts(positives.tocsc())[:2]
         in_row, in_label = np.diff(self._by_row[0]), np.diff(self._by_label[0])
-        self._known = known
+        self._known, self._counts = known, counts
         row_negatives = (n_labels if known is None else known.sum(axis=1)) - in_row
         label_negatives = (n_rows if known is None else known.sum(axis=0)) - in_label
+        if counts is not None:
+            in_label, label_negatives = counts @ Y, counts @ (~Y if known is None else known & ~Y)
         row_pairs, label_pairs = in_row * row_negatives, in_label * label_negatives
-        self._row_weights = float(lambda_label) * (row_pairs > 0)
+        self._row_weights = (
+            float(lambda_label) * (row_pairs > 0) * (1 if counts is None else counts)
+        )
         self._label_weights = float(lambda_instance) * (label_pairs > 0)
         if pair_weights != "sum":
             self._row_weights /= np.maximum(row_pairs, 1)
-            self._label_weights /= np.where(label_pairs, in_row.mean() * label_negatives, 1)
+            mean_positives = np.average(in_row, weights=counts)
+            self._label_weights /= np.where(label_pairs, mean_positives * label_negatives, 1)
         if pair_weights == "balanced" and in_label.any():
             # A label then weighs as the square root of its positives, with the same total.
             roots = np.sqrt(in_label)
-            self._label_weights *= in_label.sum() / roots.sum() / np.maximum(roots, 1)
+            self._label_weights *= in_label.sum() / roots.sum() / np.where(roots, roots, 1)
 
     @property
     def has_pairs(self) -> bool:
@@ -228,10 +254,10 @@ class PairwiseHinge:
         curvatures = np.zeros((1, scores.shape[1]))
         if self._row_weights.any():
             weights = self._row_weights
-            _add_groups(scores, *self._by_row, weights, width, slopes, curvatures, totals)
+            _add_groups(scores, *self._by_row, weights, None, width, slopes, curvatures, totals)
         if self._label_weights.any():
-            weights = self._label_weights
-            _add_columns(scores, *self._by_label, weights, width, slopes, curvatures[0], totals)
+            columns = *self._by_label, self._label_weights, self._counts
+            _add_columns(scores, *columns, width, slopes, curvatures[0], totals)
         if steady and self._label_weights.any():
             # This term's curvature for a label comes from the few pairs within the width, and a
             # step moves it onto others. The geometric mean with all labels' is the better guide.

@@ -9,6 +9,7 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.preprocessing import MaxAbsScaler, StandardScaler, normalize
 
@@ -64,6 +65,7 @@ class UnitRows:
             self._scaler = MaxAbsScaler().fit(X)
         return self
 
+    @config_context(transform_output="default")
     def transform(self, X: Matrix) -> Matrix:
         X = self._stored(X)
         return normalize(self._scaler.transform(X) if self._scaler else X)
