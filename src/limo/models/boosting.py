@@ -1,6 +1,6 @@
 """Gradient-boosted trees for each label, by LightGBM."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from importlib.util import find_spec
 from itertools import groupby
 from typing import Any, Self
@@ -12,6 +12,7 @@ from sklearn.base import clone
 from limo._arrays import Floats, Matrix
 from limo._seeding import draw_seed
 from limo.models.base import ProbabilityClassifier, check_count, check_number, with_short_indices
+from limo.models.tunable import Settings
 
 _DENSE_SHARE = 0.3
 
@@ -26,6 +27,11 @@ class Boosting(ProbabilityClassifier):
     The defaults suit rare labels better than LightGBM's own: its 20 rows per leaf hide rare
     features, and its steps overshoot without `reg_lambda`. With `colsample_bytree=None`, a tree
     gets 0.3 of the features, or all if they are mostly zero: LightGBM is slow to subset those.
+
+    >>> from limo import Boosting
+    >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
+    >>> Boosting(random_state=0).fit(X, Y).predict([[1, 0]]).tolist()
+    [[1, 0, 0]]
     """
 
     def __init__(
@@ -98,7 +104,7 @@ class Boosting(ProbabilityClassifier):
             self.boosters_.append(booster)
         return self
 
-    def fits_along(self, X: Matrix, Y: Matrix, path: Sequence[Mapping[str, Any]]) -> Iterator[Self]:
+    def fits_along(self, X: Matrix, Y: Matrix, path: Settings) -> Iterator[Self]:
         """For tuning: a fit for each of `path`. Fewer rounds are the start of a longer fit."""
         models = [clone(self).set_params(**params) for params in path]
         for _, alike in groupby(models, lambda model: model.get_params() | {"n_estimators": 0}):
