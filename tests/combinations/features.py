@@ -13,7 +13,7 @@ WEAK = [
     {"kind": "dropped_rows", "rate": 0.3},
 ]
 RESAMPLER = {"estimator": "own.py:RepeatsSomeRows"}
-#: For each feature, what each of its choices adds to the study, its dataset, its method or its file.
+#: For each feature, what each of its choices adds to the study, its splits, dataset or method.
 FEATURES = {
     "split": {
         "holdout": {"splits": {"repeats": 2, "test_share": 0.4}},

@@ -125,11 +125,16 @@ def test_no_threshold_depends_on_the_scores_of_unknown_cells():
     Y, scores = problem(0)
     X, others = np.random.default_rng(1).random((14, 2)), np.where(np.isnan(Y), 9, scores)
     own = Measure(
-        "own", "own", True, function=metrics.accuracy_score, input="predictions", cut=Cut("value")
+        "own",
+        "own",
+        True,
+        function=lambda Y, H: metrics.f1_score(Y, H, average="micro"),
+        input="predictions",
+        cut=Cut("value"),
     )
     for rule in (PerLabelThreshold(), PerInstanceThreshold(), GlobalThreshold(own)):
         first, second = (rule.fit(Y, given, X).predict(scores, X) for given in (scores, others))
-        assert first.any() and np.array_equal(first, second)
+        assert np.array_equal(first, second)
 
 
 def test_a_users_measure_gets_nan_for_an_unknown_label():

@@ -8,8 +8,10 @@ from scipy import optimize, sparse
 from scipy.special import expit
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, KFold
 
 from limo import LIMO, LogisticRelevance
+from limo.measures import scorer
 from limo.solvers.logistic import CONSTANT, _fill_logistic, _loss_at
 from limo.solvers.pairwise import PAIR_WEIGHTS, PairwiseHinge
 from limo.thresholds.families import make_threshold
@@ -145,29 +147,38 @@ def test_wholly_unknown_rows_change_nothing(model):
 
 
 @pytest.mark.parametrize("family", ["global", "per_label", "per_instance"])
-def test_limos_threshold_takes_unknown_cells_of_labelled_rows_as_irrelevant(family):
+def test_limos_threshold_is_fitted_on_the_known_cells(family):
     X, Y = weak_problem(40)
     model = LIMO(solver="batch", threshold=family).fit(X, Y)
     scores, rows = model.decision_function(X), ~np.isnan(Y).all(axis=1)
-    rule = make_threshold(family, None).fit(Y[rows] == 1, scores[rows], X[rows])
+    rule = make_threshold(family, None).fit(Y[rows], scores[rows], X[rows])
     assert (model.predict(X) == rule.predict(scores, X)).all()
-    bare = clone(model)
-    bare._fit_scores(X, Y)
-    assert (bare.decision_function(X) == scores).all()
 
 
-@pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
-@pytest.mark.parametrize("warm", [False, True])
-def test_only_positives_give_finite_scores(warm):
+@each_model
+def test_without_a_known_negative_the_unknown_cells_are_negative_and_it_says_so(model):
     X, Y = linear_problem(40)
-    single = np.where(Y * (Y.cumsum(axis=1) == 1), 1, np.nan)
-    logistic = LogisticRelevance(warm_start=warm).fit(X, Y).fit(X, single)
-    assert np.isfinite(logistic.decision_function(X)).all()
-    model = LIMO(solver="batch", warm_start=warm).fit(X, Y)
-    with pytest.warns(UserWarning, match="nothing to learn"):
-        model.fit(X, single)
-    assert not model.decision_function(X).any()
-    assert model.predict(X).shape == Y.shape
+    single = (Y * (Y.cumsum(axis=1) == 1))[Y.any(axis=1)]
+    X = X[Y.any(axis=1)]
+    with pytest.warns(UserWarning, match="No negative label is known"):
+        fitted = clone(model).fit(X, np.where(single, 1, np.nan))
+    expected = clone(model).fit(X, single)
+    assert np.array_equal(fitted.decision_function(X), expected.decision_function(X))
+    assert np.array_equal(fitted.predict(X), expected.predict(X))
+
+
+@pytest.mark.parametrize("container", [np.asarray, lambda Y: pd.DataFrame(Y).astype("Int64")])
+def test_a_grid_search_counts_the_known_cells(container):
+    X, Y = weak_problem(60)
+    folds = KFold(3)
+    scoring = {"hamming": scorer("hamming_loss"), "exact": lambda model, X, y: model.score(X, y)}
+    search = GridSearchCV(LogisticRelevance(), {"C": [1]}, scoring=scoring, cv=folds, refit=False)
+    found = search.fit(X, container(Y)).cv_results_
+    train, test = list(folds.split(X))[1]
+    errors = np.abs(LogisticRelevance().fit(X[train], Y[train]).predict(X[test]) - Y[test])
+    assert found["split1_test_hamming"] == pytest.approx(-np.nanmean(errors))
+    rows = errors[~np.isnan(errors).all(axis=1)]
+    assert found["split1_test_exact"] == pytest.approx(np.mean(np.nansum(rows, axis=1) == 0))
 
 
 @each_model

@@ -25,6 +25,8 @@ ESTIMATORS = {
     "walks": ("list(pathlib.Path('parts').rglob('*.txt'))", "parts/deep/b.txt"),
     "looks_for": ("os.path.exists('over' + 'ride')", "override"),
     "looks_for_a_path": ("pathlib.Path('over' + 'ride').is_file()", "override"),
+    "lists_any_suffix": ("glob.glob('parts/*.out')", "parts/b.out"),
+    "tries_to_import": ("try: import optional_part\n    except ImportError: pass", "optional_part.py"),
     "names": ("'sign.txt'", "sign.txt"),
     "forks": ("multiprocessing.get_context('fork').Pool(1).terminate()", "lib/helper.py"),
     "spawns": ("multiprocessing.get_context('spawn').Pool(1).terminate()", "lib/helper.py"),
@@ -140,6 +142,7 @@ def test_an_estimator_depends_on_the_variables_that_it_names(monkeypatch, line, 
             "pkg/train.py",
         ),
         ("python main.py", {"depends_on": ["lib"]}, "lib/helper.py"),
+        ("python main.py", {"depends_on": ["lib"]}, "lib/weights.out"),
         ("python main.py", {"depends_on": ["lib/**"]}, "lib/helper.py"),
         ("python main.py", {"depends_on": ["parts/*.txt"]}, "parts/b.txt"),
     ],
@@ -189,6 +192,19 @@ def test_what_a_command_writes_is_no_input_until_somebody_edits_it():
     assert first() == []
     write("weights.bin", "mine")
     assert first() == ["weights.bin is new"] and second() == ["weights.bin changed"]
+
+
+def test_a_file_that_joins_depends_on_during_the_job_is_an_input():
+    with pytest.raises(AssertionError, match=r"b\.txt is new"):
+        recorded(lambda: write("parts/b.txt"), command=f"python main.py {FILES}", depends_on=["parts"])
+
+
+def test_a_change_that_a_database_has_only_in_its_log_counts():
+    with closing(sqlite3.connect("s.db", isolation_level=None)) as database:
+        database.executescript("pragma journal_mode=wal; create table signs(sign)")
+        changes = estimator("sqlite3.connect('s.db').close()")
+        database.execute("insert into signs values (-1)")
+        assert changes() == ["s.db changed"]
 
 
 def test_a_folder_of_too_many_files_asks_for_depends_on(monkeypatch):

@@ -140,6 +140,7 @@ def import_all(folder):
             "splits": {"repeats": 2, "per_job": 1},
         },
         {"seed": 1},
+        {"seed": 1, "methods": [{"name": "renamed", "scores": "{dataset}-{split}.csv"}]},
     ],
 )
 def test_scores_from_before_a_change_to_their_split_are_refused_until_they_are_new(folder, keys):

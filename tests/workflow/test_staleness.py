@@ -178,6 +178,15 @@ def test_an_upgraded_package_reruns_unless_touch_accepts_the_old_results(study, 
     assert "accepted" not in (study / "reports/study/provenance.json").read_text()
 
 
+def test_a_module_that_accepted_code_newly_imports_is_watched(study):
+    before = stored_macro_auc(study)
+    (study / "helper.py").write_text("from constants import SIGN")
+    (study / "constants.py").write_text("SIGN = 1")
+    assert "1 older results accepted" in run(study / "study.yaml", "collect", "--touch")
+    (study / "constants.py").write_text("SIGN = -1")
+    assert macro_auc(study) == pytest.approx(1 - before)
+
+
 def test_touch_accepts_no_new_seed(study):
     change(study, seed=5)
     run(study / "study.yaml", "--touch")

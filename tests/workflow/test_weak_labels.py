@@ -120,14 +120,6 @@ def test_a_files_own_weak_labels_train_and_are_no_features(tmp_path, suffix):
         np.testing.assert_allclose(part, whole[part.index])
 
 
-def test_an_unknown_test_label_is_an_error(tmp_path):
-    write_data(tmp_path / "toy.csv")
-    table = pd.read_csv(tmp_path / "toy.csv")
-    table.assign(y0=table["y0"].mask(table.index < 30)).to_csv(tmp_path / "toy.csv", index=False)
-    config = write_study(tmp_path, training_labels={"unknown": "missing"})
-    assert "test rows need all their true labels" in run(config, "collect", succeeds=False)
-
-
 @pytest.mark.slow
 def test_a_point_of_a_sweep_is_the_study_with_that_value(tmp_path):
     sweep = {"parameter": "rate", "kinds": ["flipped", "unknown"], "values": [0, 0.1, 0.4]}

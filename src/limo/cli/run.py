@@ -81,7 +81,7 @@ def _asks_snakemake_to_print(options: list[str]) -> bool:
     for option in options:
         if option.startswith(_PRINTING_OPTIONS):
             return True
-        if re.fullmatch(r"-[a-zA-Z]+", option) and set(option) & set(_PRINTING_LETTERS):
+        if re.fullmatch(r"-[a-zA-Z]+\d*", option) and set(option) & set(_PRINTING_LETTERS):
             return True
     return False
 

@@ -32,7 +32,7 @@ def with_default_limit(options: list[str]) -> list[str]:
     return [*options, "--jobs", str(available_cpu_count())]
 
 
-def _accept_older_results(settings: Namespace) -> None:
+def _accept_older_results(settings: Namespace) -> int:
     from snakemake.cli import parse_config
     from snakemake.utils import update_config
 
@@ -46,14 +46,9 @@ def _accept_older_results(settings: Namespace) -> None:
         keys = read_yaml(file)
         update_config(keys, parse_config(settings.config))
         with chdir(settings.directory):
-            count = accept_results(load_study(keys, [file], check=False))
+            return accept_results(load_study(keys, [file], check=False))
     except (ValueError, OSError) as error:
         sys.exit(f"{CAUSE_PREFIX}{error}")
-    print(
-        f"limo: {count} older results accepted. The next run makes the report, and whatever has "
-        "new settings or data.",
-        file=sys.stderr,
-    )
 
 
 def main() -> None:
@@ -62,9 +57,15 @@ def main() -> None:
     from snakemake import cli
 
     settings = _settings_of(sys.argv[1:])
-    if settings and settings.touch and not settings.dryrun:
-        _accept_older_results(settings)
+    accepts = settings and settings.touch and not settings.dryrun
+    count = _accept_older_results(settings) if settings and accepts else 0
     try:
         cli.main(with_default_limit(sys.argv[1:]))
+    except SystemExit as end:
+        # Only now are Snakemake's own records up to date too.
+        if accepts and not end.code:
+            rest = "The next run makes the report, and whatever has new settings or data."
+            print(f"limo: {count} older results accepted. {rest}", file=sys.stderr)
+        raise
     finally:
         gc.freeze()

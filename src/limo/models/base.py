@@ -11,10 +11,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from limo._arrays import Bools, Floats, Matrix, check_labels
+from limo._arrays import Bools, Floats, Matrix, check_predicted, check_truth
 from limo._memory import require_memory
 from limo.models.advice import warn_of_uneven_scales
-from limo.models.unknown import known_cells, known_positives
 
 
 def check_number(name: str, value: Any, *, zero_allowed: bool = False) -> None:
@@ -81,17 +80,15 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         return sparse.csr_array(X) if sparse.issparse(X) else X
 
     def _check_labels(self, Y: Matrix) -> Bools:
-        known = known_cells(Y)
-        if known is None:
-            return check_labels(Y)
-        if not self.takes_unknown_labels:
+        labels, known = check_truth(Y)
+        if known is not None and not self.takes_unknown_labels:
             row, column = np.unravel_index(known.argmin(), known.shape)
             raise ValueError(
                 f"Y has NaN at row {row}, column {column}, but this {type(self).__name__} takes no "
                 "unknown labels. Mark them as irrelevant, or use LogisticRelevance or "
                 'LIMO(solver="batch").'
             )
-        return known_positives(Y, known)
+        return labels
 
     def _check_training(self, X: Matrix, Y: Matrix) -> tuple[Matrix, Bools]:
         name = type(self).__name__
@@ -130,11 +127,14 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         return predictions.astype(self._label_dtype, copy=False)
 
     def score(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> float:
-        """Share of rows predicted exactly. For the eleven measures, see `limo.measures.scorer`."""
+        """Share of rows whose known labels are all right. See also `limo.measures.scorer`."""
         fitted, given = list(getattr(self, "label_names_", ())), list(getattr(y, "columns", ()))
         if fitted != given and set(fitted) == set(given):
             raise ValueError("y has its labels in another order; use y[model.label_names_]")
-        return super().score(X, check_labels(y).astype(int), sample_weight)
+        Y, predictions, known = check_predicted(y, self.predict(X))
+        rows = slice(None) if known is None else known.any(axis=1)
+        weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
+        return float(np.average((predictions == Y).all(axis=1)[rows], weights=weights))
 
 
 class ProbabilityClassifier(MultiLabelClassifier, ABC):

@@ -6,14 +6,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from limo._arrays import Bools, Floats, Matrix
+from limo._arrays import Bools, Floats, Matrix, check_truth
 from limo._names import check_choice
 from limo._seeding import draw_seed
 from limo.measures.records import INSTANCE_WISE, LABEL_WISE, find_measure
 from limo.models.advice import warn_of_short_sgd
 from limo.models.base import check_count, check_flag, check_number
 from limo.models.linear import LinearRanker, batch_bytes
-from limo.models.unknown import known_cells
 from limo.models.weights import Rows, repeated, rows_that_count
 from limo.solvers.design import Design
 from limo.solvers.kernel_ridge import rbf_gamma
@@ -237,12 +236,12 @@ class LIMO(LinearRanker):
     def fit(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> Self:
         """Learn the weights, then the threshold from the training scores.
 
-        The threshold leaves out wholly unknown rows, and takes other unknown cells as irrelevant.
+        Both use only the known cells. If none of these is negative, the unknown ones are.
         """
         rule = make_threshold(self.threshold, self.threshold_measure)
         self._check_parameters()
         self._warn_of_unused_parameters()
-        rows = rows_that_count(*self._check_training(X, y), sample_weight, known_cells(y))
+        rows = rows_that_count(*self._check_training(X, y), sample_weight, check_truth(y)[1])
         copies = repeated(rows)
         constant = self._constant(copies.X)
         if self.solver == "sgd":

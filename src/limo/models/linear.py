@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from limo._arrays import Floats, Matrix
+from limo._arrays import Floats, Matrix, with_gaps
 from limo.models.advice import stopping_advice
 from limo.models.base import MultiLabelClassifier
 from limo.models.weights import Rows
@@ -79,7 +79,8 @@ class LinearRanker(LinearScorer):
             )
 
     def _fit_threshold(self, rule: Threshold, rows: Rows) -> None:
-        self.threshold_ = rule.fit(rows.Y, self._scores(rows.X), rows.X)
+        Y = rows.Y if rows.known is None else with_gaps(rows.Y, ~rows.known)
+        self.threshold_ = rule.fit(Y, self._scores(rows.X), rows.X)
 
     def predict(self, X: Matrix) -> Matrix:
         """The 0/1 matrix of labels whose score is above the fitted threshold."""

@@ -6,11 +6,10 @@ from typing import Self
 from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
 
-from limo._arrays import Floats, Matrix
+from limo._arrays import Floats, Matrix, check_truth
 from limo.models.advice import stopping_advice
 from limo.models.base import check_count, check_number
 from limo.models.linear import LinearScorer, batch_bytes
-from limo.models.unknown import known_cells
 from limo.models.weights import rows_that_count
 from limo.solvers.design import Design
 from limo.solvers.logistic import CONSTANT, solve_logistic
@@ -47,7 +46,7 @@ class LogisticRelevance(LinearScorer):
         check_number("tol", self.tol)
         check_count("max_iter", self.max_iter)
         X, Y = self._check_training(X, y)
-        X, Y, known, weights = rows_that_count(X, Y, sample_weight, known_cells(y))
+        X, Y, known, weights = rows_that_count(X, Y, sample_weight, check_truth(y)[1])
         design = Design(X, CONSTANT)
         start = self._start(design, Y.shape[1], self.warm_start)
         W, self.n_iter_, converged = solve_logistic(

@@ -1,5 +1,6 @@
-"""The `sample_weight` of a fit: a row of weight 2 counts as that row twice."""
+"""What counts in a fit: known cells, and rows by their weight. A weight of 2 is the row twice."""
 
+import warnings
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,6 @@ from sklearn.utils import check_array
 
 from limo._arrays import Bools, Floats, Matrix
 from limo._memory import require_memory
-from limo.models.unknown import labelled_rows
 
 #: Larger weights are scaled down before rows are repeated.
 MAX_MEAN_REPEATS = 10
@@ -38,13 +38,19 @@ def _check_weights(sample_weight: Matrix, n_rows: int) -> Floats:
 
 def rows_that_count(X: Matrix, Y: Bools, sample_weight: Matrix, known: Bools | None = None) -> Rows:
     """Leave out the rows that have a weight of 0, or no known cell."""
-    if sample_weight is None:
-        return Rows(*labelled_rows(X, Y, known), None)
-    weights = _check_weights(sample_weight, len(Y))
-    kept = weights > 0 if known is None else (weights > 0) & known.any(axis=1)
-    if not kept.any():
+    weights = None if sample_weight is None else _check_weights(sample_weight, len(Y))
+    kept = np.ones(len(Y), bool) if known is None else known.any(axis=1)
+    if weights is not None and not (kept := kept & (weights > 0)).any():
         raise ValueError("sample_weight is zero for all rows that have labels")
-    return Rows(X[kept], Y[kept], None if known is None else known[kept], weights[kept])
+    rows = Rows(X, Y, known, weights)
+    if not kept.all():
+        rows = Rows(*(None if part is None else part[kept] for part in rows))  # type: ignore[arg-type]
+    if rows.known is None or rows.known.all() or (rows.known & ~rows.Y).any():
+        return rows
+    warnings.warn(
+        "No negative label is known, so the unknown ones count as negative.", stacklevel=3
+    )
+    return rows._replace(known=None)
 
 
 def repeated(rows: Rows) -> Rows:

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from limo._arrays import Bools, Floats, Matrix
+from limo._arrays import Bools, Floats, Matrix, to_judge_by
 from limo._scores import scores_of
-from limo.datasets.copies import copy_groups
+from limo.datasets.copies import groups_for
 from limo.measures.records import find_measure
 from limo.preprocessing.pipeline import Preprocessor
+from limo.store.data import Part
 from limo.thresholds.families import GlobalThreshold, PerLabelThreshold
 from limo.thresholds.policy import AUTO, PER_LABEL, usual_family
 from limo.training.entry import MethodEntry, training_of
@@ -60,20 +61,27 @@ def _tuned(training: Training, split: Split) -> tuple[int, dict[str, Any], Matri
     return pipeline, training.tuning.settings[setting], trained.models[0].train_scores
 
 
-def _cuts(measure: str, Y: Bools, scores: Floats) -> Floats | float:
+def _cuts(measure: str, Y: Matrix, scores: Floats) -> Floats | float:
     if usual_family(measure) == PER_LABEL:
         return PerLabelThreshold(measure, _SHRINKAGE).fit(Y, scores).cut_
     return GlobalThreshold(measure).fit(Y, scores).cut_
 
 
-def fit_predictor(
-    method: str, measure: str, X: Matrix, Y: Bools, seed: int, unknown: Bools | None = None
-) -> Predictor:
+def fit_predictor(method: str, measure: str, rows: Part, seed: int) -> Predictor:
     """The built-in `method`, tuned and thresholded for `measure`."""
-    training = _training(method, measure)
-    if unknown is not None and not (unknown.any() and takes_unknown_labels(training, Path())):
-        X, Y, unknown = X[~unknown.all(axis=1)], Y[~unknown.all(axis=1)], None
-    split = Split(X, Y, X[:1], seed, seed, copy_groups(X, training.inner_folds), unknown=unknown)
+    training, rows = _training(method, measure), rows.labelled()
+    X, Y = rows.X, rows.Y
+    split = Split(
+        X,
+        Y,
+        X[:1],
+        seed,
+        seed,
+        groups=groups_for(X, rows.groups, training.inner_folds, of_copies=True),
+        groups_are_copies=rows.groups is None,
+        unknown=rows.unknown,
+        takes_unknown=takes_unknown_labels(training, Path()),
+    )
     model, pipeline, held_out = build_seeded(training.model, Path(), seed), 0, None
     # GFM's predictions are no cut of its scores.
     needs_cuts = find_measure(measure).thresholded and method != "gfm"
@@ -89,11 +97,9 @@ def fit_predictor(
     # New rows may have gaps where these have none.
     preprocessor = Preprocessor(steps, impute=True)
     X = preprocessor.fit_transform(X, Y.astype(np.int8))
-    model.fit(X, Y.astype(np.int8) if unknown is None else split.targets)
+    model.fit(X, split.targets)
     if not needs_cuts:
         return Predictor(preprocessor, model, None)
     if held_out is None:
         held_out = model.leave_one_out_scores()
-    return Predictor(
-        preprocessor, model, _cuts(measure, Y[split.is_labelled], held_out[split.is_labelled])
-    )
+    return Predictor(preprocessor, model, _cuts(measure, to_judge_by(Y, rows.unknown), held_out))

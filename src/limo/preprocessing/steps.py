@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 
@@ -19,6 +20,7 @@ class Standardizer(TransformerMixin, BaseEstimator):
         self.scaler_ = StandardScaler(with_mean=not sparse.issparse(X)).fit(X)
         return self
 
+    @config_context(transform_output="default")
     def transform(self, X: Matrix) -> Matrix:
         return self.scaler_.transform(X)
 
@@ -56,6 +58,7 @@ class RbfFeatures(TransformerMixin, BaseEstimator):
         ).fit(X)
         return self
 
+    @config_context(transform_output="default")
     def transform(self, X: Matrix) -> Floats:
         return self.nystroem_.transform(X)
 

@@ -78,14 +78,14 @@ class Part:
 
     def labelled(self) -> "Part":
         """The part without the rows that have no known label."""
-        if self.unknown is None:
-            return self
-        kept = self.is_labelled
-        unknown = self.unknown[kept]
-        groups = None if self.groups is None else self.groups[kept]
-        return Part(
-            self.rows[kept], self.X[kept], self.Y[kept], unknown if unknown.any() else None, groups
+        return self if self.unknown is None else self[self.is_labelled]
+
+    def __getitem__(self, kept: Bools) -> "Part":
+        unknown = (
+            self.unknown[kept] if self.unknown is not None and self.unknown[kept].any() else None
         )
+        groups = None if self.groups is None else self.groups[kept]
+        return Part(self.rows[kept], self.X[kept], self.Y[kept], unknown, groups)
 
 
 class SplitData:

@@ -1,5 +1,6 @@
 """The methods and preprocessing steps that a config can name. Each is plain config data."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -248,6 +249,8 @@ METHODS = {
 }
 #: What to cite for each estimator.
 CITES = {method.entry["estimator"]: method.cites for method in METHODS.values() if method.cites}
+# Some are listed above by their module, and are public too.
+CITES |= {re.sub(r"models\.\w+\.", "", name): cites for name, cites in CITES.items()}
 OWN_RULES = {m.entry["estimator"]: m.own_rule for m in METHODS.values() if m.own_rule}
 DEFAULT_METHODS = ("limo", "limo-label", "limo-inst", "br", "ml-knn", "rank-svm", "gfm")
 DEFAULT_DATASETS = ("cal500", "enron", "medical", "corel5k", "bibtex")

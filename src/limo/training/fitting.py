@@ -38,15 +38,17 @@ class Split:
     groups: Indices | None = None
     #: Whether the rows of a group are all copies, and not only of one patient, say.
     groups_are_copies: bool = True
-    #: The cells of `Y_train` that are unknown, for an estimator that takes such cells.
+    #: The cells of `Y_train` that are unknown. Tuning and thresholds leave them out.
     unknown: Bools | None = None
+    #: Whether the method takes such cells. If not, it gets them as 0.
+    takes_unknown: bool = True
     #: Whether only the first inner fold is held out, which saves time on large data.
     one_inner_fold: bool = False
 
     @property
     def targets(self) -> Matrix:
         """The labels as an estimator gets them: 0, 1 and NaN."""
-        if self.unknown is None:
+        if self.unknown is None or not self.takes_unknown:
             return self.Y_train.astype(int)
         return np.where(self.unknown, np.nan, self.Y_train)
 
@@ -121,9 +123,16 @@ def scores_without_copies(model: Any, rows: Prepared, split: Split) -> Floats:
 
 
 def fit_once(
-    model: Any, rows: Prepared, split: Split, source: Literal["own", "training"] | Floats
+    model: Any,
+    rows: Prepared,
+    split: Split,
+    source: Literal["own", "training"] | Floats,
+    X_scored: Matrix = None,
 ) -> Fitted:
-    """Fit `model`. Its training scores are its `own` held-out ones, plain ones, or as given."""
+    """Fit `model`. Its training scores are its `own` held-out ones, plain ones, or as given.
+
+    Plain ones are of `X_scored`: the training rows, before any resampling.
+    """
     (X_train, targets, X_test), Y_train = rows, split.Y_train
     train_scores, kind = (None, source) if isinstance(source, str) else (source, "given")
     if kind == "own" and sees_copies(model, split):
@@ -132,7 +141,7 @@ def fit_once(
     model = fit_any(model, X_train, targets)
     seconds = time.perf_counter() - start
     if train_scores is None:
-        train_scores = own_held_out_scores(model) if kind == "own" else scores_of(model, X_train)
+        train_scores = own_held_out_scores(model) if kind == "own" else scores_of(model, X_scored)
     outputs = outputs_of(model, X_test, train_scores, Y_train.shape[1])
     threshold_scores = TRAINING if kind == "training" else HELD_OUT
     seconds = getattr(model, "fit_seconds", seconds)

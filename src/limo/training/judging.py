@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from limo._arrays import Bools, scored_rows
+from limo._arrays import Bools, scored_rows, to_judge_by
+from limo.measures.evaluation import for_training
 from limo.measures.records import configured
 from limo.models.validation import OutOfFold, merit, quiet_value, validation_values
 from limo.training.fitting import Split
@@ -17,7 +18,12 @@ class Judge:
 
     def __init__(self, tuning: Tuning, folder: Path, split: Split, folds: Bools) -> None:
         self._split, self._folds, self._thresholds = split, folds, tuning.thresholds
-        self.measures = records_of(tuning.measures, folder, split.Y_train[split.is_labelled])
+        Y = split.Y_train[split.is_labelled]
+        self._Y = to_judge_by(
+            Y, None if split.unknown is None else split.unknown[split.is_labelled]
+        )
+        records = records_of(tuning.measures, folder, Y)
+        self.measures = {key: for_training(record) for key, record in records.items()}
         self._zero_division = tuning.measures.zero_division
         X = split.X_train if split.is_labelled.all() else split.X_train[split.is_labelled]
         self._regressor = RowCutRegressor(X, X)
@@ -25,7 +31,7 @@ class Judge:
     def assess(self, output: OutOfFold) -> tuple[dict[str, float], dict[str, float]]:
         """For each measure, its value, and the merit by which it chooses: higher is better."""
         rows = self._split.is_labelled & scored_rows(output.scores)
-        Y, folds = self._split.Y_train[rows], self._folds[:, rows]
+        Y, folds = self._Y[rows[self._split.is_labelled]], self._folds[:, rows]
         if not rows.all():
             own = None if output.predictions is None else output.predictions[rows]
             output = OutOfFold(output.scores[rows], own)

@@ -13,7 +13,7 @@ from limo.paper.reported.tables import figure_table
 from limo.paper.synthetic import figures
 from limo.paper.synthetic.comparison import has_papers_data, relative_figure
 from limo.paper.variants import VARIANTS
-from limo.report.blocks import Block, Caution, Cell, Chapter, Figures, Paragraph, Plot, Table
+from limo.report.blocks import Block, Cell, Chapter, Figures, Paragraph, Plot, Table
 from limo.report.figures.style import method_looks
 from limo.report.results.folder import StudyFolder
 from limo.report.tables.cells import number
@@ -100,17 +100,9 @@ def _papers_experiment(study: StudyFolder, points: pd.DataFrame, runs: pd.DataFr
     ]
 
 
-def _half_planes(study: StudyFolder, points: pd.DataFrame, runs: pd.DataFrame) -> list[Block]:
-    """What a report of limo 0.2.0 or before stored."""
-    caption = "The points, coloured by their labels."
-    return [
-        Caution("These labels are four half-planes. Run the study again to get the paper's data."),
-        Figures([Plot("synthetic_data", caption, partial(figures.synthetic_data, points))]),
-        _means(study, "synthetic", "Results on the synthetic data", runs),
-    ]
-
-
-def chapter(study: StudyFolder) -> Chapter:
+def chapter(study: StudyFolder) -> Chapter | None:
+    # limo 0.2.0 and before stored results on other data.
+    if not has_papers_data(study):
+        return None
     points, runs = (study.stored_data(f"synthetic_{name}") for name in ("points", "results"))
-    results = _papers_experiment if has_papers_data(study) else _half_planes
-    return Chapter("Synthetic study", [*results(study, points, runs), *_margins(study)])
+    return Chapter("Synthetic study", [*_papers_experiment(study, points, runs), *_margins(study)])

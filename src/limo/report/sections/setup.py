@@ -184,13 +184,13 @@ def _copies(study: StudyFolder) -> list[Finding]:
 
 
 def _limits_of_tests(study: StudyFolder) -> list[Finding]:
+    repeated = study.repeated_splits.groupby("dataset", sort=False).size()
     texts = [
-        f"Only {study.facts.at[name, 'splits'] - count} of the {study.facts.at[name, 'splits']} splits of {name} "
-        "differ, so the significance tests count only those."
-        for name, count in study.repeated_splits.groupby("dataset", sort=False).size().items()
+        f"Of the splits of {name}, {count} repeat an earlier one. The significance tests omit them."
+        for name, count in repeated.items()
     ]
     texts += [
-        f"{count:,} label cells of the test rows of {name} are unknown. The measures use the others."
+        f"The test rows of {name} have {count:,} unknown label cells. The measures use the others."
         for name, count in study.facts.get("unknown_test_cells", {}).items()
         if count
     ]

@@ -93,11 +93,11 @@ def _code_now(task: Task, origin: Origin, checker: CodeChecker) -> Code:
     old, user_code, code = origin.code, task.user_code, Code({}, [], {}, {})
     if user_code:
         surroundings = Surroundings(task)
-        if old.ran_program is not False:
-            surroundings.note_program()
-        code = surroundings.code(
-            [user_code.folder / p for module in old.user for p in module.paths]
-        )
+        modules = [user_code.folder / path for module in old.user for path in module.paths[:1]]
+        # Edited code may load and open other files than before.
+        if old.ran_program is not False or any(checker.changes(Code({}, old.user, {}, {}), user_code)):
+            surroundings.note_program(path.resolve() for path in modules)
+        code = surroundings.code(modules)
         code.files.update({path: checker.hash(user_code.folder / path) for path in old.files})
         for noted in old.user:
             code.user.extend(replace(noted, hash=h) for h in checker.hashes_of(noted, user_code))

@@ -19,7 +19,7 @@ _MARKS = (".written", "settings/collect.yaml", "pyvenv.cfg", "conda-meta")
 
 def is_plain(name: str) -> bool:
     """Whether a file or folder of this name is neither hidden nor a by-product."""
-    return not (name.startswith(".") or name == "__pycache__" or name.endswith(_LOGS))
+    return not (name.startswith(".") or name == "__pycache__")
 
 
 def _files_below(top: Path, code: UserCode) -> Iterator[Path]:
@@ -47,7 +47,7 @@ def _candidates(code: UserCode) -> Iterator[Path]:
     if not code.depends_on:
         yield from scripts_beside((p for p in named if p.suffix.lower() in SCRIPTS), code)
         everything = _files_below(code.folder, code)
-        yield from (path for path in everything if path.suffix.lower() not in _DOCUMENTS)
+        yield from (path for path in everything if not path.name.lower().endswith(_LOGS + _DOCUMENTS))
     # MATLAB finds a function by the name of its file.
     for folder in {path.parent for path in named if path.suffix == ".m"}:
         yield from folder.glob("*.m")

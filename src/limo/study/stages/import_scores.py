@@ -47,19 +47,19 @@ def _split_hash(data: SplitData, number: int) -> str:
 
 def _refuse_old_files(task: ImportScores, data: SplitData) -> None:
     """A file that was brought in for a split cannot be for that split once it has changed."""
-    earlier: dict[str, dict] = {}
-    for stored in task.scores.parent.glob("[!.]*.npz"):
-        if stamp_of(stored):
-            earlier |= Reader(stored, "scores").meta.get("sources", {})
-    for position, number in enumerate(task.split_numbers):
-        source, now = earlier.get(str(number)), _split_hash(data, number)
-        for file, found in _file_hashes(task, position).items():
-            if source and source["split"] != now and found in source["files"]:
-                raise ValueError(
-                    f"{file} is older than a change to the rows, features or training labels of "
-                    f"split {number}. Run `limo splits` and the method again. If that gives the "
-                    f"very same file, delete {task.scores.parent}"
-                )
+    numbers = {str(number): at for at, number in enumerate(task.split_numbers)}
+    # Under any method's name, as one may have been renamed.
+    for stored in filter(stamp_of, task.scores.parent.parent.glob("*/[!.]*.npz")):
+        for number, source in Reader(stored, "scores").meta.get("sources", {}).items():
+            if number not in numbers or source["split"] == _split_hash(data, int(number)):
+                continue
+            for file, found in _file_hashes(task, numbers[number]).items():
+                if found in source["files"]:
+                    raise ValueError(
+                        f"{file} is older than a change to the rows, features or training labels "
+                        f"of split {number}. Run `limo splits` and the method again. If that gives "
+                        f"the very same file, delete {stored.parent}"
+                    )
 
 
 def read_outputs(task: ImportScores) -> Iterator[tuple[int, Outputs]]:

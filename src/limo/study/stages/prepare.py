@@ -2,22 +2,19 @@
 
 import logging
 import re
-from dataclasses import replace
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from limo._arrays import Indices
-from limo._names import unknown_name
-from limo.datasets.copies import distinct_numbers
-from limo.datasets.dataset import UNKNOWN, Dataset, with_texts, without_unused_features
+from limo.datasets.dataset import UNKNOWN, Dataset, without_unused_features
+from limo.datasets.groups import without_groups
 from limo.datasets.loading import format_of, load_parts
 from limo.datasets.options import Options
 from limo.datasets.readers import limits
 from limo.datasets.readers.registry import MATRIX_FORMATS, TABLE_FORMATS
-from limo.datasets.readers.selection import as_patterns, matches, plain_spelling
+from limo.datasets.readers.selection import as_patterns, matches
 from limo.datasets.readers.text import listed
 from limo.store.archive import writing
 from limo.store.data import add_data, add_texts
@@ -70,27 +67,6 @@ def _load(task: Prepare) -> tuple[Dataset, list[int]]:
     return dataset, sizes
 
 
-def _without_groups(task: Prepare, dataset: Dataset) -> tuple[Dataset, Indices]:
-    """The dataset without the column `groups`, and each row's group."""
-    if own := [name for name in dataset.texts if matches(name, task.groups)]:
-        texts = {name: cells for name, cells in dataset.texts.items() if name not in own}
-        cells = [list(map(plain_spelling, dataset.texts[name])) for name in own]
-        if any("" in column for column in cells):
-            raise ValueError(
-                f"{task.parts[0]}: a row has no value in {own[0]!r}, which gives its group"
-            )
-        return replace(dataset, texts=texts), distinct_numbers(with_texts(dataset.X[:, :0], cells))
-    is_own = np.array(
-        [matches(name.partition("=")[0], task.groups) for name in dataset.feature_names]
-    )
-    if not is_own.any():
-        cause = unknown_name("column", task.groups, dataset.feature_names)
-        raise ValueError(f"{task.parts[0]}: `groups` names an {cause}")
-    names = list(compress(dataset.feature_names, ~is_own))
-    groups = distinct_numbers(dataset.X[:, is_own])
-    return replace(dataset, X=dataset.X[:, ~is_own], feature_names=names), groups
-
-
 def _coded(dataset: Dataset) -> Indices:
     return np.where(False if dataset.unknown is None else dataset.unknown, UNKNOWN, dataset.Y)
 
@@ -133,7 +109,7 @@ def _weak_labels(task: Prepare, dataset: Dataset) -> Indices:
 def run(task: Prepare) -> None:
     (dataset, sizes), extras = _load(task), dict[str, Any]()
     if task.groups:
-        dataset, extras["groups"] = _without_groups(task, dataset)
+        dataset, extras["groups"] = without_groups(dataset, task.groups, task.parts[0])
     if task.weak_labels or task.weak_file:
         extras["training_labels"] = _weak_labels(task, dataset).astype(np.int8)
     elif dataset.unknown is not None:

@@ -50,8 +50,8 @@ def _fit(task: Train, number: int, split: Split) -> tuple[Trained, Fit]:
 
 def _split(task: Train, data: SplitData, number: int) -> Split:
     part, key = data.training(number), (task.seed, task.dataset, number)
-    if part.unknown is not None and not takes_unknown_labels(task.method, task.folder):
-        part = part.labelled()
+    takes_unknown = part.unknown is None or takes_unknown_labels(task.method, task.folder)
+    part = part if takes_unknown else part.labelled()
     return Split(
         part.X,
         part.Y,
@@ -63,6 +63,7 @@ def _split(task: Train, data: SplitData, number: int) -> Split:
         ),
         groups_are_copies=part.groups is None,
         unknown=part.unknown,
+        takes_unknown=takes_unknown,
         one_inner_fold=task.one_inner_fold,
     )
 

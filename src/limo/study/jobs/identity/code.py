@@ -16,6 +16,8 @@ from limo.study.jobs.tasks import UserCode
 from limo.study.outside.watched import is_plain, is_product, watched_files
 
 PACKAGE = Path(limo.__file__).resolve().parent
+#: The hash of a module that the code tried to import, and that is not there.
+NOT_FOUND = "none"
 _OUR_FOLDERS = {"results", "reports", "downloads"}
 
 
@@ -30,10 +32,13 @@ def code_hash(file: Path, content: bytes) -> str:
 def current_hash(file: Path) -> str | None:
     """The hash of a module, of a data file or of the names in a folder. None if there is none."""
     if file.is_dir():
-        names = {path.name for path in file.iterdir() if is_plain(path.name)} - _OUR_FOLDERS
+        names = {path.name for path in file.iterdir() if is_plain(path.name) and path.suffix != ".log"} - _OUR_FOLDERS
         return text_hash("/".join(sorted(names)))[:32]
     if not file.is_file():
         return None
+    # SQLite keeps the latest changes to a database in a second file.
+    if (changes := Path(f"{file}-wal")).is_file() and changes.stat().st_size:
+        return text_hash(sha256(file) + sha256(changes))[:32]
     return source_hash(file.read_bytes()) if is_source(file) else sha256(file)[:32]
 
 
@@ -54,7 +59,7 @@ class CodeChecker:
         if noted.module:
             imported = find_module(noted.module, search_path(user_code))
             if imported is None:
-                return set()
+                return {NOT_FOUND}
             files.append(imported)
         return set(filter(None, map(self.hash, files)))
 

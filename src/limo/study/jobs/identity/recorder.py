@@ -15,7 +15,7 @@ from typing import Any
 
 from limo.store.origins import Code, UserModule
 from limo.study.jobs import LOADED_AT_START
-from limo.study.jobs.identity.code import PACKAGE, code_hash
+from limo.study.jobs.identity.code import NOT_FOUND, PACKAGE, code_hash
 from limo.study.jobs.identity.modules import (
     can_change_result,
     find_module,
@@ -77,6 +77,7 @@ class CodeRecorder:
         self._surroundings = Surroundings(task) if user_code else None
         #: The content of each module when it was first opened.
         self._modules: dict[Path, bytes] = {}
+        self._imported: set[str] = set()
         self._is_watching, self._thread = False, threading.local()
         references = user_code.references if user_code else []
         self._named_packages = {re.split("[.:]", name)[0] for name in references}
@@ -133,7 +134,10 @@ class CodeRecorder:
         if starts_worker or event in _STARTS_PROCESS:
             if surroundings and (starts_worker or self._is_asked_by_user()):
                 surroundings.note_program(self._own_modules())
-        elif event != "import" and not isinstance(subject, int):
+        elif event == "import":
+            if surroundings and self._is_asked_by_user():
+                self._imported.add(subject)
+        elif not isinstance(subject, int):
             file = Path(os.fsdecode(subject or ".")).absolute()
             if event == "sqlite3.connect":
                 file = Path(re.sub(r"^.*file:|\?.*", "", str(file))).absolute()
@@ -187,6 +191,9 @@ class CodeRecorder:
             else:
                 paths = [os.path.relpath(file, home), str(file)]
             yield UserModule(code_hash(file, content), module, paths)
+        for name in sorted(self._imported - sys.modules.keys()):
+            if find_module(name, folders) is None:
+                yield UserModule(NOT_FOUND, name, [])
 
     def code(self) -> Code:
         """All that was loaded and opened so far."""

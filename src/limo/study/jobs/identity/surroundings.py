@@ -19,8 +19,8 @@ _VARIABLE = re.compile(
 )
 # These say where and how a job runs, and differ from job to job.
 _OF_THE_JOB = re.compile(
-    r"(SLURM|PBS|LSB|SGE|JOB|LIMO)_\w+|\w+_(THREADS|VISIBLE_DEVICES)|TE?MP(DIR)?|HOME|HOSTNAME|"
-    r"PWD|PATH|USER|SHELL|RANDOM"
+    r"(SLURM|PBS|LSB|SGE)_\w+|\w+_(THREADS|VISIBLE_DEVICES)|TE?MP(DIR)?|HOME|HOSTNAME|"
+    r"JOB_ID|PWD|PATH|USER|SHELL|RANDOM"
 )
 
 
@@ -70,9 +70,12 @@ class Surroundings:
             self._watched = {name: current_hash(self._code.folder / name) for name in names}
 
     def note_products(self) -> None:
-        """A file that has appeared is the program's own, and so are its later versions."""
+        """A file that has appeared is the program's own, and so are its later versions.
+
+        Not so in `depends_on`, which names inputs.
+        """
         before = self._watched
-        for name in watched_files(self._code) if before is not None else ():
+        for name in watched_files(self._code) if before is not None and not self._code.depends_on else ():
             notes, file = product_notes(self._code, name), self._code.folder / name
             is_own = name not in (before or ()) or (notes.exists() and self._is_new(file))
             if is_own and (found := current_hash(file)):
@@ -105,7 +108,7 @@ class Surroundings:
             for file in (folder.absolute() / word, Path.cwd() / word):
                 if os.path.isfile(file) and not self._is_new(file):  # noqa: PTH113
                     self.note(file)
-        text = "\n".join(texts.values())
+        text = "\n".join([*texts.values(), *map(repr, self._code.words)])
         names = map("".join, _VARIABLE.findall(text) if _READS_VARIABLES.search(text) else ())
         variables = {
             name: variable_hash(self._environment.get(name))
