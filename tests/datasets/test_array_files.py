@@ -85,14 +85,14 @@ def test_unpacked_size_is_limited(save, monkeypatch):
         load(save(X=np.zeros((4, 10**4)), Y=Y))
 
 
-def test_a_damaged_type_code_does_not_reach_scipy(tmp_path):
+def test_a_damaged_type_code_does_not_crash_python(tmp_path):
     path = tmp_path / "d.mat"
     savemat(path, {"X": X, "Y": Y, "about": {"year": 2017}})
     assert np.array_equal(load(path).X, X)
     damaged = bytearray(path.read_bytes())
     damaged[damaged.index(X.tobytes(order="F")) - 8] = 255
     path.write_bytes(damaged)
-    with pytest.raises(ValueError, match=r"d\.mat.*damaged"):
+    with pytest.raises(ValueError, match=r"d\.mat: not a readable"):
         load(path)
 
 

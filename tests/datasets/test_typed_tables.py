@@ -1,6 +1,5 @@
 """JSON, Parquet and Excel: the same tables as in CSV, with their types kept."""
 
-import io
 import json
 import zipfile
 
@@ -16,7 +15,6 @@ from limo.datasets.readers import limits
 from limo.datasets.readers.registry import FORMATS, format_by_suffix
 from limo.datasets.readers.table import read_table
 
-pytest.importorskip("pyarrow")
 pytest.importorskip("python_calamine")
 openpyxl = pytest.importorskip("openpyxl")
 
@@ -193,26 +191,19 @@ def test_parquet_expansion_is_limited(save, monkeypatch):
 
 
 def test_workbook_expansion_is_limited(workbook, write, monkeypatch):
-    with pytest.raises(ValueError, match=r"column 16,384 needs .* memory|past the limit"):
+    with pytest.raises(ValueError, match="too large"):
         path = workbook(a=[["x", "y"]])
         book = openpyxl.load_workbook(path)
         book["a"]["XFD1048576"] = 1
         book.save(path)
         load(path, "y")
     monkeypatch.setattr(limits, "MAX_TEXT_BYTES", 2**20)
-    for members in (
-        {"a.xml": " " * 2**21, "b.xml": ""},
-        {
-            "xl/sharedStrings.xml": f"<si><t>{'a' * 2**14}</t></si>",
-            "sheet.xml": "<sheetData>" + '<c t="s"><v>0</v></c>' * 100,
-        },
+    for rows in (
+        [["a" * 2**14 + str(at)] for at in range(100)],
+        [["x"], *[[]] * 300, [None] * 99 + [1]],
     ):
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, content in members.items():
-                archive.writestr(name, content)
         with pytest.raises(ValueError, match="unpacked, it is past the limit of 1 MiB"):
-            load(write("d.xlsx", packed.getvalue()), "y")
+            load(workbook(a=rows), "y")
 
 
 def test_repeated_cells_of_an_ods_file_are_read_up_to_the_limit(tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ from limo.datasets.options import NO_LABELS, Options
 from limo.datasets.readers import archives, limits
 from limo.datasets.readers.arff_syntax import parse_arff
 from limo.datasets.readers.cells import Column
-from limo.datasets.readers.delimited import Grid
+from limo.datasets.readers.grid import Grid
 from limo.datasets.readers.identifiers import names_identifier
 from limo.datasets.readers.matrix_names import lone_matrix
 from limo.datasets.readers.nominal import coded_labels, label_code
@@ -74,8 +74,7 @@ def _feature_ids(path: Path, table: LabelTable, options: Options) -> tuple[Colum
     if options.format == "arff":
         columns, index = _arff_columns(path, table.ids.name, options), None
     else:
-        spelled = replace(options, ignore=[table.ids.name])
-        features = read_table(path, spelled, [], lambda _: options.header is not False)
+        features = read_table(path, options, [], lambda _: options.header is not False)
         columns, index = features.columns, features.unnamed_index
     for column in columns:
         if table.ids_named and folded(column.name) == folded(table.ids.name):
@@ -161,7 +160,7 @@ def _read_matrix(
     _check_count(path, Y.shape[0], data, n_rows)
     limits.check_shape(path, n_rows, 0, Y.shape[1])
     names = archives.column_names(path, arrays, name, "label_names", Y.shape[1], notes)
-    return names, coded_labels(Y, options.unknown, f"{path}: {name!r}")
+    return list(names), coded_labels(Y, options.unknown, f"{path}: {name!r}")
 
 
 def _matrix_labels(

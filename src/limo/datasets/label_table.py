@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from limo.datasets.options import Options
-from limo.datasets.readers.cells import Column, is_missing_number, is_value
+from limo.datasets.readers.cells import Column, is_missing_number, is_value, plain_numbers
 from limo.datasets.readers.identifiers import names_identifier
 from limo.datasets.readers.nominal import label_code
 from limo.datasets.readers.selection import ColumnFinder, folded, repeated
 from limo.datasets.readers.table import Table
-from limo.datasets.readers.typed import NumberCells
 
 
 class LabelTable(NamedTuple):
@@ -30,7 +29,7 @@ def counts_rows(cells: Sequence[str]) -> bool:
 
 
 def _holds_words(column: Column) -> bool:
-    if isinstance(column.cells, NumberCells):
+    if plain_numbers(column, ".") is not None:
         return False
     counts = Counter(column.cells)
     present = [cell for cell in counts if not is_missing_number(cell)]

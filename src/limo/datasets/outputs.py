@@ -24,7 +24,7 @@ from limo.datasets.readers.cells import (
     is_value,
     parse_numbers,
 )
-from limo.datasets.readers.delimited import Grid
+from limo.datasets.readers.grid import Grid
 from limo.datasets.readers.nominal import coded_labels, label_code
 from limo.datasets.readers.registry import MATRIX_FORMATS, TABLE_FORMATS, format_by_suffix
 from limo.datasets.readers.selection import (
@@ -176,14 +176,14 @@ def _has_header(grid: Grid, role: Role, truth: Output | None) -> bool:
         return has_index or (codes and any(label_code(name) is None for name in names))
     if not counts_from_zero(names) and set(names) != set(truth.names or ()):
         return False
-    others = grid.all_records()[1:]
-    if role == "scores" and truth.names is None and len(others) + 1 == len(truth.values):
+    n_rows, others = len(grid.lines), grid.records[1:]
+    if role == "scores" and truth.names is None and n_rows == len(truth.values):
         # Both files may start with the header 0,1, which the truth cannot show.
         fractions = any(not cell.isdecimal() for row in others for cell in row.cells if cell)
         if len(names) <= 2 and fractions and truth.values[0].tolist() == [0, 1][: len(names)]:
             cause = "this may be a header or a row of scores; give the columns names"
             raise bad_line(grid.path, first.line, cause)
-    return len(others) + 1 != len(truth.values)
+    return n_rows != len(truth.values)
 
 
 def _scores(table: Table, columns: list[Column], options: Options, notes: list[str]) -> Floats:
@@ -202,7 +202,7 @@ def _from_table(
     def has_header(grid: Grid) -> bool:
         return _has_header(grid, role, truth) if options.header is None else options.header
 
-    table = without_totals(read_table(path, options, notes, has_header), notes)
+    table = without_totals(read_table(path, options, notes, has_header, labels), notes)
     id_name = truth.ids.name if truth and truth.ids else ""
     if truth:
         # The truth's other columns need not be here.

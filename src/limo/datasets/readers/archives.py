@@ -2,6 +2,9 @@
 
 import io
 import math
+import pickle
+import subprocess
+import sys
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -12,14 +15,21 @@ from typing import IO, Any
 
 import numpy as np
 from scipy import sparse
+from scipy.io import whosmat
 
 from limo._arrays import Matrix
 from limo._memory import require_memory
-from limo.datasets.readers import limits, mat_hdf5, mat_layout
+from limo.datasets.readers import limits, mat_hdf5
 from limo.datasets.readers.numbered import numbered_names
 from limo.datasets.readers.registry import is_compressed
 from limo.datasets.readers.selection import repeated
 from limo.datasets.readers.text import listed, read_bytes, shown
+
+# pymatreader would call `loadmat` too, but drop the axes of length 1.
+_LOAD_MAT = """
+import io, pickle, sys, scipy.io
+pickle.dump(scipy.io.loadmat(io.BytesIO(sys.stdin.buffer.read())), sys.stdout.buffer, protocol=5)
+"""
 
 
 @contextmanager
@@ -81,25 +91,35 @@ def _flattened(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield name, _checked_sparse(value) if sparse.issparse(value) else value
 
 
+def _load_mat(path: Path, file: IO[bytes]) -> dict[str, Any]:
+    # whosmat fails on some objects, and gives no size for sparse matrices, cells or structures.
+    with suppress(TypeError):
+        dense = [(shape, kind) for _, shape, kind in whosmat(file) if kind in np.sctypeDict]
+        check_size(path, sum(math.prod(shape) * np.dtype(kind).itemsize for shape, kind in dense))
+    file.seek(0)
+    # One damaged byte can crash SciPy's reader, so it runs in a process of its own.
+    command = [sys.executable, "-P", "-c", _LOAD_MAT]
+    child = subprocess.run(command, input=file.read(), capture_output=True)
+    if child.returncode:
+        cause = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise ValueError(cause or "it is damaged, or too large for memory")
+    check_size(path, len(child.stdout))
+    return pickle.loads(child.stdout)
+
+
 def read_mat(path: Path) -> dict[str, Any]:
     """The matrices, strings and cell arrays of a MATLAB file. Fields are named as `data.X`."""
-    from scipy.io import loadmat
-
-    check = partial(check_size, path)
     with _opened(path) as file, reading(path, "MATLAB"):
         if _is_hdf5(path, file):
-            variables = mat_hdf5.read_variables(path, file, check)
+            variables = mat_hdf5.read_variables(path, file, partial(check_size, path))
         else:
-            # pymatreader would call this too, but drop the axes of length 1.
-            variables = loadmat(io.BytesIO(mat_layout.checked_mat(file.read(), check)))
+            variables = _load_mat(path, file)
         own = (item for item in variables.items() if not item[0].startswith("__"))
         return dict(field for item in own for field in _flattened(*item))
 
 
 def array_names(path: Path, format: str) -> list[str]:
     """The names in a .mat or .npz file, if possible without the cost of reading its arrays."""
-    from scipy.io import whosmat
-
     with _opened(path) as file, reading(path, f".{format}"):
         if format == "npz":
             with zipfile.ZipFile(file) as archive:
@@ -114,31 +134,14 @@ def array_names(path: Path, format: str) -> list[str]:
     return list(read_mat(path))
 
 
-def _read_array(path: Path, file: IO[bytes], stored_bytes: int) -> Matrix:
+def _read_array(file: IO[bytes]) -> Matrix:
     """An array in NumPy's format, or None for one of pickled objects."""
-    formats = np.lib.format
-    version = formats.read_magic(file)
-    read_header = (
-        formats.read_array_header_1_0 if version[0] == 1 else formats.read_array_header_2_0
-    )
-    shape, _, dtype = read_header(file)
-    if dtype.hasobject:
-        return None
-    if math.prod(shape) * dtype.itemsize > stored_bytes:
-        raise ValueError(f"{path}: cut short or damaged: it is too small for the shape {shape}")
-    file.seek(0)
-    return formats.read_array(file, allow_pickle=False)
-
-
-def read_npy(path: Path) -> Matrix:
-    """The array of a .npy file."""
-    with _opened(path) as file, reading(path, ".npy"):
-        size = file.seek(0, io.SEEK_END)
-        file.seek(0)
-        array = _read_array(path, file, size)
-    if array is None:
-        raise ValueError(f"{path}: it holds pickled objects, which are never loaded")
-    return array
+    try:
+        return np.lib.format.read_array(file, allow_pickle=False)
+    except ValueError as error:
+        if "allow_pickle" in str(error):
+            return None
+        raise
 
 
 def read_npz(path: Path) -> dict[str, Any]:
@@ -152,7 +155,7 @@ def read_npz(path: Path) -> dict[str, Any]:
         for member in archive.infolist():
             with archive.open(member) as stream:
                 name = member.filename.removesuffix(".npy")
-                arrays[name] = _read_array(path, stream, member.file_size)
+                arrays[name] = _read_array(stream)
         if {"format", "shape", "data"} <= arrays.keys():
             file.seek(0)
             return {"matrix": _checked_sparse(sparse.load_npz(file))}
@@ -162,7 +165,8 @@ def read_npz(path: Path) -> dict[str, Any]:
 def read_arrays(path: Path, format: str | None) -> dict[str, Any]:
     """The named arrays of a file in the format "mat", "npy" or "npz"."""
     if format == "npy":
-        return {"matrix": read_npy(path)}
+        with _opened(path) as file, reading(path, ".npy"):
+            return {"matrix": _read_array(file)}
     return read_mat(path) if format == "mat" else read_npz(path)
 
 
@@ -216,9 +220,10 @@ def stored_names(
     ]
 
 
-def _names(
+def column_names(
     path: Path, arrays: dict[str, Any], matrix: str, key: str, count: int, notes: list[str]
 ) -> Sequence[str]:
+    """The "feature_names" or "label_names" stored beside `matrix`, or else x0, x1 or y0, y1."""
     in_structure = f"{matrix.rpartition('.')[0]}.{key}"
     stored = stored_names(
         path, arrays, in_structure if in_structure in arrays else key, count, notes
@@ -227,17 +232,3 @@ def _names(
         raise ValueError(f"{path}: {key!r} has {shown(twice[0])} twice")
     prefix = "x" if key == "feature_names" else "y"
     return stored or numbered_names(prefix, range(count))
-
-
-def column_names(
-    path: Path, arrays: dict[str, Any], matrix: str, key: str, count: int, notes: list[str]
-) -> list[str]:
-    """The "feature_names" or "label_names" stored beside `matrix`, or else x0, x1 or y0, y1."""
-    return list(_names(path, arrays, matrix, key, count, notes))
-
-
-def feature_names(
-    path: Path, arrays: dict[str, Any], matrix: str, count: int, notes: list[str]
-) -> Sequence[str]:
-    """As `column_names`, but very many numbered names are not stored."""
-    return _names(path, arrays, matrix, "feature_names", count, notes)

@@ -123,10 +123,10 @@ def _dataset(
 ) -> Dataset:
     x_name, y_name = names
     limits.check_shape(path, X.shape[0], X.shape[1], Y.shape[1])
-    feature_names = archives.feature_names(path, arrays, x_name, X.shape[1], notes)
+    feature_names = archives.column_names(path, arrays, x_name, "feature_names", X.shape[1], notes)
     label_names = archives.column_names(path, arrays, y_name, "label_names", Y.shape[1], notes)
     relevant = coded_labels(Y, options.unknown, f"{path}: {y_name!r}")
-    return Dataset(_features(path, x_name, X), relevant, feature_names, label_names)
+    return Dataset(_features(path, x_name, X), relevant, feature_names, list(label_names))
 
 
 def _features_alone(
@@ -135,7 +135,7 @@ def _features_alone(
     name = lone_matrix(path, arrays, "features", options.features)
     X = _feature_matrix(path, name, arrays[name], (), notes)
     limits.check_shape(path, X.shape[0], X.shape[1], 0)
-    names = archives.feature_names(path, arrays, name, X.shape[1], notes)
+    names = archives.column_names(path, arrays, name, "feature_names", X.shape[1], notes)
     return Dataset(_features(path, name, X), np.zeros((X.shape[0], 0), np.int8), names, [])
 
 

@@ -1,43 +1,23 @@
 """A text column's cells as numbers or as labels."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import chain
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from limo._arrays import Floats, Matrix
 from limo.datasets.dataset import UNKNOWN
 from limo.datasets.readers.nominal import LABEL_VALUES, label_code
 from limo.datasets.readers.text import bad_line, shown
-from limo.datasets.readers.typed import NumberCells, StoredNumber
+from limo.datasets.readers.typed import NumberCells, StoredNumber, TextCells, as_arrow
 
 Places: TypeAlias = Sequence[tuple[Path, int]]
-
-
-class LazyPlaces(Sequence[tuple[Path, int]]):
-    """Places that are worked out only when a message needs one past the `first`."""
-
-    def __init__(self, count: int, first: tuple[Path, int], find: Callable[[], Places]) -> None:
-        self._count, self._first, self._find = count, first, cache(find)
-
-    def __len__(self) -> int:
-        return self._count
-
-    def __getitem__(self, at: Any) -> Any:
-        if not isinstance(at, slice):
-            return self._find()[at] if at else self._first
-        rows = range(self._count)[at]
-        return LazyPlaces(len(rows), self[rows.start], lambda: self._find()[at])
-
-
-def joined_places(parts: list[Places]) -> Places:
-    return LazyPlaces(sum(map(len, parts)), parts[0][0], lambda: list(chain(*parts)))
-
 
 MISSING_WORDS = frozenset(("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"))
 _MISSING_NUMBERS = MISSING_WORDS | {"none", "-nan"}
@@ -77,6 +57,8 @@ class Column:
         """Each different cell once."""
         if isinstance(self.cells, NumberCells) and self.cells.values.ndim == 1:
             return list(NumberCells(np.unique(self.cells.values)))
+        if isinstance(self.cells, TextCells):
+            return self.cells.array.unique().to_pylist()
         return list(dict.fromkeys(self.cells))
 
     @property
@@ -84,6 +66,8 @@ class Column:
         return all(label_code(cell) is not None for cell in self.distinct)
 
     def rows(self, chosen: slice) -> "Column":
+        if len(range(len(self.cells))[chosen]) == len(self.cells):
+            return self
         return replace(self, cells=self.cells[chosen], places=self.places[chosen])
 
     def fault(self, cell: str, cause: str) -> ValueError:
@@ -110,7 +94,10 @@ def proves(cell: str, mark: str) -> bool:
 
 def _first_with(columns: list[Column], mark: str, proof: bool) -> tuple[Column, str] | None:
     for column in columns:
-        if not isinstance(column.cells, NumberCells) and mark in "".join(column.cells):
+        if (
+            not isinstance(column.cells, NumberCells)
+            and pc.any(pc.match_substring(as_arrow(column.cells), mark)).as_py()
+        ):
             for cell in column.cells:
                 if isinstance(cell, StoredNumber):
                     continue
@@ -148,16 +135,25 @@ def is_missing_number(cell: str) -> bool:
     return cell.lower() in _MISSING_NUMBERS
 
 
+def plain_numbers(column: Column, mark: str) -> Floats | None:
+    """The column's numbers, if none needs a closer look, as grouped thousands do."""
+    if isinstance(column.cells, NumberCells):
+        return column.cells.values.astype(np.float64, copy=False)
+    texts = as_arrow(column.cells)
+    if mark == ",":
+        # A point is then no decimal mark, and must make the cast fail.
+        texts = pc.replace_substring(pc.replace_substring(texts, ".", "_"), ",", ".")
+    with suppress(pa.ArrowInvalid):
+        return texts.cast(pa.float64()).to_numpy()
+    with suppress(pa.ArrowInvalid):
+        is_missing = pc.is_in(pc.utf8_lower(texts), pa.array(_MISSING_NUMBERS))
+        return pc.if_else(is_missing, None, texts).cast(pa.float64()).to_numpy()
+    return None
+
+
 def parse_numbers(column: Column, mark: str, advice: str = "", *, lowest: bool = False) -> Floats:
     """A column's finite numbers, with NaN for the missing ones. `lowest` allows minus infinity."""
-    try:
-        if isinstance(column.cells, NumberCells):
-            values = column.cells.values.astype(np.float64, copy=False)
-        elif re.search(r"[_.]" if mark == "," else "_", "".join(column.cells)):
-            raise ValueError("Python's reading of these cells is not ours")
-        else:
-            values = np.array(column.cells, dtype=np.float64)
-    except ValueError:
+    if (values := plain_numbers(column, mark)) is None:
         values = np.full(len(column.cells), np.nan)
         for row, cell in enumerate(column.cells):
             if isinstance(cell, StoredNumber) or cell.lower() in ("-inf", "-infinity"):
@@ -165,7 +161,7 @@ def parse_numbers(column: Column, mark: str, advice: str = "", *, lowest: bool =
             elif _NUMBER[mark].fullmatch(cell):
                 values[row] = float(cell.translate(_PLAIN_FORM[mark]))
             elif not is_missing_number(cell):
-                raise column.fault(cell, f"not a finite number{advice}") from None
+                raise column.fault(cell, f"not a finite number{advice}")
     if (infinite := (np.isposinf if lowest else np.isinf)(values)).any():
         raise column.fault(column.cells[int(infinite.nonzero()[0][0])], "not a finite number")
     return values

@@ -1,24 +1,44 @@
 """Excel and OpenDocument workbooks, through python-calamine."""
 
 import io
+import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from limo._memory import require_memory
 from limo.datasets.options import Options
 from limo.datasets.readers import limits
-from limo.datasets.readers.delimited import Grid, Record, as_grid
+from limo.datasets.readers.compression import UNPACKING_ERRORS, check_size
+from limo.datasets.readers.grid import Grid
 from limo.datasets.readers.optional import require
 from limo.datasets.readers.selection import folded
 from limo.datasets.readers.text import Row, listed, read_bytes
 from limo.datasets.readers.typed import as_cell
-from limo.datasets.readers.workbook_size import check_workbook_size
+
+_MEMORY_PER_BYTE, _MEMORY_PER_CELL = 4, 128
+# About what a cell takes when it is written out as XML.
+_BYTES_PER_CELL = 40
 
 
-def _records(sheet: Any) -> list[Record]:
-    first_row = sheet.start[0] + 1 if sheet.start else 1
-    rows = enumerate(sheet.to_python(), first_row)
-    records = (Record(Row(number), list(map(as_cell, row))) for number, row in rows)
-    return [record for record in records if any(record.cells)]
+def _check_unpacked_size(path: Path, raw: bytes) -> None:
+    # An old .xls file is not packed.
+    if raw.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        check_size(path, size, limits.MAX_TEXT_BYTES)
+        require_memory(_MEMORY_PER_BYTE * size, f"{path}: reading it")
+
+
+def _grid(path: Path, sheet: Any) -> Grid:
+    # Every cell up to the farthest is held in memory, even if it is empty.
+    n_cells = sheet.height * sheet.width
+    check_size(path, _BYTES_PER_CELL * n_cells, limits.MAX_TEXT_BYTES)
+    require_memory(_MEMORY_PER_CELL * n_cells, f"{path}: a sheet of {n_cells:,} cells")
+    numbered = enumerate(sheet.to_python(), sheet.start[0] + 1 if sheet.start else 1)
+    rows = {Row(number): cells for number, row in numbered if any(cells := list(map(as_cell, row)))}
+    columns: list[Sequence[str]] = list(zip(*rows.values(), strict=True))
+    return Grid(path, "", columns, list(rows), [len(columns)] * len(rows))
 
 
 def _named_sheet(path: Path, names: list[str], wanted: str) -> str:
@@ -42,8 +62,8 @@ def read_sheet(path: Path, options: Options, notes: list[str]) -> Grid:
     """The sheet that `sheet` names, or else the only one with data."""
     calamine = require("python_calamine", path)
     raw = read_bytes(path, limits.MAX_TEXT_BYTES)
-    check_workbook_size(path, raw)
     try:
+        _check_unpacked_size(path, raw)
         workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
         worksheet = calamine.SheetTypeEnum.WorkSheet
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == worksheet]
@@ -51,9 +71,11 @@ def read_sheet(path: Path, options: Options, notes: list[str]) -> Grid:
             name = _only_sheet(path, workbook, names)
         else:
             name = _named_sheet(path, names, str(options.sheet))
-        records = _records(workbook.get_sheet_by_name(name))
-    except calamine.CalamineError as error:
-        raise ValueError(f"{path}: it is damaged, locked or not a workbook ({error})") from None
+        grid = _grid(path, workbook.get_sheet_by_name(name))
+    except (calamine.CalamineError, *UNPACKING_ERRORS) as error:
+        raise ValueError(
+            f"{path}: it is damaged, locked, too large or no workbook ({error})"
+        ) from None
     if len(names) > 1:
         notes.append(f"{path.name}: the sheet {name!r} is read")
-    return as_grid(path, records, options.header, notes)
+    return grid

@@ -39,7 +39,7 @@ def _is_numeric(column: Column) -> bool:
         return True
     if is_number(column.cells[0]) and label_code(column.cells[0]) is None:
         return True
-    present = [cell for cell in set(column.cells) if not is_missing_number(cell)]
+    present = [cell for cell in column.distinct if not is_missing_number(cell)]
     if any(map(is_number, present)):
         return all(map(is_number, present)) or truth_values(present) is None
     # Prices, percentages and dates would otherwise become categories unnoticed.

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from limo.datasets.options import Labels, Options
 from limo.datasets.readers.cells import is_missing_number, is_number, is_value
-from limo.datasets.readers.delimited import Grid
+from limo.datasets.readers.grid import Grid
 from limo.datasets.readers.nominal import label_code
 from limo.datasets.readers.selection import as_patterns, folded, repeated
 from limo.datasets.readers.text import bad_line, listed

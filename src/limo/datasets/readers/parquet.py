@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from limo._memory import require_memory
 from limo.datasets.options import Options
 from limo.datasets.readers import limits
 from limo.datasets.readers.cells import Column, Places
 from limo.datasets.readers.compression import check_size
-from limo.datasets.readers.optional import require
 from limo.datasets.readers.table import Table, stored_column, stored_table
 from limo.datasets.readers.text import Row, read_bytes
 from limo.datasets.readers.typed import NumberCells, as_cell
@@ -25,9 +27,6 @@ _MEMORY_PER_ROW = 150
 
 def _text_bytes(array: Any) -> int:
     """The size of the texts in an array, once each repeat is written out."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     if pa.types.is_dictionary(array.type):
         return pc.sum(pc.binary_length(array.dictionary).take(array.indices)).as_py() or 0
     if pa.types.is_struct(array.type):
@@ -36,9 +35,6 @@ def _text_bytes(array: Any) -> int:
 
 
 def _check_unpacked_size(path: Path, raw: bytes, metadata: Any) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     leaves = [metadata.schema.column(at) for at in range(metadata.num_columns)]
     size = 0
     for group in map(metadata.row_group, range(metadata.num_row_groups)):
@@ -59,9 +55,6 @@ def _check_unpacked_size(path: Path, raw: bytes, metadata: Any) -> None:
 
 def _numbers(array: Any) -> NumberCells | None:
     """A column of numbers, or of equally long lists of numbers, without a loop in Python."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     shape: tuple[int, ...] = (len(array),)
     kinds = (pa.ListType, pa.LargeListType, pa.FixedSizeListType)
     if isinstance(array.type, kinds) and not array.null_count:
@@ -95,8 +88,6 @@ def _named_values(values: list[Any], names: list[str]) -> list[Any]:
 
 
 def _column(name: str, array: Any, places: Places, class_names: list[str] | None) -> Column:
-    import pyarrow as pa
-
     if class_names:
         column = stored_column(name, _named_values(array.to_pylist(), class_names), places)
         return replace(column, is_categorical=True)
@@ -107,8 +98,6 @@ def _column(name: str, array: Any, places: Places, class_names: list[str] | None
 
 
 def _as_table(path: Path, stored: Any) -> Table:
-    import pyarrow as pa
-
     index = (stored.schema.pandas_metadata or {}).get("index_columns", [])
     class_names = _class_names(stored)
     while any(pa.types.is_struct(field.type) for field in stored.schema):
@@ -132,7 +121,6 @@ def _as_table(path: Path, stored: Any) -> Table:
 
 def read_table(path: Path, options: Options, notes: list[str]) -> Table:
     """The columns of one file. The fields of a struct become `outer.inner`."""
-    pa, pq = require("pyarrow", path), require("pyarrow.parquet", path)
     raw = read_bytes(path, limits.MAX_ARRAY_BYTES)
     try:
         file = pq.ParquetFile(pa.BufferReader(raw))

@@ -10,21 +10,13 @@ from typing import Any
 import numpy as np
 
 from limo._deferred import Deferred
-from limo.datasets.options import Options
-from limo.datasets.readers.cells import (
-    Column,
-    Places,
-    is_number,
-    joined_places,
-    parse_numbers,
-)
-from limo.datasets.readers.delimited import UNNAMED, Grid, read_columns, read_grid
+from limo.datasets.options import Labels, Options
+from limo.datasets.readers.cells import Column, Places, is_number, parse_numbers
+from limo.datasets.readers.delimited import read_grid
 from limo.datasets.readers.excel import read_sheet
+from limo.datasets.readers.grid import UNNAMED, Grid, read_columns, without_title
 from limo.datasets.readers.registry import format_by_suffix
-from limo.datasets.readers.selection import (
-    column_order,
-    repeated,
-)
+from limo.datasets.readers.selection import as_patterns, column_order, folded, repeated
 from limo.datasets.readers.text import place, shown
 from limo.datasets.readers.typed import as_cells, holds_plain_values, joined
 
@@ -80,16 +72,28 @@ def stored_table(path: Path, columns: list[Column], index_names: Sequence[str] =
 
 
 def read_table(
-    path: Path, options: Options, notes: list[str], has_header: Callable[[Grid], bool]
+    path: Path,
+    options: Options,
+    notes: list[str],
+    has_header: Callable[[Grid], bool],
+    labels: Labels = None,
 ) -> Table:
-    """A CSV, JSON, Parquet or Excel table. `has_header` judges a CSV file's first row."""
+    """A CSV, JSON, Parquet or Excel table. `has_header` judges a CSV file's first row.
+
+    A last column that `labels` names may hold tags that run on into further cells.
+    """
     format = options.format or format_by_suffix(path)
     if format in ("json", "parquet"):
         module = "json_rows" if format == "json" else format
         return Deferred(f"limo.datasets.readers.{module}:read_table")(path, options, notes)
     grid = (read_sheet if format == "excel" else read_grid)(path, options, notes)
+    if not grid.lines:
+        raise ValueError(f"{path}: every cell is empty")
+    tags = [folded(name) for name in as_patterns(labels)] if labels else ["tags", "labels"]
+    if options.header is not False:
+        grid = without_title(grid, tags, notes)
     is_named = has_header(grid)
-    columns, index = read_columns(grid, is_named, options, notes)
+    columns, index = read_columns(grid, is_named, tags, options, notes)
     return Table(path, columns, grid.delimiter, index, has_header=is_named)
 
 
@@ -141,7 +145,7 @@ def stacked_columns(tables: list[Table]) -> list[Column]:
     for table in others:
         order = column_order(first.path, names, table.path, [c.name for c in table.columns])
         parts.append([table.columns[at] for at in order])
-    places = joined_places([table.columns[0].places for table in tables])
+    places = [place for table in tables for place in table.columns[0].places]
     return [
         replace(
             next((part for part in own if isinstance(part, Unreadable)), own[0]),

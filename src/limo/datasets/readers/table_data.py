@@ -32,17 +32,6 @@ from limo.datasets.readers.text import listed
 from limo.datasets.readers.typed import StoredList
 
 
-def read_data_table(path: Path, labels: Labels, options: Options, notes: list[str]) -> Table:
-    """A table whose header must not look like data."""
-    # Tags that are numbers keep their spelling, as the columns in `ignore` do.
-    named = as_patterns(labels)
-    tags = named if len(named) == 1 and "*" not in named[0] else []
-    spelled = replace(options, ignore=[*as_patterns(options.ignore), *tags])
-    return read_table(
-        path, spelled, notes, partial(data_has_header, labels=labels, options=options)
-    )
-
-
 def texts_of(column: Column) -> list[str]:
     for cell in column.cells if column.is_stored else ():
         if isinstance(cell, StoredList):
@@ -119,7 +108,7 @@ def _as_dataset(
 def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, list[int]]:
     """Stack tables that have the same columns, and count the rows of each."""
     notes: list[str] = []
-    tables = [
-        without_totals(read_data_table(path, labels, options, notes), notes) for path in paths
-    ]
+    has_header = partial(data_has_header, labels=labels, options=options)
+    tables = [read_table(path, options, notes, has_header, labels) for path in paths]
+    tables = [without_totals(table, notes) for table in tables]
     return _as_dataset(tables, labels, options, notes)

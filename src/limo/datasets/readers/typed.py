@@ -1,4 +1,4 @@
-"""Cells from files that store numbers and lists as such, so that nothing is guessed again."""
+"""A column's cells, kept as their file stores them, so that no type is guessed again."""
 
 import json
 import math
@@ -8,7 +8,10 @@ from decimal import Decimal
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
+
+_CELLS_AT_ONCE = 2**12
 
 
 class StoredNumber(str):
@@ -67,6 +70,31 @@ class NumberCells(Sequence[str]):
         return map([as_cell(value) for value in distinct.tolist()].__getitem__, positions.tolist())
 
 
+class TextCells(Sequence[str]):
+    """A column of texts that stay in Arrow's memory, as most of them only become numbers."""
+
+    def __init__(self, array: pa.ChunkedArray):
+        self.array = array
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __getitem__(self, at: Any) -> Any:
+        return TextCells(self.array[at]) if isinstance(at, slice) else self.array[at].as_py()
+
+    def __iter__(self) -> Iterator[str]:
+        for start in range(0, len(self), _CELLS_AT_ONCE):
+            yield from self.array[start : start + _CELLS_AT_ONCE].to_numpy().tolist()
+
+
+def as_arrow(cells: Sequence[str]) -> pa.ChunkedArray:
+    return (
+        cells.array
+        if isinstance(cells, TextCells)
+        else pa.chunked_array([cells], pa.large_string())
+    )
+
+
 def as_cells(values: list[Any]) -> Sequence[str]:
     """A column of stored values as cells."""
     rows = values if set(map(type, values)) == {list} else [values]
@@ -85,4 +113,6 @@ def joined(parts: list[Sequence[str]]) -> Sequence[str]:
     arrays = [part.values for part in parts if isinstance(part, NumberCells)]
     if len(arrays) == len(parts) and len({array.shape[1:] for array in arrays}) == 1:
         return NumberCells(np.concatenate(arrays))
+    if all(isinstance(part, TextCells) for part in parts):
+        return TextCells(pa.chunked_array([c for part in parts for c in as_arrow(part).chunks]))
     return tuple(cell for part in parts for cell in part)
