@@ -90,7 +90,7 @@ def test_a_string_attribute_must_be_ignored(write):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (HEADER + "1,0\n1,?\n", "line 6: the label 'y' is missing"),
+        (HEADER + "1,0\n1,?\n", "line 6: 'y' is empty, but a label may not be missing"),
         (HEADER + "1,2\n", "line 5: 'y' is '2', not one of"),
         (HEADER + "abc,1\n", "line 5: 'x' is 'abc'"),
         (HEADER + "1_0,1\n", "line 5: 'x' is '1_0'"),
@@ -104,8 +104,11 @@ def test_a_string_attribute_must_be_ignored(write):
         (HEADER.replace("{0,1}", "{" + "a," * 99), "line 3: the type of 'y' is unknown"),
         (HEADER.replace("{0,1}", "{0,'1}"), "line 3: cannot read the list"),
         (HEADER.replace("{0,1}", "{}"), "line 3: cannot read the list"),
-        (HEADER.replace("{0,1}", "real") + "1,0\n1,-1\n", "line 6: a label is -1"),
-        (HEADER.replace("{0,1}", "real") + "1,0.5\n", "line 5: the label 'y' is 0.5"),
+        (
+            HEADER.replace("{0,1}", "real") + "1,0\n1,-1\n",
+            "line 6: 'y' is '-1', but other labels are '0'",
+        ),
+        (HEADER.replace("{0,1}", "real") + "1,0.5\n", "line 5: 'y' is '0.5', but a label must be"),
         (HEADER.replace("{0,1}", "{a,b}") + "1,a\n", "line 3: the label 'y' is declared"),
         (HEADER.replace("@attribute x", "@atribute x"), "line 2: expected @relation"),
         (HEADER.replace(" y ", " x "), "line 3: 'x' was declared at line 2"),

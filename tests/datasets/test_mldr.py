@@ -46,7 +46,10 @@ def test_a_partition_is_a_split(tmp_path):
     [
         ({"one": mldr(), "two": mldr()}, "it holds 'one', 'two'"),
         ({"toy": mldr(index=(0, 1))}, "columns from 1 to 6"),
-        ({"toy": mldr(a=[1.0, np.nan, 0.0])}, "row 2: the label 'a' is 'nan'"),
+        (
+            {"toy": mldr(a=[1.0, np.nan, 0.0])},
+            "row 2: 'a' is empty, but a label may not be missing",
+        ),
         ({"toy": pd.DataFrame(COLUMNS)}, "which columns are the labels"),
     ],
 )

@@ -43,6 +43,8 @@ class Dataset:
     categories: dict[str, list[str]] = field(default_factory=dict)
     #: True for each label cell that the file leaves unknown, if there are any. It is 0 in `Y`.
     unknown: NDArray[np.bool_] | None = None
+    #: The cells of each column that was left out because it looks like an identifier, by name.
+    identifiers: dict[str, list[str]] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         rows, features = self.X.shape

@@ -18,10 +18,10 @@ from limo.datasets.readers.identifiers import names_identifier
 from limo.datasets.readers.matrix_names import lone_matrix
 from limo.datasets.readers.nominal import coded_labels, label_code
 from limo.datasets.readers.registry import FORMATS, MATRIX_FORMATS, TABLE_FORMATS, format_by_suffix
-from limo.datasets.readers.selection import column_order, folded, repeated
+from limo.datasets.readers.selection import as_patterns, column_order, folded, repeated
 from limo.datasets.readers.table import Table, read_table, stacked_columns, without_totals
 from limo.datasets.readers.tags import parse_any_labels
-from limo.datasets.readers.text import Notice, shown
+from limo.datasets.readers.text import Notice
 
 #: The options that may be meant for the label file, whatever the format of the features.
 LABEL_FILE_OPTIONS = ("encoding", "tag_separator", "header", "orientation")
@@ -52,19 +52,13 @@ def _read_table(path: Path, options: Options, notes: list[str]) -> LabelTable:
 
 def _arff_columns(path: Path, wanted: str, options: Options) -> list[Column]:
     """The attributes that may identify the rows of an ARFF file."""
-    file, columns = parse_arff(path, options.encoding, []), []
-    places = [(path, int(line)) for line in file.row_lines]
-    for at, attribute in enumerate(file.attributes):
-        if folded(attribute.name) == folded(wanted) or names_identifier(attribute.name):
-            if attribute.name in file.strings:
-                columns.append(Column(attribute.name, file.strings[attribute.name], places))
-                continue
-            codes, words = file.codes[:, [at]].toarray().ravel(), attribute.categories
-            if np.isnan(codes).any() or not (words or attribute.kind == "numeric"):
-                raise ValueError(f"{path}: {shown(attribute.name)} does not identify every row")
-            cells = [words[int(code)] if words else f"{code:.17g}" for code in codes]
-            columns.append(Column(attribute.name, cells, places))
-    return columns
+    file = parse_arff(path, options.encoding, [])
+    places = [(path, line) for line in file.row_lines]
+    return [
+        Column(name, file.cells(at), places)
+        for at, name in enumerate(file.names)
+        if folded(name) == folded(wanted) or names_identifier(name)
+    ]
 
 
 def _feature_ids(path: Path, table: LabelTable, options: Options) -> tuple[Column | None, bool]:
@@ -75,6 +69,7 @@ def _feature_ids(path: Path, table: LabelTable, options: Options) -> tuple[Colum
         columns, index = _arff_columns(path, table.ids.name, options), None
     else:
         features = read_table(path, options, [], lambda _: options.header is not False)
+        features = without_totals(features, [])
         columns, index = features.columns, features.unnamed_index
     for column in columns:
         if table.ids_named and folded(column.name) == folded(table.ids.name):
@@ -182,9 +177,10 @@ def _read_features(
     paths: list[Path], options: Options, identifiers: list[str]
 ) -> tuple[Dataset, list[int]]:
     format = FORMATS[str(options.format)]
-    ignore = [options.ignore] if isinstance(options.ignore, str) else list(options.ignore or ())
     # The tags are in the label file.
-    own = replace(options, ignore=ignore + identifiers or None, tag_separator=None)
+    own = replace(
+        options, ignore=as_patterns(options.ignore) + identifiers or None, tag_separator=None
+    )
     dataset, sizes = format.read(paths, NO_LABELS, own)
     if len(sizes) != len(paths):
         raise ValueError(f"{paths[0]}: it holds two parts, so its labels cannot be in one file")
@@ -210,9 +206,13 @@ def read_with_label_files(
     else:
         tables = [_read_table(file, options, notes) for file in files]
         found = [_feature_ids(path, t, options) for path, t in zip(paths, tables, strict=True)]
-        identifiers = list(dict.fromkeys(ids.name for ids, named in found if ids and named))
+        matched = [ids for ids, named in found if ids and named]
+        identifiers = list(dict.fromkeys(ids.name for ids in matched))
         notes += [f"{name!r} identifies the rows, and is no feature" for name in identifiers]
         dataset, sizes = _read_features(paths, options, identifiers)
+        if len(matched) == len(paths):
+            cells = [str(cell) for ids in matched for cell in ids.cells]
+            dataset = replace(dataset, identifiers=dataset.identifiers | {identifiers[0]: cells})
         ordered = []
         for path, size, table, (ids, named) in zip(paths, sizes, tables, found, strict=True):
             rows = _rows_by_identifier(ids, named, table, notes) if ids else None

@@ -218,7 +218,7 @@ def _from_table(
         ids, ids_named = columns.pop(0), True
     if labels is not None:
         names = [column.name for column in table.columns]
-        chosen = label_columns(path, names, ColumnFinder(path, names), labels, notes) or []
+        chosen = label_columns(ColumnFinder(path, names), labels, notes) or []
         columns = [table.columns[at] for at in chosen]
         ids = None if ids in columns else ids
     names = [column.name for column in columns]

@@ -14,31 +14,27 @@ from limo.datasets.dataset import Dataset
 from limo.datasets.options import Labels, Options
 from limo.datasets.readers import limits
 from limo.datasets.readers.arff_syntax import ArffFile, Attribute, parse_arff
+from limo.datasets.readers.cells import Column, parse_labels
 from limo.datasets.readers.identifiers import (
     categories_identify_rows,
     identifier_note,
-    is_kept,
     names_identifier,
     numbers_identify_rows,
 )
-from limo.datasets.readers.nominal import LABEL_VALUES, coded_labels, encode_nominal, label_code
+from limo.datasets.readers.nominal import LABEL_VALUES, encode_nominal, label_code
 from limo.datasets.readers.selection import (
     ColumnFinder,
     column_order,
-    feature_columns,
+    column_roles,
     label_columns,
-    text_columns,
-    without_ignored,
+    matches,
 )
 from limo.datasets.readers.text import bad_line, listed, shown
-
-
-def _names(file: ArffFile) -> list[str]:
-    return [attribute.name for attribute in file.attributes]
+from limo.datasets.readers.typed import NumberCells
 
 
 def _aligned(first: ArffFile, file: ArffFile) -> ArffFile:
-    order = column_order(first.path, _names(first), file.path, _names(file))
+    order = column_order(first.path, first.names, file.path, file.names)
     attributes = [file.attributes[at] for at in order]
     for theirs, ours in zip(first.attributes, attributes, strict=True):
         if theirs.kind != ours.kind:
@@ -63,47 +59,28 @@ def _meka_labels(file: ArffFile, notes: list[str]) -> list[int]:
     return list(range(count) if count > 0 else range(width + count, width))
 
 
-def _column(file: ArffFile, at: int) -> Floats:
-    start, stop = file.codes.indptr[at : at + 2]
-    column = np.zeros(file.codes.shape[0])
-    column[file.codes.indices[start:stop]] = file.codes.data[start:stop]
-    return column
-
-
-def _label_values(file: ArffFile, at: int, may_be_missing: bool = False) -> Floats:
-    attribute, values = file.attributes[at], _column(file, at)
-    name = f"the label {shown(attribute.name)}"
-    if (missing := np.isnan(values)).any() and not may_be_missing:
-        raise bad_line(file.path, file.row_lines[missing.argmax()], f"{name} is missing")
-    if attribute.kind != "numeric":
-        codes = [label_code(category) for category in attribute.categories]
-        if not codes or None in codes:
-            declared = listed(attribute.categories) or attribute.kind
-            cause = f"{name} is declared as {declared}, not as {LABEL_VALUES}"
-            raise bad_line(file.path, attribute.line, cause)
-        return np.array([*codes, np.nan])[np.where(missing, -1, values).astype(np.intp)]
-    if (stray := ~missing & (values != 0) & (np.abs(values) != 1)).any():
-        cause = f"{name} is {values[stray][0]:g}, not 0/1 or -1/1"
-        raise bad_line(file.path, file.row_lines[stray.argmax()], cause)
-    return values
+def _label_values(file: ArffFile, at: int) -> Floats:
+    attribute, values = file.attributes[at], file.column(at)
+    if attribute.kind == "numeric":
+        return values
+    codes = [label_code(category) for category in attribute.categories]
+    if not codes or None in codes:
+        declared = listed(attribute.categories) or attribute.kind
+        cause = f"the label {shown(attribute.name)} is declared as {declared}"
+        raise bad_line(file.path, attribute.line, f"{cause}, not as {LABEL_VALUES}")
+    return np.array([*codes, np.nan])[np.nan_to_num(values, nan=-1).astype(np.intp)]
 
 
 def _labels(file: ArffFile, columns: list[int], unknown: int | str | None) -> Matrix:
-    if unknown is not None and columns:
-        given = np.column_stack([_label_values(file, at, may_be_missing=True) for at in columns])
-        if unknown != "missing" or np.isnan(given).any():
-            return coded_labels(given, unknown, f"{file.path}: the labels")
-    relevant, first_row = [], dict[int, int]()
-    for at in columns:
-        values = _label_values(file, at)
-        relevant.append(values == 1)
-        for code in (0, -1):
-            if code not in first_row and (found := values == code).any():
-                first_row[code] = int(found.argmax())
-    if len(first_row) == 2:
-        cause = f"a label is -1, but at line {file.row_lines[first_row[0]]} one is 0"
-        raise bad_line(file.path, file.row_lines[first_row[-1]], f"{cause}; use 0/1 or -1/1")
-    return np.column_stack([np.zeros((len(file.row_lines), 0), dtype=bool), *relevant])
+    if not columns:
+        return np.zeros((len(file.row_lines), 0), dtype=np.int8)
+    places = [(file.path, line) for line in file.row_lines]
+    # One column at a time, as all of them as floats may not fit in memory.
+    values = (
+        Column(file.attributes[at].name, NumberCells(_label_values(file, at)), places)
+        for at in columns
+    )
+    return parse_labels(values, unknown).view(np.int8)
 
 
 def _joint_codes(files: list[ArffFile], at: int) -> tuple[list[str], Floats]:
@@ -114,7 +91,7 @@ def _joint_codes(files: list[ArffFile], at: int) -> tuple[list[str], Floats]:
     codes = []
     for file, own in zip(files, declared, strict=True):
         joint = np.array([*(position[category] for category in own), np.nan])
-        codes.append(joint[np.nan_to_num(_column(file, at), nan=len(own)).astype(np.intp)])
+        codes.append(joint[np.nan_to_num(file.column(at), nan=len(own)).astype(np.intp)])
     return categories, np.concatenate(codes)
 
 
@@ -162,14 +139,14 @@ def _features(
 def _is_identifier(files: list[ArffFile], at: int) -> bool:
     attribute = files[0].attributes[at]
     if attribute.kind == "numeric":
-        values = np.concatenate([_column(file, at) for file in files])
+        values = np.concatenate([file.column(at) for file in files])
         return numbers_identify_rows(attribute.name, values)
     if attribute.kind == "string":
         # Texts differ in every row too, so only the name can tell.
         return names_identifier(attribute.name)
-    if len(attribute.categories) <= 2:
-        return False
-    return categories_identify_rows(_column(max(files, key=lambda f: len(f.row_lines)), at))
+    if attribute.is_identifier or len(attribute.categories) <= 2:
+        return attribute.is_identifier
+    return categories_identify_rows(max(files, key=lambda f: len(f.row_lines)).column(at))
 
 
 def _identifiers(files: list[ArffFile], columns: list[int]) -> list[int]:
@@ -185,35 +162,36 @@ def _texts(files: list[ArffFile], at: int) -> list[str]:
     if attribute.kind != "string":
         cause = f"`text` names {shown(attribute.name)}, which is {attribute.kind}, not a string"
         raise bad_line(files[0].path, attribute.line, cause)
-    return [text for file in files for text in file.strings[file.attributes[at].name]]
+    return [text for file in files for text in file.cells(at)]
+
+
+def as_dataset(
+    files: list[ArffFile], roles: tuple[list[int], ...], options: Options, notes: list[str]
+) -> tuple[Dataset, list[int]]:
+    """Stack files with the same attributes. `roles` are the first's labels, texts and features."""
+    first, (labels, texts, features) = files[0], roles
+    files = [first, *(_aligned(first, file) for file in files[1:])]
+    names, sizes = first.names, [len(file.row_lines) for file in files]
+    limits.check_shape(first.path, sum(sizes), len(features), len(labels))
+    left_out = [at for at in _identifiers(files, features) if not matches(names[at], options.keep)]
+    notes += [identifier_note(names[at]) for at in left_out]
+    features = sorted(set(features) - set(left_out))
+    if not features and not texts:
+        raise ValueError(f"{first.path}: no feature is left: {identifier_note(names[left_out[0]])}")
+    Y = np.vstack([_labels(file, labels, options.unknown) for file in files])
+    feature_names, X, categories = _features(files, features, notes)
+    text_of = {names[at]: _texts(files, at) for at in texts}
+    cells_of = {names[at]: [cell for file in files for cell in file.cells(at)] for at in left_out}
+    dataset = Dataset(X, Y, feature_names, [names[at] for at in labels], tuple(notes), text_of)
+    return replace(dataset, categories=categories, identifiers=cells_of), sizes
 
 
 def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, list[int]]:
     """Stack ARFF files that declare the same attributes."""
     notes: list[str] = []
-    first, *others = (parse_arff(path, options.encoding, notes) for path in paths)
-    files = [first, *(_aligned(first, file) for file in others)]
-    names, sizes = _names(first), [len(file.row_lines) for file in files]
-    written = {attribute.written: at for at, attribute in enumerate(first.attributes)}
-    finder = ColumnFinder(first.path, names, written)
-    chosen = label_columns(first.path, names, finder, labels, notes)
-    if chosen is None:
-        chosen = _meka_labels(first, notes)
-    ignored = finder.select(options.ignore, "ignore")
-    chosen = without_ignored(first.path, chosen, ignored)
-    texts = text_columns(first.path, names, finder.select(options.text, "text"), chosen, ignored)
-    features = feature_columns(first.path, len(names), chosen, ignored, texts)
-    limits.check_shape(first.path, sum(sizes), len(features), len(chosen))
-    left_out = [at for at in _identifiers(files, features) if not is_kept(names[at], options.keep)]
-    notes += [identifier_note(names[at]) for at in left_out]
-    features = sorted(set(features) - set(left_out))
-    if not features and not texts:
-        raise ValueError(f"{first.path}: no feature is left: {identifier_note(names[left_out[0]])}")
-    Y = np.vstack([_labels(file, chosen, options.unknown) for file in files]).astype(np.int8)
-    feature_names, X, categories = _features(files, features, notes)
-    text_of = {names[at]: _texts(files, at) for at in texts}
-    label_names = [names[at] for at in chosen]
-    dataset = Dataset(
-        X, Y, feature_names, label_names, tuple(notes), text_of, categories=categories
-    )
-    return dataset, sizes
+    files = [parse_arff(path, options.encoding, notes) for path in paths]
+    written = {attribute.written: at for at, attribute in enumerate(files[0].attributes)}
+    finder = ColumnFinder(paths[0], files[0].names, written)
+    if (chosen := label_columns(finder, labels, notes)) is None:
+        chosen = _meka_labels(files[0], notes)
+    return as_dataset(files, column_roles(finder, chosen, options), options, notes)

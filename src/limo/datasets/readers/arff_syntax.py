@@ -19,9 +19,10 @@ import arff
 import numpy as np
 from scipy import sparse
 
-from limo._arrays import Matrix
+from limo._arrays import Floats, Matrix
 from limo.datasets.readers.selection import repeated
 from limo.datasets.readers.text import Encoding, bad_line, listed, read_text, shown
+from limo.datasets.readers.typed import NumberCells
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|\\.|[^%])*+")
@@ -38,10 +39,11 @@ class Attribute:
     name: str
     #: The name with its escapes left in, as some Mulan XML files have it.
     written: str
-    #: "numeric", "nominal", "string" or "date".
+    #: "numeric", "nominal", "string", or another kind that is no feature, such as "date".
     kind: str
     categories: tuple[str, ...]
     line: int
+    is_identifier: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,26 @@ class ArffFile:
     is_sparse: bool
     #: The values of each string attribute, by name. A missing or omitted one is empty.
     strings: dict[str, list[str]]
+
+    @property
+    def names(self) -> list[str]:
+        return [attribute.name for attribute in self.attributes]
+
+    def column(self, at: int) -> Floats:
+        """The codes of one attribute."""
+        start, stop = self.codes.indptr[at : at + 2]
+        column = np.zeros(self.codes.shape[0])
+        column[self.codes.indices[start:stop]] = self.codes.data[start:stop]
+        return column
+
+    def cells(self, at: int) -> list[str]:
+        """The values of one attribute as texts. A missing one is empty."""
+        attribute = self.attributes[at]
+        if attribute.kind == "numeric":
+            return list(NumberCells(self.column(at)))
+        if attribute.kind == "nominal":
+            return ["" if np.isnan(c) else attribute.categories[int(c)] for c in self.column(at)]
+        return self.strings.get(attribute.name, [""] * len(self.row_lines))
 
 
 def _count_values(listing: str) -> int:

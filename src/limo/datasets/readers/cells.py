@@ -1,7 +1,7 @@
 """A text column's cells as numbers or as labels."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -167,7 +167,7 @@ def parse_numbers(column: Column, mark: str, advice: str = "", *, lowest: bool =
     return values
 
 
-def parse_labels(columns: list[Column], unknown: int | str | None = None) -> Matrix:
+def parse_labels(columns: Iterable[Column], unknown: int | str | None = None) -> Matrix:
     """Rows × labels from columns of 0/1, -1/1, true/false or yes/no.
 
     They are booleans, or with the option `unknown` 1, 0 and `UNKNOWN`.

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, TypeAlias
 
 from limo._memory import require_memory
+from limo.datasets.readers.registry import files_in
 
 Stream: TypeAlias = IO[bytes] | BufferedIOBase
 
@@ -25,14 +26,9 @@ _MARKS = {
 }
 
 
-def _files_in(archive: zipfile.ZipFile) -> list[str]:
-    # macOS adds a folder of its own to every archive.
-    return [name for name in archive.namelist() if not re.search(r"^__MACOSX/|/$", name)]
-
-
 def _open_only_member(path: Path) -> Stream:
     with zipfile.ZipFile(path) as archive:
-        names = _files_in(archive)
+        names = files_in(archive)
         if len(names) != 1:
             some = f" ({', '.join(map(repr, names[:6]))}); unpack it" if names else ""
             raise ValueError(f"{path}: the zip archive must hold one file, not {len(names)}{some}")
@@ -53,7 +49,7 @@ def _is_only_packed(path: Path) -> bool:
         return path.suffix.lower() == ".zip"
     try:
         with zipfile.ZipFile(path) as archive:
-            return len(_files_in(archive)) == 1
+            return len(files_in(archive)) == 1
     except UNPACKING_ERRORS:
         return False
 
@@ -65,7 +61,7 @@ def _packing(path: Path) -> str | None:
     return None if packing == "zip" and not _is_only_packed(path) else packing
 
 
-def counted_size(stream: Stream, most: int) -> int:
+def _counted_size(stream: Stream, most: int) -> int:
     """The length of a stream, or a number past `most`. No byte is kept, whatever it expands to."""
     size = 0
     while size <= most and (chunk := stream.read(2**20)):
@@ -91,7 +87,7 @@ def unpacked_bytes(path: Path, most: int, memory_per_byte: int) -> bytes:
         return path.read_bytes()
     try:
         with _OPENERS[packing](path) as stream:
-            size = counted_size(stream, most)
+            size = _counted_size(stream, most)
         check_size(path, size, most)
         require_memory(memory_per_byte * size, f"{path}: reading it")
         with _OPENERS[packing](path) as stream:

@@ -7,6 +7,7 @@ import numpy as np
 
 from limo._arrays import Floats
 from limo._memory import require_memory
+from limo.datasets.dataset import Dataset
 from limo.datasets.options import Options
 from limo.datasets.readers import limits
 from limo.datasets.readers.cells import (
@@ -19,12 +20,11 @@ from limo.datasets.readers.cells import (
 )
 from limo.datasets.readers.identifiers import (
     identifier_note,
-    is_kept,
     names_identifier,
     numbers_identify_rows,
 )
 from limo.datasets.readers.nominal import encode_nominal, label_code, truth_values
-from limo.datasets.readers.selection import usual_spellings
+from limo.datasets.readers.selection import matches, usual_spellings
 from limo.datasets.readers.text import listed
 from limo.datasets.readers.typed import NumberCells, StoredList, StoredNumber
 
@@ -167,20 +167,21 @@ def encode_features(
     parts: list[tuple[int, str]],
     options: Options,
     notes: list[str],
-) -> tuple[list[str], Floats, dict[str, list[str]]]:
-    """Feature names, X, and the categories of each nominal column. Identifiers are left out."""
-    wanted = declared | {c.name for c in columns if options.keep and is_kept(c.name, options.keep)}
-    identifiers = {c.name for c in columns if c.name not in wanted and _is_named_identifier(c)}
-    nominal = declared | identifiers | {c.name for c in columns if c.is_categorical}
+) -> Dataset:
+    """A dataset with features and no labels. Identifiers are left out."""
+    wanted = declared | {c.name for c in columns if options.keep and matches(c.name, options.keep)}
+    named_ids = {c.name for c in columns if c.name not in wanted and _is_named_identifier(c)}
+    nominal = declared | named_ids | {c.name for c in columns if c.is_categorical}
     numeric = [c for c in columns if _holds_lists(c) or (c.name not in nominal and _is_numeric(c))]
     numbers = parse_number_columns(numeric, parts, options.decimal, _ADVICE, notes)
     names: list[str] = []
-    blocks, categories = [np.empty((0, sum(n_rows for n_rows, _ in parts)))], {}
+    blocks, categories, identifiers = [np.empty((0, sum(size for size, _ in parts)))], {}, {}
     for column in columns:
         name, block = column.name, numbers.get(column.name)
         may_identify = block is not None and block.ndim == 1 and name not in wanted
-        if name in identifiers or (may_identify and numbers_identify_rows(name, numbers[name])):
+        if name in named_ids or (may_identify and numbers_identify_rows(name, numbers[name])):
             notes.append(identifier_note(name))
+            identifiers[name] = list(map(str, column.cells))
             continue
         if block is None:
             category_of = _categories(column, name in declared, notes)
@@ -194,4 +195,6 @@ def encode_features(
         names += own_names
         blocks.append(block.T)
     # Stacking rows and turning them round is much faster than stacking columns.
-    return names, np.vstack(blocks).T, categories
+    X = np.vstack(blocks).T
+    no_labels = np.zeros((len(X), 0), dtype=np.int8)
+    return Dataset(X, no_labels, names, [], categories=categories, identifiers=identifiers)

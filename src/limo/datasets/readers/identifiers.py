@@ -1,12 +1,10 @@
 """Features that name rows, so that a model can learn nothing from them but the order of rows."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
 from limo._arrays import Floats
-from limo.datasets.readers.selection import matches
 
 _NAME = re.compile(
     r"(?i:(^|[\W_])(id|uid|identifier)$|^id[\W_]|^(index|idx|row[\W_]?(id|no|num|number))$)"
@@ -16,11 +14,6 @@ _MIN_ROWS = 20
 _MIN_CATEGORIES = 10
 # Measured values would repeat: by chance, none does about once in e**10 columns.
 _EXPECTED_REPEATS = 10
-
-
-def is_kept(name: str, keep: str | Sequence[str] | None) -> bool:
-    """Whether the option `keep` asks for the column `name` as a feature, whatever it looks like."""
-    return matches(name, keep)
 
 
 def identifier_note(name: str) -> str:

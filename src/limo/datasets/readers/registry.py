@@ -1,7 +1,9 @@
 """The file formats. The Snakefile imports this: keep it light."""
 
+import re
 import zipfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -62,15 +64,9 @@ MATRIX_FORMATS = ("mat", "npz", "npy")
 _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zip")
 
 
-def _only_member(path: Path) -> str | None:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            names = [member.filename for member in archive.infolist() if not member.is_dir()]
-    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
-        return None
-    # macOS adds a folder of its own to every archive.
-    files = [Path(name).name for name in names if not name.startswith("__MACOSX/")]
-    return files[0] if len(files) == 1 and files[0] else None
+def files_in(archive: zipfile.ZipFile) -> list[str]:
+    """The files that a zip archive holds, without the folder that macOS adds to each."""
+    return [name for name in archive.namelist() if not re.search(r"^__MACOSX/|/$", name)]
 
 
 def is_compressed(path: Path) -> bool:
@@ -80,8 +76,11 @@ def is_compressed(path: Path) -> bool:
 
 def unpacked_name(path: Path) -> Path:
     """The name that a compressed file had before. A zip archive stores that name."""
-    if path.suffix.lower() == ".zip" and (member := _only_member(path)):
-        return path.parent / member
+    if path.suffix.lower() == ".zip":
+        unreadable = (OSError, ValueError, NotImplementedError, zipfile.BadZipFile)
+        with suppress(*unreadable), zipfile.ZipFile(path) as archive:
+            if len(names := files_in(archive)) == 1:
+                return path.parent / Path(names[0]).name
     return path.with_suffix("") if is_compressed(path) else path
 
 

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from xml.parsers import expat
 
 from limo._names import unknown_name
 from limo.datasets.companions import label_file
-from limo.datasets.options import NO_LABELS, Labels
+from limo.datasets.options import NO_LABELS, Labels, Options
 from limo.datasets.readers import limits
 from limo.datasets.readers.text import bad_line, listed, read_text, shown
 
@@ -61,7 +61,7 @@ class ColumnFinder:
     """Finds columns by name: exactly if it can, else whatever the case and spacing."""
 
     def __init__(self, path: Path, names: Sequence[str], aliases: Mapping[str, int] | None = None):
-        self._path, self._names = path, names
+        self.path, self.names = path, names
         self._exact = {**(aliases or {}), **{name: at for at, name in enumerate(names)}}
         self._loose: dict[str, list[int]] = {}
         for at, name in enumerate(names):
@@ -75,7 +75,7 @@ class ColumnFinder:
     def _matching(self, pattern: str) -> list[int]:
         if (at := self.find(pattern)) is not None:
             return [at]
-        names = list(enumerate(self._names))
+        names = list(enumerate(self.names))
         exact = [at for at, name in names if fnmatchcase(name, pattern)]
         return exact or [at for at, name in names if fnmatchcase(folded(name), folded(pattern))]
 
@@ -90,8 +90,8 @@ class ColumnFinder:
 
     def missing(self, name: str, source: str) -> ValueError:
         """The error for a column that `source` names and the file lacks."""
-        cause = unknown_name("column", name, self._names)
-        return ValueError(f"{self._path}: {source} names an {cause}")
+        cause = unknown_name("column", name, self.names)
+        return ValueError(f"{self.path}: {source} names an {cause}")
 
 
 def read_label_names(path: Path, notes: list[str]) -> list[str]:
@@ -124,13 +124,11 @@ def read_label_names(path: Path, notes: list[str]) -> list[str]:
     return names
 
 
-def label_columns(
-    path: Path, names: Sequence[str], finder: ColumnFinder, labels: Labels, notes: list[str]
-) -> list[int] | None:
-    """The label columns, or None if neither `labels` nor an XML file beside `path` gives them."""
+def label_columns(finder: ColumnFinder, labels: Labels, notes: list[str]) -> list[int] | None:
+    """The label columns, or None if neither `labels` nor an XML file beside the data gives them."""
     if labels is NO_LABELS:
         return []
-    if xml := label_file(path, labels):
+    if xml := label_file(finder.path, labels):
         columns = set()
         for name in read_label_names(xml, notes):
             if (at := finder.find(name)) is None:
@@ -142,39 +140,25 @@ def label_columns(
     if labels is None or isinstance(labels, Path):
         return None
     if not (chosen := finder.select(labels, "labels")):
-        raise ValueError(f"{path}: `labels` is empty")
+        raise ValueError(f"{finder.path}: `labels` is empty")
     return chosen
 
 
-def without_ignored(path: Path, labels: list[int], ignored: list[int]) -> list[int]:
-    """The label columns that `ignore` leaves."""
-    kept = [at for at in labels if at not in ignored]
-    if labels and not kept:
+def column_roles(
+    finder: ColumnFinder, named: list[int], options: Options, left_out: Iterable[int] = ()
+) -> tuple[list[int], list[int], list[int]]:
+    """The label, text and feature columns that `ignore` leaves. None `left_out` is a feature."""
+    path, ignored = finder.path, set(finder.select(options.ignore, "ignore"))
+    labels = [at for at in named if at not in ignored]
+    if named and not labels:
         raise ValueError(f"{path}: `ignore` leaves no label")
-    return kept
-
-
-def text_columns(
-    path: Path,
-    names: Sequence[str],
-    named: list[int],
-    labels: list[int],
-    ignored: list[int],
-) -> list[int]:
-    """The columns that `text` names and `ignore` leaves."""
-    if both := [names[at] for at in named if at in labels]:
+    texts = [at for at in finder.select(options.text, "text") if at not in ignored]
+    if both := [finder.names[at] for at in texts if at in labels]:
         raise ValueError(f"{path}: {listed(both)} cannot be both in `text` and in `labels`")
-    return [at for at in named if at not in ignored]
-
-
-def feature_columns(
-    path: Path, n_columns: int, labels: list[int], ignored: list[int], texts: Sequence[int] = ()
-) -> list[int]:
-    """The columns that are not labels, ignored or texts."""
-    features = sorted(set(range(n_columns)) - {*labels, *ignored, *texts})
+    features = sorted(set(range(len(finder.names))) - {*labels, *texts, *ignored, *left_out})
     if not features and not texts:
         raise ValueError(f"{path}: no feature is left, as every column is a label or ignored")
-    return features
+    return labels, texts, features
 
 
 def column_order(first: Path, wanted: Sequence[str], path: Path, names: Sequence[str]) -> list[int]:

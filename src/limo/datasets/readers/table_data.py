@@ -12,14 +12,8 @@ from limo.datasets.readers import limits
 from limo.datasets.readers.cells import Column, parse_labels
 from limo.datasets.readers.features import encode_features
 from limo.datasets.readers.header import data_has_header
-from limo.datasets.readers.selection import (
-    ColumnFinder,
-    as_patterns,
-    feature_columns,
-    label_columns,
-    text_columns,
-    without_ignored,
-)
+from limo.datasets.readers.identifiers import names_identifier
+from limo.datasets.readers.selection import ColumnFinder, as_patterns, column_roles, label_columns
 from limo.datasets.readers.table import (
     Table,
     Unreadable,
@@ -56,25 +50,15 @@ def _as_dataset(
     path, columns = tables[0].path, stacked_columns(tables)
     names, sizes = [c.name for c in columns], [len(table.columns[0].cells) for table in tables]
     finder = ColumnFinder(path, names)
-    chosen = label_columns(path, names, finder, labels, notes)
+    chosen = label_columns(finder, labels, notes)
     if chosen is None:
         raise _no_labels_given(path, columns)
-    ignored = finder.select(options.ignore, "ignore")
     declared = finder.select(options.categorical, "categorical")
-    kept = finder.select(options.keep, "keep")
-    chosen = without_ignored(path, chosen, ignored)
-    texts = text_columns(path, names, finder.select(options.text, "text"), chosen, ignored)
-    for at, name in enumerate(names):
-        if name in tables[0].index_names and at not in (
-            *chosen,
-            *ignored,
-            *declared,
-            *texts,
-            *kept,
-        ):
-            notes.append(f"{name!r} is the data frame's index, and was left out")
-            ignored.append(at)
-    features = feature_columns(path, len(names), chosen, ignored, texts)
+    wanted = {*declared, *finder.select(options.keep, "keep")}
+    index = {at for at, name in enumerate(names) if name in tables[0].index_names} - wanted
+    chosen, texts, features = column_roles(finder, chosen, options, index)
+    index -= {*chosen, *texts, *finder.select(options.ignore, "ignore")}
+    notes += [f"{names[at]!r} is the data frame's index, and was left out" for at in sorted(index)]
     for column in (columns[at] for at in (*texts, *features)):
         if isinstance(column, Unreadable):
             raise column.fault(column.example, "which is nested or binary; name it in `ignore`")
@@ -90,19 +74,25 @@ def _as_dataset(
         label_names, Y = [names[chosen[0]]], parse_labels([columns[chosen[0]]], options.unknown)
     elif chosen:
         label_names, Y = parse_any_labels([columns[at] for at in chosen], options, notes)
-    feature_names, X, categories = encode_features(
+    dataset = encode_features(
         [columns[at] for at in features],
         {names[at] for at in declared},
         [(size, table.delimiter) for size, table in zip(sizes, tables, strict=True)],
         options,
         notes,
     )
-    if chosen and not feature_names and not texts:
+    if chosen and not dataset.feature_names and not texts:
         raise ValueError(f"{path}: its only features look like identifiers; name them in `keep`")
-    limits.check_shape(path, sum(sizes), len(feature_names), len(label_names))
-    text_of = {names[at]: texts_of(columns[at]) for at in texts}
-    dataset = Dataset(X, Y.view(np.int8), feature_names, label_names, tuple(notes), text_of)
-    return replace(dataset, categories=categories), sizes
+    limits.check_shape(path, sum(sizes), dataset.X.shape[1], len(label_names))
+    indexed = {names[at]: texts_of(columns[at]) for at in index if names_identifier(names[at])}
+    return replace(
+        dataset,
+        Y=Y.view(np.int8),
+        label_names=label_names,
+        notes=tuple(notes),
+        texts={names[at]: texts_of(columns[at]) for at in texts},
+        identifiers=dataset.identifiers | indexed,
+    ), sizes
 
 
 def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, list[int]]:
