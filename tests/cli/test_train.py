@@ -98,3 +98,18 @@ def test_a_file_with_unknown_labels_is_described_and_trained_on(tmp_path, capsys
     model = tmp_path / "model.limo"
     assert main(["train", *reading, "--method", method, "--output", str(model)]) == 0
     assert (predict(model, table[["colour", "height"]], tmp_path) == Y[:, 1:]).all(axis=None)
+
+
+@pytest.mark.parametrize(("column", "options"), [("patient_id", []), ("who", ["--groups", "who"])])
+def test_the_visits_of_a_patient_are_held_out_together(tmp_path, capsys, column, options):
+    rng, patient = np.random.default_rng(0), np.arange(500) // 5
+    X = rng.normal(size=(100, 30))[patient] + 0.05 * rng.normal(size=(500, 30))
+    coin_flips = pd.DataFrame(rng.integers(0, 2, (100, 3))[patient]).add_prefix("y_")
+    table = pd.DataFrame(X).add_prefix("x").join(coin_flips).assign(**{column: 1000 + patient})
+    table.to_csv(tmp_path / "visits.csv", index=False)
+    model = tmp_path / "model.limo"
+    words = [tmp_path / "visits.csv", "--labels", "y_*", "--method", "ml-knn", "--output", model]
+    assert main(["train", *map(str, words), *options]) == 0
+    printed = dict(line.split() for line in capsys.readouterr().out.splitlines() if "_auc" in line)
+    assert float(printed["macro_auc"]) == pytest.approx(0.5, abs=0.15)
+    assert len(predict(model, table.filter(regex="^x")[:2], tmp_path)) == 2

@@ -26,6 +26,7 @@ FEATURES = {
     "rows": {
         "independent": {},
         "groups": {"splits": {"groups": "patient"}},
+        "identifiers": {},
         "copies": {"splits": {"group_duplicates": True}},
         "blank": {},
     },

@@ -1,40 +1,19 @@
 """What must hold in every study, on all pairs of the config's features."""
 
-import os
-import sys
-from unittest.mock import MagicMock
-
 import numpy as np
 import pandas as pd
 import pytest
-from combinations import own
 from combinations.features import FEATURES, HARMLESS, SET_BY_CHECKS, all_pairs
 from combinations.tiny import LABELS, MEASURES, Tiny, table_for
 from pandas.testing import assert_series_equal
 
-from limo.store.origins import Code
 from limo.study.config import DatasetEntry, MeasureEntry, Splits, StudyConfig
 from limo.study.config.sweep import Sweep
 from limo.study.config.weak import TrainingLabels
-from limo.study.jobs import runner
-from limo.training.command import Command
 from limo.training.entry import MethodEntry
 
 STUDIES = all_pairs()
-pytestmark = pytest.mark.filterwarnings("ignore")
-
-
-@pytest.fixture(autouse=True)
-def in_one_process(monkeypatch):
-    """No code changes here, and a command is a call."""
-    recorder = MagicMock(**{"return_value.code.return_value": Code({}, [], {}, {})})
-    recorder.return_value.watching.return_value.__exit__.return_value = False
-    monkeypatch.setattr(runner, "CodeRecorder", recorder)
-    monkeypatch.setattr(
-        Command, "_run", lambda self, files, _: own.main(*files.values(), **self.params)
-    )
-    monkeypatch.setattr(os, "fsync", lambda _: None)
-    monkeypatch.setattr(sys, "path", list(sys.path))
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore")]
 
 
 def targets(part):
@@ -49,7 +28,7 @@ def splits_are_even_distinct_and_keep_groups(study):
     assert len(set(tests)) == len(tests)
     size = 48 if choices["split"] == "holdout" else 60
     assert all(abs(len(test) - size) <= 3 for test in tests)
-    if choices["rows"] in ("groups", "copies"):
+    if choices["rows"] not in ("independent", "blank"):
         assert all(row // 3 * 3 + at in test for test in tests for row in test for at in range(3))
     if choices["rows"] == "blank":
         is_blank = study.table.filter(regex="^x|text").duplicated(keep=False).to_numpy()
@@ -122,7 +101,7 @@ def neither_test_labels_nor_the_order_of_columns_move_an_output(study):
     # A stratified split reads the labels of all rows.
     if study.choices["split"] != "stratified":
         names = [f"true_{label}" for label in LABELS]
-        table.loc[test, names] = 1 - table.loc[test, names]
+        table[names] = (table[names] + np.isin(table.index, test)[:, None]) % 2
     features = list(table.filter(regex="^x"))
     table = table[[*features[::-1], *table.columns.drop(features)]]
     other = Tiny(study.folder / "shuffled", study.choices, table).run(sweep=None, until="evaluate")

@@ -22,13 +22,13 @@ MEASURES = ["macro_auc", "ranking_loss", "hamming_loss", "macro_f1", OWN_MEASURE
 
 def table_for(choices, *, coin_flips=False):
     """Three rows in a row are one patient's, or copies. A label follows a feature, or a coin."""
-    rng, are_alike = np.random.default_rng(0), choices["rows"] in ("groups", "copies")
+    rng, are_alike = np.random.default_rng(0), choices["rows"] not in ("independent", "blank")
     source = np.arange(N_ROWS) // 3 if are_alike else np.arange(N_ROWS)
     X = rng.normal(size=(N_ROWS, 6))[source]
     noise = rng.normal(size=(N_ROWS, 3))[source]
     Y = (noise if coin_flips else X[:, :3] + 0.3 * noise) > 0.2
     words = rng.integers(0, 20, (N_ROWS, 4))[source]
-    if choices["rows"] == "groups":
+    if choices["rows"] in ("groups", "identifiers"):
         X += 0.01 * rng.normal(size=X.shape)
     if choices["rows"] == "blank":
         is_blank = rng.random(N_ROWS) < 0.6
@@ -38,8 +38,8 @@ def table_for(choices, *, coin_flips=False):
         table = table.iloc[:, :0]
     if choices["data"] != "dense":
         table["text"] = [" ".join(f"w{word}" for word in row) for row in words]
-    if choices["rows"] == "groups":
-        table["patient"] = source
+    if column := {"groups": "patient", "identifiers": "patient_id"}.get(choices["rows"]):
+        table[column] = 1000 + source
     gaps = (rng.random(Y.shape) < 0.25) & (choices["labels"] == "gaps")
     for at, name in enumerate(LABELS):
         table[f"true_{name}"] = pd.Series(Y[:, at], dtype="Int8").mask(gaps[:, at])

@@ -26,7 +26,10 @@ ESTIMATORS = {
     "looks_for": ("os.path.exists('over' + 'ride')", "override"),
     "looks_for_a_path": ("pathlib.Path('over' + 'ride').is_file()", "override"),
     "lists_any_suffix": ("glob.glob('parts/*.out')", "parts/b.out"),
-    "tries_to_import": ("try: import optional_part\n    except ImportError: pass", "optional_part.py"),
+    "tries_to_import": (
+        "try: import optional_part\n    except ImportError: pass",
+        "optional_part.py",
+    ),
     "names": ("'sign.txt'", "sign.txt"),
     "forks": ("multiprocessing.get_context('fork').Pool(1).terminate()", "lib/helper.py"),
     "spawns": ("multiprocessing.get_context('spawn').Pool(1).terminate()", "lib/helper.py"),
@@ -196,7 +199,9 @@ def test_what_a_command_writes_is_no_input_until_somebody_edits_it():
 
 def test_a_file_that_joins_depends_on_during_the_job_is_an_input():
     with pytest.raises(AssertionError, match=r"b\.txt is new"):
-        recorded(lambda: write("parts/b.txt"), command=f"python main.py {FILES}", depends_on=["parts"])
+        recorded(
+            lambda: write("parts/b.txt"), command=f"python main.py {FILES}", depends_on=["parts"]
+        )
 
 
 def test_a_change_that_a_database_has_only_in_its_log_counts():

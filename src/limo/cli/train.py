@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from limo._names import check_choice
-from limo.cli.reading import add_data_arguments, check_output, labels_of, load_data
+from limo.cli.reading import add_data_arguments, check_output, labels_of, load_data, options_of
 from limo.measures.records import MEASURES, find_measure
 
 if TYPE_CHECKING:
-    from limo._arrays import Bools, Matrix
+    from limo._arrays import Bools, Indices
+    from limo.datasets.dataset import Dataset
+    from limo.store.data import Part
 
 HELD_OUT_SHARE = 0.2
 MIN_ROWS = 10
@@ -35,6 +37,12 @@ def add_parser(subparsers: Any) -> None:
         help="what to tune and threshold for (default: micro_f1)",
     )
     parser.add_argument("--seed", metavar="N", type=int, default=0)
+    parser.add_argument(
+        "--groups",
+        metavar="COLUMN",
+        help="rows with the same value in it are held out together (default: those that share an "
+        "identifier, such as patient_id)",
+    )
     add_data_arguments(parser)
     parser.set_defaults(run=run)
 
@@ -51,42 +59,57 @@ def _label_lines(Y: "Bools", predictions: "Bools", names: list[str]) -> list[str
     return lines
 
 
-def _held_out_lines(
-    arguments: argparse.Namespace, X: "Matrix", Y: "Bools", unknown: "Bools", names: list[str]
-) -> list[str]:
-    from limo.datasets.copies import as_groups, count_copies, distinct_numbers
+def _with_groups_column(arguments: argparse.Namespace) -> argparse.Namespace:
+    """`arguments` with the option that keeps the column `--groups`, however it looks."""
+    from limo.datasets.groups import option_for_groups
+
+    if not arguments.groups:
+        return arguments
+    option = option_for_groups(arguments.data, options_of(arguments))
+    columns = [*(getattr(arguments, option) or []), arguments.groups]
+    return argparse.Namespace(**vars(arguments) | {option: columns})
+
+
+def _groups(data: "Dataset", arguments: argparse.Namespace) -> tuple["Dataset", "Indices | None"]:
+    """The data without the column `--groups`, and the rows that belong together."""
+    from limo.datasets.groups import identifier_groups, without_groups
+
+    if arguments.groups:
+        return without_groups(data, arguments.groups, arguments.data)
+    groups, notes = identifier_groups(data)
+    for note in notes:
+        warnings.warn(note, stacklevel=1)
+    return data, groups
+
+
+def _held_out_lines(arguments: argparse.Namespace, rows: "Part", names: list[str]) -> list[str]:
+    from limo._arrays import check_predicted, with_gaps
+    from limo.datasets.copies import groups_for
     from limo.datasets.splits import holdout
     from limo.measures import evaluate
     from limo.predictor.training import fit_predictor
 
-    numbers = distinct_numbers(X)
-    groups = as_groups(numbers)
-    (held,) = holdout(len(Y), 1, HELD_OUT_SHARE, arguments.seed, groups)
-    # Only rows with all their labels can be measured. Their copies stay out of the fit too.
-    rest, held = ~held, held & ~unknown.any(axis=1)
-    if unknown.any() and held.sum() < MIN_ROWS:
-        return ["Nothing is measured, as too few held-out rows have all their labels."]
-    predictor = fit_predictor(
-        arguments.method, arguments.measure, X[rest], Y[rest], arguments.seed, unknown[rest]
-    )
-    scores, predictions = predictor.scores_and_predictions(X[held])
+    groups = groups_for(rows.X, rows.groups, 2, of_copies=True, test_share=HELD_OUT_SHARE)
+    (is_held,) = holdout(len(rows.Y), 1, HELD_OUT_SHARE, arguments.seed, groups)
+    rest, held = rows[~is_held], rows[is_held].labelled()
+    if rows.unknown is not None and (len(held.Y) < MIN_ROWS or (rows.Y | rows.unknown).all()):
+        return ["Nothing is measured, as too few held-out labels are known."]
+    predictor = fit_predictor(arguments.method, arguments.measure, rest, arguments.seed)
+    scores, predictions = predictor.scores_and_predictions(held.X)
     keys = list(dict.fromkeys([arguments.measure, *MEASURES]))
-    values = evaluate(Y[held], scores, predictions, measures=keys, Y_train=Y[rest])
+    truth = with_gaps(held.Y, held.unknown)
+    values = evaluate(truth, scores, predictions, measures=keys, Y_train=rest.Y)
     return [
-        f"{arguments.method}, tuned for {arguments.measure}, on {held.sum():,} held-out rows:",
-        *(
-            ["(too few rows are distinct to hold out their copies too)"]
-            if count_copies(numbers) and groups is None
-            else []
-        ),
+        f"{arguments.method}, tuned for {arguments.measure}, on {len(truth):,} held-out rows:",
         "",
         *(f"{key:<24} {value:.4f}" for key, value in values.items()),
         "",
-        *_label_lines(Y[held], predictions, names),
+        *_label_lines(*check_predicted(truth, predictions)[:2], names),
     ]
 
 
 def run(arguments: argparse.Namespace) -> int:
+    import numpy as np
     from scipy import sparse
 
     from limo.cli.activity import showing_progress
@@ -95,6 +118,7 @@ def run(arguments: argparse.Namespace) -> int:
     from limo.datasets.readers import limits
     from limo.datasets.readers.text import printable
     from limo.predictor.training import fit_predictor
+    from limo.store.data import Part
     from limo.store.models import Schema, write_model
     from limo.training.builtin import METHODS
 
@@ -106,27 +130,26 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.output, [arguments.data, *companion_files(arguments.data, labels_of(arguments))]
     )
     with limits.for_training():
-        whole = load_data(arguments)
+        whole = load_data(_with_groups_column(arguments))
+    whole, groups = _groups(whole, arguments)
     data = without_unused_features(whole)
     for note in data.notes:
         if "left out" in note or "unknown" in note:
             warnings.warn(note, stacklevel=1)
     X, Y = with_texts(data.X, list(data.texts.values())), data.Y == 1
-    unknown = Y & False if data.unknown is None else data.unknown
+    rows = Part(np.arange(len(Y)), X, Y, data.unknown, groups)
     if len(Y) < MIN_ROWS:
         raise ValueError(f"{arguments.data} has {len(Y)} rows, but training needs {MIN_ROWS}")
     with showing_progress(["fitting on 80% of the rows", "fitting on all rows"]) as next_phase:
-        lines = _held_out_lines(arguments, X, Y, unknown, data.label_names)
+        lines = _held_out_lines(arguments, rows, data.label_names)
         next_phase()
-        predictor = fit_predictor(
-            arguments.method, arguments.measure, X, Y, arguments.seed, unknown
-        )
+        predictor = fit_predictor(arguments.method, arguments.measure, rows, arguments.seed)
     schema = Schema(
         feature_names=list(data.feature_names),
         text_names=list(data.texts),
         label_names=data.label_names,
         is_sparse=sparse.issparse(data.X),
-        ignored=arguments.ignore or [],
+        ignored=[*(arguments.ignore or []), *filter(None, [arguments.groups])],
         has_header=arguments.header is not False,
         categories=data.categories,
         encoding=arguments.encoding,

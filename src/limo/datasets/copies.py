@@ -116,5 +116,8 @@ def groups_for(
         return copies
     groups = joined_groups(named, named if copies is None else copies)
     if groups.max() + 1 < n_folds:
-        raise ValueError(f"splits: {groups.max() + 1} `groups` are too few for {n_folds} parts")
+        raise ValueError(
+            f"splits: {groups.max() + 1} `groups` are too few for {n_folds} parts. They come from "
+            "that key, or from an identifier that rows share"
+        )
     return groups

@@ -8,9 +8,20 @@ import numpy as np
 
 from limo._arrays import Indices
 from limo._names import unknown_name
-from limo.datasets.copies import distinct_numbers
+from limo.datasets.copies import count_copies, distinct_numbers, joined_groups
 from limo.datasets.dataset import Dataset, with_texts
+from limo.datasets.loading import format_of
+from limo.datasets.options import Options
+from limo.datasets.readers.registry import TABLE_FORMATS
 from limo.datasets.readers.selection import matches, plain_spelling
+
+# One to hold out, and one for each inner fold.
+_FEWEST_GROUPS = 5
+
+
+def option_for_groups(path: Path, options: Options) -> str:
+    """The reader's option that keeps a column whole. As text, its values stay as they are."""
+    return "text" if format_of(path, True, options) in TABLE_FORMATS else "keep"
 
 
 def without_groups(dataset: Dataset, column: str, path: Path) -> tuple[Dataset, Indices]:
@@ -28,3 +39,21 @@ def without_groups(dataset: Dataset, column: str, path: Path) -> tuple[Dataset, 
     names = list(compress(dataset.feature_names, ~is_own))
     groups = distinct_numbers(dataset.X[:, is_own])
     return replace(dataset, X=dataset.X[:, ~is_own], feature_names=names), groups
+
+
+def identifier_groups(dataset: Dataset) -> tuple[Indices | None, list[str]]:
+    """The groups of the rows that share an identifier, with a note on each such column."""
+    groups, notes = None, []
+    for name, cells in dataset.identifiers.items():
+        # A row without a value is alone.
+        values = [plain_spelling(cell) or f" {row}" for row, cell in enumerate(cells)]
+        own = distinct_numbers(with_texts(dataset.X[:, :0], [values]))
+        if not count_copies(own):
+            continue
+        joined = own if groups is None else joined_groups(groups, own)
+        if np.bincount(joined).max() > len(joined) / 2 or joined.max() + 1 < _FEWEST_GROUPS:
+            notes.append(f"too many rows share a {name!r} to keep them together")
+        else:
+            groups = joined
+            notes.append(f"rows with the same {name!r} stay on one side of a new split (`ignore`)")
+    return groups, notes

@@ -49,11 +49,12 @@ _EXPONENT_FORM = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+")
 
 def _import_file(file: Path) -> ModuleType:
     file = file.resolve()
-    loaded = sys.modules.get(file.stem)
-    if loaded and getattr(loaded, "__file__", None) == str(file):
-        return loaded
     # Its own name lets worker processes import it too, unless a library has that name.
-    name = f"{file.stem}_beside_the_config" if loaded else file.stem
+    for name in (file.stem, f"{file.stem}_beside_the_config"):
+        if name not in sys.modules:
+            break
+        if getattr(sys.modules[name], "__file__", None) == str(file):
+            return sys.modules[name]
     spec = spec_from_file_location(name, file)
     assert spec and spec.loader
     sys.modules[name] = module = module_from_spec(spec)

@@ -95,7 +95,9 @@ def _code_now(task: Task, origin: Origin, checker: CodeChecker) -> Code:
         surroundings = Surroundings(task)
         modules = [user_code.folder / path for module in old.user for path in module.paths[:1]]
         # Edited code may load and open other files than before.
-        if old.ran_program is not False or any(checker.changes(Code({}, old.user, {}, {}), user_code)):
+        if old.ran_program is not False or any(
+            checker.changes(Code({}, old.user, {}, {}), user_code)
+        ):
             surroundings.note_program(path.resolve() for path in modules)
         code = surroundings.code(modules)
         code.files.update({path: checker.hash(user_code.folder / path) for path in old.files})

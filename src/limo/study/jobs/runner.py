@@ -52,7 +52,9 @@ def _verify(settings_files: list[Path]) -> None:
     for file in settings_files:
         for task in as_run(read_settings(file), file):
             if reason := why_outdated(task, checker):
-                advice = ". If a method writes that file, delete it first. If it is a log, name it *.log"
+                advice = (
+                    ". If a method writes that file, delete it first. If it is a log, name it *.log"
+                )
                 raise ValueError(
                     f"{task.output} is out of date: {reason}. Run the study again"
                     + (advice if task.user_code else "")

@@ -47,7 +47,9 @@ def _candidates(code: UserCode) -> Iterator[Path]:
     if not code.depends_on:
         yield from scripts_beside((p for p in named if p.suffix.lower() in SCRIPTS), code)
         everything = _files_below(code.folder, code)
-        yield from (path for path in everything if not path.name.lower().endswith(_LOGS + _DOCUMENTS))
+        yield from (
+            path for path in everything if not path.name.lower().endswith(_LOGS + _DOCUMENTS)
+        )
     # MATLAB finds a function by the name of its file.
     for folder in {path.parent for path in named if path.suffix == ".m"}:
         yield from folder.glob("*.m")

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from limo._arrays import Indices
 from limo.datasets.dataset import UNKNOWN, Dataset, without_unused_features
-from limo.datasets.groups import without_groups
+from limo.datasets.groups import identifier_groups, option_for_groups, without_groups
 from limo.datasets.loading import format_of, load_parts
 from limo.datasets.options import Options
 from limo.datasets.readers import limits
@@ -56,7 +57,7 @@ def _load(task: Prepare) -> tuple[Dataset, list[int]]:
     if task.unknown is not None and not (task.weak_labels or task.weak_file):
         options["unknown"] = task.unknown
     if task.groups:
-        options["text" if _format(task) in TABLE_FORMATS else "keep"] = task.groups
+        options[option_for_groups(task.parts[0], Options(**task.options))] = task.groups
     dataset, sizes = _read_own(task, labels or task.labels, task.parts, **options)
     columns = (
         {name.partition("=")[0] for name in dataset.feature_names} if task.other_weak_labels else ()
@@ -110,6 +111,10 @@ def run(task: Prepare) -> None:
     (dataset, sizes), extras = _load(task), dict[str, Any]()
     if task.groups:
         dataset, extras["groups"] = without_groups(dataset, task.groups, task.parts[0])
+    elif not task.catalog_name:
+        groups, notes = identifier_groups(dataset)
+        dataset = replace(dataset, notes=(*dataset.notes, *notes))
+        extras |= {} if groups is None else {"groups": groups}
     if task.weak_labels or task.weak_file:
         extras["training_labels"] = _weak_labels(task, dataset).astype(np.int8)
     elif dataset.unknown is not None:
@@ -128,6 +133,7 @@ def run(task: Prepare) -> None:
             "feature_names": list(dataset.feature_names),
             "label_names": list(dataset.label_names),
             "part_sizes": sizes,
+            "groups_are_guessed": not task.groups,
             "cardinality": float(dataset.Y.sum() / len(dataset.Y)),
             "notes": list(dataset.notes),
             "checksums": {path.name: sha256(path) for path in task.inputs().values()},

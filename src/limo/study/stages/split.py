@@ -66,7 +66,8 @@ def _given_splits(task: MakeSplits, data: Reader, weak: list[Indices] | None) ->
 
 
 def _check_test_rows(task: MakeSplits, data: Reader, tests: Bools) -> None:
-    unknown, groups = data.get("unknown"), data.get("groups")
+    unknown = data.get("unknown")
+    groups = None if data.meta.get("groups_are_guessed") else data.get("groups")
     if unknown is not None and any(unknown[test].all() for test in tests):
         raise ValueError(f"{task.dataset}: the test rows of a split have no known label")
     if groups is not None and any(np.isin(groups[test], groups[~test]).any() for test in tests):

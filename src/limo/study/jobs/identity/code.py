@@ -32,7 +32,9 @@ def code_hash(file: Path, content: bytes) -> str:
 def current_hash(file: Path) -> str | None:
     """The hash of a module, of a data file or of the names in a folder. None if there is none."""
     if file.is_dir():
-        names = {path.name for path in file.iterdir() if is_plain(path.name) and path.suffix != ".log"} - _OUR_FOLDERS
+        names = {
+            path.name for path in file.iterdir() if is_plain(path.name) and path.suffix != ".log"
+        } - _OUR_FOLDERS
         return text_hash("/".join(sorted(names)))[:32]
     if not file.is_file():
         return None

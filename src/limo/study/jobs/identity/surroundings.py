@@ -75,7 +75,9 @@ class Surroundings:
         Not so in `depends_on`, which names inputs.
         """
         before = self._watched
-        for name in watched_files(self._code) if before is not None and not self._code.depends_on else ():
+        for name in (
+            watched_files(self._code) if before is not None and not self._code.depends_on else ()
+        ):
             notes, file = product_notes(self._code, name), self._code.folder / name
             is_own = name not in (before or ()) or (notes.exists() and self._is_new(file))
             if is_own and (found := current_hash(file)):
