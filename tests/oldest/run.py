@@ -46,7 +46,9 @@ def check_study(folder):
 
     (folder / "mine").mkdir()
     (folder / "mine" / "config.yaml").write_text("set-resources: {train: {mem_mb: 4321}}")
-    on_slurm = ["--slurm", "--workflow-profile", folder / "mine"]
+    # As `--slurm` does, which needs the plugin.
+    slurm = Path(__file__).parents[2] / "workflow/profiles/slurm"
+    on_slurm = ["--profile", slurm, "--workflow-profile", folder / "mine"]
     assert "mem_mb=4321" in run(study, *on_slurm, "--executor", "dryrun", "--dry-run")
 
 
