@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,8 @@ WRITERS = {
     "german.csv": lambda path, M: pd.DataFrame(M, columns=NAMES).to_csv(path, sep=";", decimal=","),
     "table.parquet": lambda path, M: pd.DataFrame(M, columns=NAMES).to_parquet(path),
     "rows.json": lambda path, M: pd.DataFrame(M, columns=NAMES).to_json(path, orient="records"),
+    "matrix.json": lambda path, M: Path(path).write_text(json.dumps(M.tolist())),
+    "matrix.jsonl": lambda path, M: Path(path).write_text("\n".join(map(json.dumps, M.tolist()))),
     "array.npy": np.save,
     "array.npz": np.savez,
     "sparse.npz": lambda path, M: sparse.save_npz(path, sparse.csr_array(M)),
@@ -198,3 +201,104 @@ def test_matlabs_results_need_their_orientation(capsys):
     files = ["r.mat", "r.mat", "--predictions", "r.mat"]
     assert main(["evaluate", *files]) == 2 and "--orientation" in capsys.readouterr().err
     assert measured(capsys, *files, "--orientation", "columns") == EXPECTED
+
+
+RANKED = [sorted(zip(NAMES, row, strict=True), key=lambda p: -p[1]) for row in SCORES.tolist()]
+OBJECTS = [[{"label": name, "score": score} for name, score in row] for row in RANKED]
+NAMED_SCORES = {
+    "two lists": {
+        "sequence": ["a text", "another", "a third", "the last"],
+        "labels": [[name for name, _ in row] for row in RANKED],
+        "scores": [[score for _, score in row] for row in RANKED],
+        "n_words": [2, 1, 2, 2],
+    },
+    "objects": {"output": OBJECTS},
+}
+TABLE_WRITERS = {
+    "csv": lambda frame, path: frame.to_csv(path, index=False),
+    "jsonl": lambda frame, path: frame.to_json(path, orient="records", lines=True),
+    "parquet": lambda frame, path: frame.to_parquet(path, index=False),
+}
+
+
+@pytest.mark.parametrize("suffix", TABLE_WRITERS)
+@pytest.mark.parametrize("layout", NAMED_SCORES)
+def test_each_rows_scores_follow_its_own_labels(evaluate, layout, suffix):
+    frame, path = pd.DataFrame(NAMED_SCORES[layout]), f"named.{suffix}"
+    TABLE_WRITERS[suffix](frame, path)
+    assert evaluate("truth.csv", path)["measures"] == EXPECTED
+    pd.DataFrame(Y, columns=NAMES).to_csv("truth.csv", index_label="id")
+    TABLE_WRITERS[suffix](frame.assign(id=range(4))[::-1], path)
+    assert evaluate("truth.csv", path)["measures"] == EXPECTED
+
+
+def test_a_pipelines_lists_may_hold_only_the_top_labels(evaluate):
+    Path("all.json").write_text(json.dumps(OBJECTS))
+    assert evaluate("truth.csv", "all.json")["measures"] == EXPECTED
+    Path("top.json").write_text(json.dumps([row[:1] for row in OBJECTS]))
+    assert evaluate("truth.csv", "top.json")["measures"]["micro_f1"] == pytest.approx(6 / 9)
+
+
+def test_true_tags_beside_the_scores_do_not_name_them(evaluate):
+    tags = [["cat", "emu"], ["dog"], ["cat", "dog"], []]
+    TABLE_WRITERS["jsonl"](pd.DataFrame({"scores": SCORES.tolist(), "labels": tags}), "s.jsonl")
+    assert evaluate("truth.csv", "s.jsonl")["measures"] == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("changed", "cause"),
+    [
+        ({"labels": [NAMES, NAMES[:2], NAMES, NAMES]}, "line 2: 'scores' is"),
+        ({"labels": [NAMES, NAMES, ["cat"] * 3, NAMES]}, "line 3: 'scores' is"),
+        ({"candidates": [NAMES] * 4}, "in several ways"),
+    ],
+)
+def test_unclear_named_scores_are_refused(capsys, changed, cause):
+    TABLE_WRITERS["jsonl"](pd.DataFrame(NAMED_SCORES["two lists"] | changed), "s.jsonl")
+    assert main(["evaluate", "truth.csv", "s.jsonl"]) == 2
+    assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("names", ["a b c", "0 1 2", "786.2 593.7 401.1"])
+def test_predicted_tags_give_the_measures_of_predictions(evaluate, capsys, names):
+    a, b, c = names.split()
+    Path("a.csv").write_text(f"id,tags\n11,{a}\n12,{a} {b}\n13,{b}\n14,{c}\n")
+    Path("b.csv").write_text(f"id,tags\n14,\n12,{a} {b}\n11,{a}\n13,{b}\n")
+    result = evaluate("a.csv", "b.csv")
+    assert result["measures"]["micro_f1"] == pytest.approx(8 / 9)
+    assert result["measures"]["macro_auc"] is result["margins"]["label_wise"] is None
+    assert main(["evaluate", "a.csv", "b.csv"]) == 0
+    assert "4 rows, 3 labels; predictions: b.csv" in capsys.readouterr().out
+    assert main(["evaluate", "a.csv", "b.csv", "--threshold", "0.3"]) == 2
+
+
+@pytest.mark.parametrize("base", [0, 1])
+@pytest.mark.parametrize("form", ["array.npy", "bare.csv", "matrix.json"])
+def test_a_numbered_class_that_is_in_no_row_keeps_its_column(evaluate, form, base):
+    rows = [[0], [0, 3], [1], [1, 3]]
+    Path("a.jsonl").write_text(
+        "\n".join(json.dumps({"labels": [n + base for n in row]}) for row in rows)
+    )
+    WRITERS[form](form, np.array([[0.9 if at in row else 0.1 for at in range(4)] for row in rows]))
+    result = evaluate("a.jsonl", form, "--train-labels", "a.jsonl")
+    assert (result["labels"], result["measures"]["micro_f1"]) == (4, 1)
+
+
+@pytest.mark.parametrize(
+    ("truth", "cause"),
+    [
+        ("[[1], [1, 2], [2], [1]]", "from 0 or from 1"),
+        ("[[1, 0], [0, 1], [1, 1], [0, 0]]", "2 labels"),
+    ],
+)
+def test_columns_are_not_guessed_for_numbered_classes(capsys, truth, cause):
+    Path("a.json").write_text(truth)
+    np.save("b.npy", SCORES)
+    assert main(["evaluate", "a.json", "b.npy"]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_unnamed_predictions_line_up_with_a_label_that_the_truth_lacks(evaluate):
+    Path("a.txt").write_text("__label__cat a\n__label__emu b\n__label__cat c\n__label__emu d\n")
+    np.save("b.npy", [[1, 0, 0], [0, 0, 1]] * 2)
+    assert evaluate("a.txt", "scores.csv", "--predictions", "b.npy")["measures"]["micro_f1"] == 1

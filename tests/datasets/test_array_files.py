@@ -92,7 +92,7 @@ def test_a_damaged_type_code_does_not_crash_python(tmp_path):
     damaged = bytearray(path.read_bytes())
     damaged[damaged.index(X.tobytes(order="F")) - 8] = 255
     path.write_bytes(damaged)
-    with pytest.raises(ValueError, match=r"d\.mat: not a readable"):
+    with pytest.raises(ValueError, match=r"d\.mat.*damaged"):
         load(path)
 
 

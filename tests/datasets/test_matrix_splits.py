@@ -183,3 +183,20 @@ def test_a_link_to_another_file_is_refused(tmp_path):
         file["X"] = h5py.ExternalLink(tmp_path / "other.mat", "X")
     with pytest.raises(ValueError, match="'X' is a link"):
         load(tmp_path / "d.mat")
+
+
+def test_parts_that_are_cells_of_features_and_labels(save):
+    path = save({"train": cell_array(X[:5].T, Y[:5].T), "test": cell_array(X[5:].T, Y[5:].T)})
+    data, sizes = load_parts([path])
+    assert (sizes, data.X.tolist(), data.Y.tolist()) == ([5, 3], X.tolist(), Y.tolist())
+    assert holds_split(path, None, {})
+
+
+def test_the_advice_for_other_cells_leads_to_the_data(tmp_path):
+    savemat(path := tmp_path / "d.mat", {"data": cell_array(Y, X)})
+    with pytest.raises(ValueError, match=r"'data\{1\}', 'data\{2\}'; name the matrix of labels"):
+        load(path)
+    with pytest.raises(ValueError, match="name other `features`"):
+        load(path, "data{1}")
+    data = load(path, "data{1}", features="data{2}")
+    assert (data.X.tolist(), data.Y.tolist()) == (X.tolist(), Y.tolist())

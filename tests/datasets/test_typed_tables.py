@@ -191,7 +191,7 @@ def test_parquet_expansion_is_limited(save, monkeypatch):
 
 
 def test_workbook_expansion_is_limited(workbook, write, monkeypatch):
-    with pytest.raises(ValueError, match="too large"):
+    with pytest.raises(ValueError, match="Cell limit exceeded"):
         path = workbook(a=[["x", "y"]])
         book = openpyxl.load_workbook(path)
         book["a"]["XFD1048576"] = 1

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 _DESCRIPTION = """\
 Print a dataset's size, label cardinality, density and imbalance, and what was
 inferred in reading it. Run this before a study, to check that the file is read
-as you mean it. Reads ARFF, CSV, JSON, Parquet, Excel, LIBSVM, MATLAB, NumPy and
-mldr files, plain or compressed, and the datasets of the catalog."""
+as you mean it. Reads ARFF, CSV, JSON, Parquet, Excel, LIBSVM, fastText, MATLAB,
+NumPy and mldr files, plain or compressed, and the datasets of the catalog."""
 _EXAMPLES = """\
 examples:
   limo describe emotions

@@ -4,7 +4,7 @@ import argparse
 import json
 import math
 import warnings
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ from limo.cli.reading import add_reading_options, labels_of, options_of
 from limo.measures.records import MEASURES, find_measure
 
 if TYPE_CHECKING:
-    from limo._arrays import Floats
+    from limo._arrays import Floats, Matrix
 
 _DESCRIPTION = """\
 Print the eleven measures, or those of --measures, and
@@ -50,7 +50,10 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         "truth", metavar="TRUTH", type=Path, help="the true labels: 0/1, -1/1, true/false or yes/no"
     )
     parser.add_argument(
-        "scores", metavar="SCORES", type=Path, help="the model's scores; higher means relevant"
+        "scores",
+        metavar="SCORES",
+        type=Path,
+        help="the model's scores, in which higher means relevant, or a column of predicted tags",
     )
     decision = parser.add_mutually_exclusive_group()
     decision.add_argument(
@@ -104,6 +107,20 @@ def _default_threshold(scores: "Floats", notes: list[str]) -> float | None:
     return None
 
 
+def _margins(Y: "Matrix", scores: "Floats | None") -> dict[str, Any]:
+    from limo import measures
+
+    if scores is None:
+        return {"margins": dict.fromkeys(_MARGINS), "effective": None}
+    return {
+        "margins": {
+            "label_wise": float(measures.label_margins(Y, scores).min()),
+            "instance_wise": float(measures.instance_margins(Y, scores).min()),
+        },
+        "effective": asdict(measures.effectiveness(Y, scores)),
+    }
+
+
 def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
     from limo import measures
     from limo.datasets import alignment, outputs
@@ -118,11 +135,20 @@ def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
         raise ValueError("--unknown: the measures need all the true labels")
     options, labels = options_of(arguments), labels_of(arguments)
     truth = outputs.read_truth(arguments.truth, options, notes, labels)
-    scored = outputs.read_output(truth, arguments.scores, "scores", options, notes)
+    scored = outputs.read_output(
+        replace(truth, takes_tags=True), arguments.scores, "scores", options, notes
+    )
     truth = alignment.with_labels_of(truth, scored)
     Y, given = truth.values, alignment.lined_up(truth, scored, notes)
-    scores, threshold = outputs.finite_scores(given), arguments.threshold
-    if arguments.predictions:
+    scores = None if given.dtype == bool else outputs.finite_scores(given)
+    threshold = arguments.threshold
+    if scores is None:
+        cause = f"{arguments.scores} holds predicted tags and no scores"
+        if threshold is not None or arguments.predictions:
+            raise ValueError(f"{cause}, so leave out --threshold and --predictions")
+        notes.append(f"{cause}, so the measures of scores and the margins are undefined")
+        predictions = given
+    elif arguments.predictions:
         predicted = outputs.read_output(truth, arguments.predictions, "predictions", options, notes)
         predictions = alignment.lined_up(truth, predicted, notes)
     else:
@@ -134,7 +160,11 @@ def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
     for note in dict.fromkeys(notes):
         if isinstance(note, Notice):
             warnings.warn(note, stacklevel=1)
-    defined = [key for key in keys if predictions is not None or not find_measure(key).thresholded]
+    defined = [
+        key
+        for key in keys
+        if (predictions if find_measure(key).thresholded else scores) is not None
+    ]
     values = dict.fromkeys((find_measure(key).key for key in keys), math.nan) | measures.evaluate(
         Y,
         scores,
@@ -149,11 +179,7 @@ def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
         "threshold": threshold,
         "measures": values,
         "left_out": measures.left_out(Y, measures=keys),
-        "margins": {
-            "label_wise": float(measures.label_margins(Y, scores).min()),
-            "instance_wise": float(measures.instance_margins(Y, scores).min()),
-        },
-        "effective": asdict(measures.effectiveness(Y, scores)),
+        **_margins(Y, scores),
         "notes": list(dict.fromkeys(notes)),
     }
 
@@ -204,10 +230,12 @@ def run(arguments: argparse.Namespace) -> int:
     decision = arguments.predictions or (
         "none" if threshold is None else f"scores above {threshold:g}"
     )
+    if not result["effective"]:
+        decision = arguments.scores
     blocks = [
         [f"{result['rows']} rows, {result['labels']} labels; predictions: {decision}"],
         _measure_lines(result),
-        _margin_lines(result),
+        _margin_lines(result) if result["effective"] else [],
         [f"note: {note}" for note in result["notes"]],
     ]
     print(printable("\n\n".join("\n".join(block) for block in blocks if block)))

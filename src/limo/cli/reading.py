@@ -42,7 +42,12 @@ def add_reading_options(parser: argparse.ArgumentParser, *, of_columns: bool = T
             choices=(0, -1),
             help="the code of an unknown label",
         )
-        add("--tag-separator", metavar="TEXT", help="what stands between the tags of a cell")
+        add(
+            "--tag-separator",
+            metavar="TEXT",
+            type=lambda text: text.replace(r"\t", "\t"),
+            help=r"what stands between the tags of a cell; '\t' is a tab",
+        )
         add("--orientation", choices=ORIENTATIONS, help="where a label matrix has its instances")
     add("--decimal", metavar="MARK", choices=(".", ","), help="'.' or ',', where 1,234 is unclear")
     add(

@@ -8,29 +8,42 @@ from pathlib import Path
 import numpy as np
 
 from limo._arrays import Matrix
-from limo.datasets.label_table import counts_rows
+from limo.datasets.label_table import counts_rows, matching_rows
 from limo.datasets.options import Labels, Options
 from limo.datasets.outputs import Output, counts_from_zero, read_truth
-from limo.datasets.readers.selection import (
-    ColumnFinder,
-    column_order,
-    folded,
-    repeated,
-)
+from limo.datasets.readers.selection import ColumnFinder, column_order, folded
+from limo.datasets.readers.tags import sorted_tags
 from limo.datasets.readers.text import Notice
+
+
+def _numbered_labels(partial: Output, other: Output) -> list[str]:
+    """Names for the columns of `other`, if the tags of `partial` are some of their positions."""
+    tags, width = set(partial.names or ()), other.values.shape[1]
+    counts = ([str(at + base) for at in range(width)] for base in (0, 1))
+    fitting = [names for names in counts if tags < set(names)]
+    if len(fitting) > 1:
+        raise ValueError(
+            f"{partial.path}: its labels may count the {width} columns of {other.path} from 0 or "
+            "from 1. Name those columns, in a header or in the `label_names` of an .npz file"
+        )
+    return fitting[0] if fitting else []
 
 
 def with_labels_of(partial: Output, other: Output) -> Output:
     """`partial` with a column for each label that only `other` has: never true, or ranked last."""
-    if not (partial.is_partial and partial.names and other.names):
+    if not (partial.is_partial and partial.names):
         return partial
     finder = ColumnFinder(partial.path, partial.names)
-    added = [name for name in other.names if finder.find(name) is None]
-    if len(added) == len(other.names):
+    theirs = other.names or _numbered_labels(partial, other)
+    added = [name for name in theirs if finder.find(name) is None]
+    if len(added) in (0, len(theirs)):
         return partial
     absent = False if partial.values.dtype == bool else -np.inf
     values = np.hstack([partial.values, np.full((len(partial.values), len(added)), absent)])
-    return replace(partial, values=values, names=partial.names + added)
+    # A further file with no names has its columns in the order of sorted tags.
+    names = sorted_tags(partial.names + added)
+    order = column_order(partial.path, names, partial.path, partial.names + added)
+    return replace(partial, values=values[:, order], names=names)
 
 
 def _column_order(truth: Output, output: Output, notes: list[str]) -> list[int] | slice:
@@ -48,7 +61,10 @@ def _column_order(truth: Output, output: Output, notes: list[str]) -> list[int] 
                 notes.append(f"the columns of {output.path.name} were reordered by name")
             return order
     if truth.names or output.names:
-        notes.append(f"the columns of {output.path.name} are matched by position, not by name")
+        note = f"the columns of {output.path.name} are matched by position, not by name"
+        # The order of tags is limo's own, which the truth need not share.
+        is_guess = output.is_partial and not all(map(str.isdecimal, output.names or ()))
+        notes.append(Notice(f"{note}, in alphabetical order") if is_guess else note)
     return slice(None)
 
 
@@ -117,17 +133,9 @@ def _row_order(truth: Output, output: Output, notes: list[str]) -> list[int] | s
     if all(
         side.ids_named or not counts_rows(ids) for side, ids in ((truth, wanted), (output, given))
     ):
-        for ids, others, path in (
-            (output.ids, wanted, truth.path),
-            (truth.ids, given, output.path),
-        ):
-            if twice := repeated(ids.cells):
-                raise ids.fault(twice[0], "which names more than one row")
-            if unknown := set(ids.cells) - set(others):
-                raise ids.fault(min(unknown), f"which names no row of {path}")
+        matching_rows(output.ids, truth.ids)  # Refuses a row that the truth lacks.
         notes.append(f"the rows of {output.path.name} were reordered by {output.ids.name!r}")
-        position = {name: at for at, name in enumerate(given)}
-        return [position[name] for name in wanted]
+        return matching_rows(truth.ids, output.ids)
     if sorted(wanted) == sorted(given) or _is_shuffled_count(given):
         raise ValueError(
             f"{output.path}: its index is that of {truth.path} in another order. Name the column "
@@ -155,5 +163,9 @@ def read_same_labels(
 ) -> Matrix:
     """The labels of other rows, such as the training rows, in the columns of `truth`."""
     other = with_labels_of(read_truth(path, options, notes, labels), truth)
-    order = _column_order(with_labels_of(truth, other), other, notes)
-    return other.values[:, order][:, : truth.values.shape[1] if truth.is_partial else None]
+    wider = with_labels_of(truth, other)
+    values = other.values[:, _column_order(wider, other, notes)]
+    if wider is truth:
+        return values
+    position = {name: at for at, name in enumerate(wider.names or ())}
+    return values[:, [position[name] for name in truth.names or ()]]

@@ -8,15 +8,16 @@ import numpy as np
 
 from limo._arrays import Bools, Matrix
 from limo.datasets.dataset import Dataset
-from limo.datasets.label_table import LabelTable, counts_rows, label_table
+from limo.datasets.label_table import LabelTable, counts_rows, label_table, matching_rows
 from limo.datasets.options import NO_LABELS, Options
 from limo.datasets.readers import archives, limits
 from limo.datasets.readers.arff_syntax import parse_arff
+from limo.datasets.readers.arrays import named_labels
 from limo.datasets.readers.cells import Column
 from limo.datasets.readers.grid import Grid
 from limo.datasets.readers.identifiers import names_identifier
 from limo.datasets.readers.matrix_names import lone_matrix
-from limo.datasets.readers.nominal import coded_labels, label_code
+from limo.datasets.readers.nominal import label_code
 from limo.datasets.readers.registry import FORMATS, MATRIX_FORMATS, TABLE_FORMATS, format_by_suffix
 from limo.datasets.readers.selection import as_patterns, column_order, folded, repeated
 from limo.datasets.readers.table import Table, read_table, stacked_columns, without_totals
@@ -94,8 +95,7 @@ def _rows_by_identifier(
     theirs, name = table.ids, table.path.name
     if theirs is None or list(ids.cells) == list(theirs.cells):
         return None
-    position = {cell: at for at, cell in enumerate(theirs.cells)}
-    unknown = [cell for cell in ids.cells if cell not in position]
+    unknown = set(ids.cells) - set(theirs.cells)
     # A data frame's default index may only count the lines.
     counted = (not ids_named and counts_rows(ids.cells)) or (
         not table.ids_named and counts_rows(theirs.cells)
@@ -103,16 +103,12 @@ def _rows_by_identifier(
     if counted and (unknown or len(ids.cells) != len(theirs.cells)):
         notes.append(f"the rows of {name} are matched by position, as one index only counts rows")
         return None
-    for column in (ids, theirs):
-        if twice := repeated(column.cells):
-            raise column.fault(twice[0], "which names more than one row")
-    if unknown:
-        raise ids.fault(unknown[0], f"which names no row of {table.path}")
+    rows = matching_rows(ids, theirs)
     note = f"the rows of {name} were reordered by {theirs.name!r}"
     notes.append(Notice(f"{note}; remove the index to match by position") if counted else note)
-    if spare := len(position) - len(ids.cells):
+    if spare := len(theirs.cells) - len(rows):
         notes.append(Notice(f"rows of {name} that have no features and are left out: {spare:,}"))
-    return [position[cell] for cell in ids.cells]
+    return rows
 
 
 def _check_count(path: Path, n_labelled: int, data: Path, n_rows: int) -> None:
@@ -129,14 +125,8 @@ def _reordered(table: LabelTable, rows: list[int] | None) -> Table:
     if rows is None:
         return Table(table.path, table.columns)
     places = [table.columns[0].places[row] for row in rows]
-    cells = (list(column.cells) for column in table.columns)
-    return Table(
-        table.path,
-        [
-            replace(column, cells=[own[row] for row in rows], places=places)
-            for column, own in zip(table.columns, cells, strict=True)
-        ],
-    )
+    cells_of = {c: np.array(list(c.cells), dtype=object)[rows].tolist() for c in table.columns}
+    return Table(table.path, [replace(c, cells=own, places=places) for c, own in cells_of.items()])
 
 
 def _read_matrix(
@@ -153,9 +143,7 @@ def _read_matrix(
         Y = Y.T
         notes.append(f"{path.name} holds labels × rows")
     _check_count(path, Y.shape[0], data, n_rows)
-    limits.check_shape(path, n_rows, 0, Y.shape[1])
-    names = archives.column_names(path, arrays, name, "label_names", Y.shape[1], notes)
-    return list(names), coded_labels(Y, options.unknown, f"{path}: {name!r}")
+    return named_labels(path, arrays, name, Y, options, notes)
 
 
 def _matrix_labels(

@@ -28,6 +28,17 @@ def counts_rows(cells: Sequence[str]) -> bool:
     return any(all(cell == str(at) for at, cell in enumerate(cells, base)) for base in (0, 1))
 
 
+def matching_rows(wanted: Column, given: Column) -> list[int]:
+    """For each identifier in `wanted`, the row of `given` that has it."""
+    for column in (wanted, given):
+        if twice := repeated(column.cells):
+            raise column.fault(twice[0], "which names more than one row")
+    position = {cell: at for at, cell in enumerate(given.cells)}
+    if unknown := [cell for cell in wanted.cells if cell not in position]:
+        raise wanted.fault(unknown[0], f"which names no row of {given.places[0][0]}")
+    return [position[cell] for cell in wanted.cells]
+
+
 def _holds_words(column: Column) -> bool:
     if plain_numbers(column, ".") is not None:
         return False
@@ -76,7 +87,8 @@ def label_table(
             notes += [f"the column {c.name!r} holds text, and is no label" for c in texts]
             columns = [column for column in columns if column not in texts]
     tags = [column for column in columns if re.fullmatch("tags?|labels?", folded(column.name))]
-    if len(tags) == 1 and not of_scores and not any(column.is_binary for column in columns):
+    is_no_label = _holds_words if of_scores else lambda column: not column.is_binary
+    if len(tags) == 1 and all(map(is_no_label, columns)):
         columns = tags
     if not ids:
         return LabelTable(table.path, columns, table.unnamed_index, False)

@@ -32,6 +32,9 @@ def format_of(path: Path, has_labels: bool, options: Options) -> str:
         return "arff"
     if re.match(r'\s*(\[\s*)?\{\s*"', start):
         return "json"
+    # A table, too, may hold such words, but not in its header.
+    if "__label__" in (start.lstrip().partition("\n")[0] if has_labels else start).lower():
+        return "fasttext"
     if has_labels:
         return "csv"
     if re.search(r"^[\d, \t]*:[ \t]*[-+.\d]", start, re.M):
@@ -168,15 +171,15 @@ def load(
     Parameters
     ----------
     path
-        An ARFF, CSV, JSON, Parquet, Excel, LIBSVM, MATLAB, NumPy or mldr file, which may be
-        compressed. If there is no such file, a name in the catalog, such as "emotions".
+        An ARFF, CSV, JSON, Parquet, Excel, LIBSVM, fastText, MATLAB, NumPy or mldr file, which
+        may be compressed. If there is no such file, a name in the catalog, such as "emotions".
     labels
         A Mulan XML file, a list of column names, a glob, the name of a column of tags, or a
         file that holds the labels. For .mat and .npz, the name of the label matrix. ARFF
         defaults to the XML file beside it, or else to MEKA's `-C n`.
     format
-        "arff", "csv", "json", "parquet", "excel", "libsvm", "mat", "npz", "npy" or "mldr",
-        if the file's name does not say.
+        "arff", "csv", "json", "parquet", "excel", "libsvm", "fasttext", "mat", "npz", "npy" or
+        "mldr", if the file's name does not say.
     encoding
         Of a text file that is not UTF-8, UTF-16 or Windows-1252.
     decimal
@@ -211,21 +214,7 @@ def load(
     >>> songs.label_names, songs.Y.tolist()
     (['calm', 'glad'], [[1, 0], [1, 1], [0, 1]])
     """
-    options: dict[str, Any] = {
-        "format": format,
-        "encoding": encoding,
-        "decimal": decimal,
-        "tag_separator": tag_separator,
-        "ignore": ignore,
-        "categorical": categorical,
-        "features": features,
-        "orientation": orientation,
-        "text": text,
-        "header": header,
-        "sheet": sheet,
-        "keep": keep,
-        "unknown": unknown,
-    }
+    options = {name: value for name, value in locals().items() if name not in ("path", "labels")}
     if str(path) in CATALOG and not Path(path).is_file():
         from limo.datasets.catalog_loading import fetch_and_load
 

@@ -13,7 +13,8 @@ from limo._arrays import Floats, Matrix, check_labels, check_scores
 from limo._memory import require_memory
 from limo._names import check_choice
 from limo.datasets.label_table import label_table
-from limo.datasets.loading import load_parts
+from limo.datasets.loading import format_of, load_parts
+from limo.datasets.named_scores import named_scores
 from limo.datasets.options import Labels, Options
 from limo.datasets.readers import archives
 from limo.datasets.readers.cells import (
@@ -24,7 +25,9 @@ from limo.datasets.readers.cells import (
     is_value,
     parse_numbers,
 )
+from limo.datasets.readers.features import vectors_of
 from limo.datasets.readers.grid import Grid
+from limo.datasets.readers.identifiers import names_identifier
 from limo.datasets.readers.nominal import coded_labels, label_code
 from limo.datasets.readers.registry import MATRIX_FORMATS, TABLE_FORMATS, format_by_suffix
 from limo.datasets.readers.selection import (
@@ -35,8 +38,9 @@ from limo.datasets.readers.selection import (
     repeated,
 )
 from limo.datasets.readers.table import Table, read_table, without_totals
-from limo.datasets.readers.tags import parse_any_labels
-from limo.datasets.readers.text import bad_line, shown
+from limo.datasets.readers.tags import holds_indicators, parse_any_labels
+from limo.datasets.readers.text import bad_line
+from limo.datasets.readers.typed import StoredList
 
 Role: TypeAlias = Literal["truth", "scores", "predictions"]
 
@@ -45,6 +49,8 @@ _USUAL_ARRAYS = {
     "scores": ("scores", "y_score", "y_scores", "probabilities", "outputs"),
     "predictions": ("predictions", "y_pred", "pre_labels"),
 }
+_SAMPLE_ROWS = 100
+_DECIMAL = re.compile(r"\d*\.\d+")
 _FRACTION = re.compile(r"-?0?[.,]\d+")
 
 
@@ -62,6 +68,8 @@ class Output:
     numbered: bool = False
     #: Whether the file names only the labels that occur in it, as tags and top-k scores do.
     is_partial: bool = False
+    #: For true labels: whether predicted tags may come in place of scores.
+    takes_tags: bool = False
 
 
 def counts_from_zero(names: Sequence[str]) -> bool:
@@ -111,7 +119,7 @@ def finite_scores(scores: Floats) -> Floats:
 def _from_arrays(
     path: Path, role: Role, truth: Output | None, labels: Labels, options: Options, notes: list[str]
 ) -> Output:
-    arrays = read_arrays(path)
+    arrays = archives.read_arrays(path, options.format)
     matrices = [name for name in arrays if name not in ("label_names", "row")]
     if isinstance(labels, str):
         check_choice(f"matrix in {path}", labels, matrices)
@@ -130,10 +138,10 @@ def _from_arrays(
     ids = None
     if "row" in arrays:
         ids = _as_ids(path, archives.numeric_matrix(path, "row", np.atleast_2d(arrays["row"])))
-    is_mat = (options.format or format_by_suffix(path)) == "mat"
+    is_mat = options.format == "mat"
     if truth and matrix.shape[0] != matrix.shape[1]:
         # MATLAB code for multi-label learning usually holds labels × rows.
-        by_column = (is_mat or options.orientation) and matrix.shape == truth.values.shape[::-1]
+        by_column = (is_mat or options.orientation) and matrix.shape[1] == len(truth.values)
     elif options.orientation:
         by_column = options.orientation == "columns"
     else:
@@ -147,8 +155,6 @@ def _from_arrays(
     if ids and len(ids.cells) != matrix.shape[0]:
         raise ValueError(f"{path}: 'row' has {len(ids.cells)} numbers for {matrix.shape[0]} rows")
     names = archives.stored_names(path, arrays, "label_names", matrix.shape[1], notes)
-    if twice := repeated(names or []):
-        raise ValueError(f"{path}: 'label_names' has {shown(twice[0])} twice")
     if role == "scores":
         values: Matrix = _with_omitted_last(path, matrix)
     elif options.unknown is None:
@@ -187,13 +193,38 @@ def _has_header(grid: Grid, role: Role, truth: Output | None) -> bool:
 
 
 def _scores(table: Table, columns: list[Column], options: Options, notes: list[str]) -> Floats:
-    mark = options.decimal or decimal_mark(columns, table.delimiter, notes)
-    scores = np.vstack([parse_numbers(column, mark, lowest=True).T for column in columns]).T
-    missing = np.isnan(scores)
-    if missing.any() and format_by_suffix(table.path) != "json":
-        row, at = np.argwhere(missing)[0]
-        raise columns[at].fault(columns[at].cells[int(row)], "but no score may be missing")
-    return np.where(missing, -np.inf, scores)
+    mark, blocks = options.decimal or decimal_mark(columns, table.delimiter, notes), []
+    for column in columns:
+        is_list = isinstance(column.cells, tuple) and isinstance(column.cells[0], StoredList)
+        block = vectors_of(column) if is_list else parse_numbers(column, mark, lowest=True)
+        if (missing := np.isnan(block)).any() and options.format != "json":
+            cell = column.cells[int(missing.nonzero()[0][0])]
+            raise column.fault(cell, "but no score may be missing")
+        blocks.append(np.where(missing, -np.inf, block).T)
+    return np.vstack(blocks).T
+
+
+def _holds_predicted_tags(columns: list[Column], truth: Output) -> bool:
+    """Whether a table has one column for several labels, and no scores in it."""
+    width, first = truth.values.shape[1], columns[0].cells[:_SAMPLE_ROWS]
+    if len(columns) > 1 or width == 1 or not truth.takes_tags:
+        return False
+    if all(isinstance(cell, StoredList) and len(cell.items) == width for cell in first):
+        return False
+    # A tag, too, may look like a fraction, as the code 786.2 does.
+    scored = [cell for cell in first if set(_DECIMAL.findall(cell)) - set(truth.names or ())]
+    return 2 * len(scored) < len(first)
+
+
+def _from_label_columns(
+    columns: list[Column], options: Options, notes: list[str]
+) -> tuple[list[str], Matrix, bool]:
+    """The labels' names and values, and whether only those that occur are named."""
+    separator = options.tag_separator if len(columns) == 1 else None
+    names, values = parse_any_labels(columns, replace(options, tag_separator=separator), notes)
+    if names == [column.name for column in columns]:
+        return names, values, False
+    return names, values, len(columns) > 1 or not holds_indicators(columns[0], separator)
 
 
 def _from_table(
@@ -203,57 +234,51 @@ def _from_table(
         return _has_header(grid, role, truth) if options.header is None else options.header
 
     table = without_totals(read_table(path, options, notes, has_header, labels), notes)
-    id_name = truth.ids.name if truth and truth.ids else ""
+    id_name, named = truth.ids.name if truth and truth.ids else "", list[Column]()
     if truth:
         # The truth's other columns need not be here.
-        options = replace(
-            options,
-            ignore=IfPresent(as_patterns(options.ignore)),
-            text=IfPresent(as_patterns(options.text)),
-        )
+        ignore, text = IfPresent(as_patterns(options.ignore)), IfPresent(as_patterns(options.text))
+        options = replace(options, ignore=ignore, text=text)
+    if role == "scores" and (named := named_scores(table)):
+        # Of the other columns, only one that names the rows matters.
+        id_names = (id_name, *table.index_names)
+        kept = [c for c in table.columns if names_identifier(c.name) or c.name in id_names]
+        table = replace(table, columns=kept + named)
     _, columns, ids, ids_named = label_table(
         table, options, notes, id_name=id_name, of_scores=role == "scores"
     )
+    if named:
+        values = _scores(table, named, options, notes)
+        return Output(path, values, [c.name for c in named], ids, ids_named, is_partial=True)
     if truth and truth.numbered and not ids and len(columns) == truth.values.shape[1] + 1:
         ids, ids_named = columns.pop(0), True
     if labels is not None:
-        names = [column.name for column in table.columns]
-        chosen = label_columns(ColumnFinder(path, names), labels, notes) or []
-        columns = [table.columns[at] for at in chosen]
+        finder = ColumnFinder(path, [column.name for column in table.columns])
+        columns = [table.columns[at] for at in label_columns(finder, labels, notes) or []]
         ids = None if ids in columns else ids
-    names = [column.name for column in columns]
-    if role == "scores":
-        values: Matrix = _scores(table, columns, options, notes)
-        is_partial = format_by_suffix(path) == "json" and bool(np.isneginf(values).any())
-        if values.shape[1] != len(names):
-            return Output(path, values, None, ids, ids_named)
+    if truth and role == "scores" and not _holds_predicted_tags(columns, truth):
+        names, values = [c.name for c in columns], _scores(table, columns, options, notes)
+        is_partial = options.format == "json" and bool(np.isneginf(values).any())
     else:
-        own = options if len(columns) == 1 else replace(options, tag_separator=None)
-        tags, values = parse_any_labels(columns, own, notes)
-        is_partial, names = tags != names, tags
-    return Output(
-        path,
-        values,
-        names if table.has_header or is_partial else None,
-        ids,
-        ids_named,
-        False,
-        is_partial,
-    )
+        names, values, is_partial = _from_label_columns(columns, options, notes)
+    is_named = (table.has_header or is_partial) and len(names) == values.shape[1]
+    return Output(path, values, names if is_named else None, ids, ids_named, is_partial=is_partial)
 
 
 def _read(
     path: Path, role: Role, truth: Output | None, labels: Labels, options: Options, notes: list[str]
 ) -> Output:
-    format = options.format or format_by_suffix(path)
+    format = format_of(path, True, options)
+    options = replace(options, format=format)
     if format in MATRIX_FORMATS:
         return _from_arrays(path, role, truth, labels, options, notes)
-    if format in (*TABLE_FORMATS, None):
+    if format in TABLE_FORMATS:
         return _from_table(path, role, truth, labels, options, notes)
     if role == "scores":
         raise ValueError(f"{path}: a file of the {format} format holds no scores")
     dataset, _ = load_parts([path], labels, **vars(replace(options, keep="*")))
-    return Output(path, dataset.Y == 1, dataset.label_names)
+    is_partial = format in ("libsvm", "fasttext")
+    return Output(path, dataset.Y == 1, dataset.label_names, is_partial=is_partial)
 
 
 def read_truth(path: Path, options: Options, notes: list[str], labels: Labels = None) -> Output:

@@ -5,10 +5,9 @@ import math
 import pickle
 import subprocess
 import sys
-import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -18,12 +17,12 @@ from scipy import sparse
 from scipy.io import whosmat
 
 from limo._arrays import Matrix
-from limo._memory import require_memory
 from limo.datasets.readers import limits, mat_hdf5
+from limo.datasets.readers.limits import check_arrays
 from limo.datasets.readers.numbered import numbered_names
 from limo.datasets.readers.registry import is_compressed
 from limo.datasets.readers.selection import repeated
-from limo.datasets.readers.text import listed, read_bytes, shown
+from limo.datasets.readers.text import listed, read_bytes, reading, shown
 
 # pymatreader would call `loadmat` too, but drop the axes of length 1.
 _LOAD_MAT = """
@@ -32,41 +31,12 @@ pickle.dump(scipy.io.loadmat(io.BytesIO(sys.stdin.buffer.read())), sys.stdout.bu
 """
 
 
-@contextmanager
-def reading(path: Path, kind: str) -> Iterator[None]:
-    """Turn whatever a parser raises into a ValueError that names the file."""
-    # These parsers raise nearly every type of exception on damaged input.
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("error", UserWarning)
-            yield
-    except Exception as error:
-        if isinstance(error, ValueError) and str(error).startswith(str(path)):
-            raise
-        raise ValueError(f"{path}: not a readable {kind} file ({error})") from None
-
-
-def check_size(path: Path, n_bytes: int) -> None:
-    """Refuse arrays that are past the limit, or that cannot fit in memory."""
-    if n_bytes > limits.MAX_ARRAY_BYTES:
-        most = limits.MAX_ARRAY_BYTES / 2**30
-        raise ValueError(f"{path}: its arrays are past the limit of {most:,.0f} GiB")
-    require_memory(2 * n_bytes, f"{path}: reading it")
-
-
-def _checked_sparse(matrix: Matrix) -> Matrix:
-    # SciPy trusts stored indices, and reads out of bounds on damaged ones.
-    if matrix.format in ("csr", "csc", "bsr"):
-        matrix.check_format(full_check=True)
-    return matrix
-
-
 def _opened(path: Path) -> IO[bytes]:
     if is_compressed(path):
         return io.BytesIO(read_bytes(path, limits.MAX_ARRAY_BYTES))
     if path.exists() and not path.is_file():
         raise ValueError(f"{path}: this is a folder, a pipe or a device, not a file")
-    check_size(path, path.stat().st_size)
+    check_arrays(path, path.stat().st_size)
     return path.open("rb")
 
 
@@ -88,14 +58,14 @@ def _flattened(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         for field, inner in value.items():
             yield from _flattened(f"{name}.{field}", inner)
     else:
-        yield name, _checked_sparse(value) if sparse.issparse(value) else value
+        yield name, value
 
 
 def _load_mat(path: Path, file: IO[bytes]) -> dict[str, Any]:
     # whosmat fails on some objects, and gives no size for sparse matrices, cells or structures.
     with suppress(TypeError):
         dense = [(shape, kind) for _, shape, kind in whosmat(file) if kind in np.sctypeDict]
-        check_size(path, sum(math.prod(shape) * np.dtype(kind).itemsize for shape, kind in dense))
+        check_arrays(path, sum(math.prod(shape) * np.dtype(kind).itemsize for shape, kind in dense))
     file.seek(0)
     # One damaged byte can crash SciPy's reader, so it runs in a process of its own.
     command = [sys.executable, "-P", "-c", _LOAD_MAT]
@@ -103,7 +73,7 @@ def _load_mat(path: Path, file: IO[bytes]) -> dict[str, Any]:
     if child.returncode:
         cause = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise ValueError(cause or "it is damaged, or too large for memory")
-    check_size(path, len(child.stdout))
+    check_arrays(path, len(child.stdout))
     return pickle.loads(child.stdout)
 
 
@@ -111,7 +81,7 @@ def read_mat(path: Path) -> dict[str, Any]:
     """The matrices, strings and cell arrays of a MATLAB file. Fields are named as `data.X`."""
     with _opened(path) as file, reading(path, "MATLAB"):
         if _is_hdf5(path, file):
-            variables = mat_hdf5.read_variables(path, file, partial(check_size, path))
+            variables = mat_hdf5.read_variables(path, file, partial(check_arrays, path))
         else:
             variables = _load_mat(path, file)
         own = (item for item in variables.items() if not item[0].startswith("__"))
@@ -150,7 +120,7 @@ def read_npz(path: Path) -> dict[str, Any]:
     A file from `scipy.sparse.save_npz` gives its one matrix.
     """
     with _opened(path) as file, reading(path, ".npz"), zipfile.ZipFile(file) as archive:
-        check_size(path, sum(member.file_size for member in archive.infolist()))
+        check_arrays(path, sum(member.file_size for member in archive.infolist()))
         arrays = {}
         for member in archive.infolist():
             with archive.open(member) as stream:
@@ -158,7 +128,7 @@ def read_npz(path: Path) -> dict[str, Any]:
                 arrays[name] = _read_array(stream)
         if {"format", "shape", "data"} <= arrays.keys():
             file.seek(0)
-            return {"matrix": _checked_sparse(sparse.load_npz(file))}
+            return {"matrix": sparse.load_npz(file)}
     return arrays
 
 
@@ -189,6 +159,10 @@ def numeric_matrix(path: Path, name: str, value: Any) -> Matrix:
         raise ValueError(f"{path}: {name!r} does not hold real numbers")
     if value.ndim != 2 or 0 in value.shape:
         raise ValueError(f"{path}: {name!r} has shape {value.shape}, not rows × columns")
+    # SciPy trusts stored indices, and reads out of bounds on damaged ones.
+    if sparse.issparse(value) and value.format in ("csr", "csc", "bsr"):
+        with reading(path, "sparse matrix"):
+            value.check_format(full_check=True)
     return value
 
 
@@ -197,9 +171,7 @@ def views_of(path: Path, name: str, value: Any) -> list[Matrix]:
     if not isinstance(value, np.ndarray) or value.dtype != object or value.size not in value.shape:
         return []
     views = [np.zeros(0) if cell is None else cell for cell in value.flat]
-    views = [numeric_matrix(path, f"{name}{{{at}}}", view) for at, view in enumerate(views, 1)]
-    with reading(path, "MATLAB"):
-        return [_checked_sparse(view) if sparse.issparse(view) else view for view in views]
+    return [numeric_matrix(path, f"{name}{{{at}}}", view) for at, view in enumerate(views, 1)]
 
 
 def stored_names(
@@ -215,9 +187,12 @@ def stored_names(
     if len(cells) != count or any(cell.size != 1 for cell in cells):
         raise ValueError(f"{path}: {key!r} must hold {count} names, one for each column")
     values = (cell[0] for cell in cells)
-    return [
+    names = [
         (v.decode(errors="replace") if isinstance(v, bytes) else str(v)).strip() for v in values
     ]
+    if twice := repeated(names):
+        raise ValueError(f"{path}: {key!r} has {shown(twice[0])} twice")
+    return names
 
 
 def column_names(
@@ -228,7 +203,5 @@ def column_names(
     stored = stored_names(
         path, arrays, in_structure if in_structure in arrays else key, count, notes
     )
-    if twice := repeated(stored or []):
-        raise ValueError(f"{path}: {key!r} has {shown(twice[0])} twice")
     prefix = "x" if key == "feature_names" else "y"
     return stored or numbered_names(prefix, range(count))

@@ -1,6 +1,7 @@
 """A feature matrix and a label matrix in a .mat or .npz file, or features in a .npy file."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,24 +13,10 @@ from limo._memory import require_memory
 from limo.datasets.dataset import Dataset
 from limo.datasets.options import NO_LABELS, Labels, Options
 from limo.datasets.readers import archives, limits
-from limo.datasets.readers.matrix_names import lone_matrix, matrix_pairs, usual_split
+from limo.datasets.readers.matrix_names import candidates, lone_matrix, matrix_pairs, usual_split
 from limo.datasets.readers.nominal import coded_labels
 from limo.datasets.readers.selection import column_order
 from limo.datasets.readers.text import listed
-
-
-def _shared_axes(matrices: list[tuple[Matrix, Matrix]], options: Options) -> tuple[int, int] | None:
-    """The instances' axes, if only one choice gives a training and a test part equal widths."""
-    if len(matrices) != 2:
-        return None
-    (X, Y), (X_test, Y_test) = matrices
-    fits = [
-        (x, y)
-        for x, y in _fitting_axes(X, Y, options)
-        if (x, y) in _fitting_axes(X_test, Y_test, options)
-        and (X.shape[1 - x], Y.shape[1 - y]) == (X_test.shape[1 - x], Y_test.shape[1 - y])
-    ]
-    return fits[0] if len(fits) == 1 else None
 
 
 def _fitting_axes(X: Matrix, Y: Matrix, options: Options) -> list[tuple[int, int]]:
@@ -38,10 +25,21 @@ def _fitting_axes(X: Matrix, Y: Matrix, options: Options) -> list[tuple[int, int
 
 
 def _instance_axes(
-    path: Path, X: Matrix, Y: Matrix, options: Options, notes: list[str]
+    path: Path,
+    X: Matrix,
+    Y: Matrix,
+    other: tuple[Matrix, Matrix],
+    options: Options,
+    notes: list[str],
 ) -> tuple[int, int]:
-    """The axes of X and of Y along which the instances lie."""
+    """The axes of X and of Y along which the instances lie. `other` has the same widths."""
     fits = _fitting_axes(X, Y, options)
+    shared = [
+        (x, y)
+        for x, y in set(fits) & set(_fitting_axes(*other, options))
+        if (X.shape[1 - x], Y.shape[1 - y]) == (other[0].shape[1 - x], other[1].shape[1 - y])
+    ]
+    fits = shared if len(shared) == 1 else fits
     shapes = f"the features have shape {X.shape} and the labels {Y.shape}"
     if not fits:
         raise ValueError(f"{path}: {shapes}, so their numbers of instances differ")
@@ -112,31 +110,34 @@ def _features(path: Path, name: str, X: Matrix) -> Matrix:
     return X
 
 
-def _dataset(
-    path: Path,
-    arrays: dict[str, Any],
-    names: tuple[str, str],
-    X: Matrix,
-    Y: Matrix,
-    options: Options,
-    notes: list[str],
-) -> Dataset:
-    x_name, y_name = names
-    limits.check_shape(path, X.shape[0], X.shape[1], Y.shape[1])
-    feature_names = archives.column_names(path, arrays, x_name, "feature_names", X.shape[1], notes)
-    label_names = archives.column_names(path, arrays, y_name, "label_names", Y.shape[1], notes)
-    relevant = coded_labels(Y, options.unknown, f"{path}: {y_name!r}")
-    return Dataset(_features(path, x_name, X), relevant, feature_names, list(label_names))
+def named_labels(
+    path: Path, arrays: dict[str, Any], name: str, Y: Matrix, options: Options, notes: list[str]
+) -> tuple[list[str], Matrix]:
+    """The labels' names and codes. `Y` is the array `name`, as rows × labels."""
+    limits.check_shape(path, Y.shape[0], 0, Y.shape[1])
+    names = archives.column_names(path, arrays, name, "label_names", Y.shape[1], notes)
+    return list(names), coded_labels(Y, options.unknown, f"{path}: {name!r}")
 
 
-def _features_alone(
-    path: Path, arrays: dict[str, Any], options: Options, notes: list[str]
+def _unlabelled(
+    path: Path, arrays: dict[str, Any], name: str, X: Matrix, notes: list[str]
 ) -> Dataset:
-    name = lone_matrix(path, arrays, "features", options.features)
-    X = _feature_matrix(path, name, arrays[name], (), notes)
     limits.check_shape(path, X.shape[0], X.shape[1], 0)
     names = archives.column_names(path, arrays, name, "feature_names", X.shape[1], notes)
     return Dataset(_features(path, name, X), np.zeros((X.shape[0], 0), np.int8), names, [])
+
+
+def _with_cells(arrays: dict[str, Any]) -> dict[str, Any]:
+    """If no name means labels, they may be in a cell array, whose matrices are named as `a{2}`."""
+    if candidates(arrays, "labels"):
+        return arrays
+    return arrays | {
+        f"{name}{{{at}}}": cell
+        for name, value in arrays.items()
+        if isinstance(value, np.ndarray) and value.dtype == object
+        for at, cell in enumerate(value.flatten("F"), 1)
+        if getattr(cell, "ndim", 0) == 2
+    }
 
 
 def _parts(
@@ -144,28 +145,31 @@ def _parts(
 ) -> list[Dataset]:
     """The file's rows, or its training rows and its test rows."""
     if labels is NO_LABELS:
-        return [_features_alone(path, arrays, options, notes)]
+        name = lone_matrix(path, arrays, "features", options.features)
+        X = _feature_matrix(path, name, arrays[name], (), notes)
+        return [_unlabelled(path, arrays, name, X, notes)]
     if options.format == "npy":
         raise ValueError(f"{path}: it holds one matrix, so `labels` must be an existing label file")
+    arrays = _with_cells(arrays)
     pairs = matrix_pairs(path, arrays, options.features, labels)
     Ys = [archives.numeric_matrix(path, y, arrays[y]) for _, y in pairs]
     matrices = [
         (_feature_matrix(path, x, arrays[x], Y.shape, notes), Y)
         for (x, _), Y in zip(pairs, Ys, strict=True)
     ]
-    shared, parts = _shared_axes(matrices, options), []
+    parts = []
     titles = ["training ", "test "] if len(pairs) == 2 else [""]
-    for title, names, (X, Y) in zip(titles, pairs, matrices, strict=True):
-        x_axis, y_axis = shared or _instance_axes(path, X, Y, options, notes)
+    for title, names, (X, Y), other in zip(titles, pairs, matrices, matrices[::-1], strict=True):
+        x_axis, y_axis = _instance_axes(path, X, Y, other, options, notes)
         notes.append(
             f"the {title}features are {names[0]!r}{', transposed,' * x_axis} "
             f"and the labels {names[1]!r}{', transposed' * y_axis}"
         )
-        parts.append(
-            _dataset(
-                path, arrays, names, X.T if x_axis else X, Y.T if y_axis else Y, options, notes
-            )
+        label_names, labelled = named_labels(
+            path, arrays, names[1], Y.T if y_axis else Y, options, notes
         )
+        part = _unlabelled(path, arrays, names[0], X.T if x_axis else X, notes)
+        parts.append(replace(part, Y=labelled, label_names=label_names))
     unused = [name for name in arrays if not any(name in pair for pair in pairs)]
     if others := [name for name in unused if any(_could_be_labels(arrays[name], Y) for Y in Ys)]:
         advice = "choose with `labels`, or with a study's `training_labels`"
@@ -182,7 +186,10 @@ def holds_split(path: Path, format: str, features: str | None, labels: Labels) -
     """Whether the names in a file, with those that are given, mean a training and a test part."""
     if labels is NO_LABELS:
         return False
-    return len(matrix_pairs(path, archives.array_names(path, format), features, labels)) == 2
+    names = archives.array_names(path, format)
+    if format == "mat" and not candidates(names, "labels"):
+        names = list(_with_cells(archives.read_mat(path)))
+    return len(matrix_pairs(path, names, features, labels)) == 2
 
 
 def _aligned(
@@ -200,7 +207,7 @@ def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, 
         arrays = archives.read_arrays(path, options.format)
         own = _parts(path, arrays, labels, options, notes)
         # `features` applies to every file, so it would pick a test file's training rows.
-        if (len(paths) > 1 and len(own) > 1) or (at > 0 and usual_split(arrays)):
+        if (len(paths) > 1 and len(own) > 1) or (at > 0 and usual_split(_with_cells(arrays))):
             raise ValueError(f"{path}: it holds both a training and a test part; give it alone")
         parts += [(path, part) for part in own]
     (_, first), *others = parts

@@ -51,6 +51,8 @@ class Column:
     is_stored: bool = False
     #: Whether the file itself declares that the column holds categories.
     is_categorical: bool = False
+    #: A cell with a nested or binary value, if there is one. Such a column is no feature or label.
+    nested_cell: str = ""
 
     @property
     def distinct(self) -> list[str]:

@@ -11,13 +11,20 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import IO, TypeAlias
 
-from limo._memory import require_memory
+from limo.datasets.readers.limits import check_size
 from limo.datasets.readers.registry import files_in
 
 Stream: TypeAlias = IO[bytes] | BufferedIOBase
 
 # zipfile raises RuntimeError for a password, and for a method that it does not know.
-UNPACKING_ERRORS = (EOFError, OSError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_UNPACKING_ERRORS = (
+    EOFError,
+    OSError,
+    RuntimeError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
 _MARKS = {
     "gzip": rb"\x1f\x8b",
     "bzip2": rb"BZh[1-9](1AY&SY|\x17rE8P\x90)",
@@ -50,7 +57,7 @@ def _is_only_packed(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return len(files_in(archive)) == 1
-    except UNPACKING_ERRORS:
+    except _UNPACKING_ERRORS:
         return False
 
 
@@ -69,29 +76,20 @@ def _counted_size(stream: Stream, most: int) -> int:
     return size
 
 
-def check_size(path: Path, size: int, most: int, state: str = "unpacked") -> None:
-    """Refuse a file of more than `most` bytes."""
-    if size > most:
-        raise ValueError(f"{path}: {state}, it is past the limit of {most / 2**20:,.0f} MiB")
-
-
 def unpacked_bytes(path: Path, most: int, memory_per_byte: int) -> bytes:
     """At most `most` bytes, for a reader that needs `memory_per_byte` for each."""
     if path.exists() and not path.is_file():
         raise ValueError(f"{path}: this is a folder, a pipe or a device, not a file")
     packing = _packing(path)
     if packing is None:
-        size = path.stat().st_size
-        check_size(path, size, most, "as it is")
-        require_memory(memory_per_byte * size, f"{path}: reading it")
+        check_size(path, path.stat().st_size, most, memory_per_byte, "as it is")
         return path.read_bytes()
     try:
         with _OPENERS[packing](path) as stream:
             size = _counted_size(stream, most)
-        check_size(path, size, most)
-        require_memory(memory_per_byte * size, f"{path}: reading it")
+        check_size(path, size, most, memory_per_byte)
         with _OPENERS[packing](path) as stream:
             return stream.read(size)
-    except UNPACKING_ERRORS as error:
+    except _UNPACKING_ERRORS as error:
         cause = f"the {packing} data is damaged, locked or cut short"
         raise ValueError(f"{path}: {cause} ({error})") from None

@@ -6,17 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from limo._memory import require_memory
 from limo.datasets.options import Options
 from limo.datasets.readers import limits
-from limo.datasets.readers.compression import UNPACKING_ERRORS, check_size
 from limo.datasets.readers.grid import Grid
 from limo.datasets.readers.optional import require
-from limo.datasets.readers.selection import folded
-from limo.datasets.readers.text import Row, listed, read_bytes
+from limo.datasets.readers.selection import ColumnFinder
+from limo.datasets.readers.text import Row, listed, read_bytes, reading
 from limo.datasets.readers.typed import as_cell
 
-_MEMORY_PER_BYTE, _MEMORY_PER_CELL = 4, 128
+_MEMORY_PER_BYTE = 4
 # About what a cell takes when it is written out as XML.
 _BYTES_PER_CELL = 40
 
@@ -26,29 +24,24 @@ def _check_unpacked_size(path: Path, raw: bytes) -> None:
     if raw.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             size = sum(member.file_size for member in archive.infolist())
-        check_size(path, size, limits.MAX_TEXT_BYTES)
-        require_memory(_MEMORY_PER_BYTE * size, f"{path}: reading it")
+        limits.check_size(path, size, limits.MAX_TEXT_BYTES, _MEMORY_PER_BYTE)
 
 
 def _grid(path: Path, sheet: Any) -> Grid:
     # Every cell up to the farthest is held in memory, even if it is empty.
-    n_cells = sheet.height * sheet.width
-    check_size(path, _BYTES_PER_CELL * n_cells, limits.MAX_TEXT_BYTES)
-    require_memory(_MEMORY_PER_CELL * n_cells, f"{path}: a sheet of {n_cells:,} cells")
+    size = _BYTES_PER_CELL * sheet.height * sheet.width
+    limits.check_size(path, size, limits.MAX_TEXT_BYTES, _MEMORY_PER_BYTE)
     numbered = enumerate(sheet.to_python(), sheet.start[0] + 1 if sheet.start else 1)
     rows = {Row(number): cells for number, row in numbered if any(cells := list(map(as_cell, row)))}
     columns: list[Sequence[str]] = list(zip(*rows.values(), strict=True))
     return Grid(path, "", columns, list(rows), [len(columns)] * len(rows))
 
 
-def _named_sheet(path: Path, names: list[str], wanted: str) -> str:
-    alike = [name for name in names if folded(name) == folded(wanted)]
-    if wanted not in names and len(alike) != 1:
-        raise ValueError(f"{path}: no sheet is named {wanted!r}; it has {listed(names, 20)}")
-    return wanted if wanted in names else alike[0]
-
-
-def _only_sheet(path: Path, workbook: Any, names: list[str]) -> str:
+def _sheet_name(path: Path, workbook: Any, names: list[str], wanted: str | None) -> str:
+    if wanted is not None:
+        if (at := ColumnFinder(path, names).find(str(wanted))) is None:
+            raise ValueError(f"{path}: no sheet is named {wanted!r}; it has {listed(names, 20)}")
+        return names[at]
     if len(names) > 1:
         names = [name for name in names if workbook.get_sheet_by_name(name).start]
     if not names:
@@ -62,20 +55,13 @@ def read_sheet(path: Path, options: Options, notes: list[str]) -> Grid:
     """The sheet that `sheet` names, or else the only one with data."""
     calamine = require("python_calamine", path)
     raw = read_bytes(path, limits.MAX_TEXT_BYTES)
-    try:
+    with reading(path, "Excel or OpenDocument"):
         _check_unpacked_size(path, raw)
         workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
         worksheet = calamine.SheetTypeEnum.WorkSheet
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == worksheet]
-        if options.sheet is None:
-            name = _only_sheet(path, workbook, names)
-        else:
-            name = _named_sheet(path, names, str(options.sheet))
+        name = _sheet_name(path, workbook, names, options.sheet)
         grid = _grid(path, workbook.get_sheet_by_name(name))
-    except (calamine.CalamineError, *UNPACKING_ERRORS) as error:
-        raise ValueError(
-            f"{path}: it is damaged, locked, too large or no workbook ({error})"
-        ) from None
     if len(names) > 1:
         notes.append(f"{path.name}: the sheet {name!r} is read")
     return grid

@@ -84,7 +84,7 @@ def _holds_lists(column: Column) -> bool:
     return column.is_stored and StoredList in set(map(type, column.cells))
 
 
-def _vectors(column: Column) -> Floats:
+def vectors_of(column: Column) -> Floats:
     """Rows × length from equally long lists of numbers. A missing list is NaN throughout."""
     if isinstance(column.cells, NumberCells):
         return parse_numbers(column, ".")
@@ -146,7 +146,7 @@ def parse_number_columns(
 
     `advice` ends the error about a cell that is no number.
     """
-    numbers = {column.name: _vectors(column) for column in columns if _holds_lists(column)}
+    numbers = {column.name: vectors_of(column) for column in columns if _holds_lists(column)}
     others = [column for column in columns if column.name not in numbers]
     written = [column for column in others if not column.is_stored]
     numbers |= _written_numbers(written, parts, decimal, advice, notes)

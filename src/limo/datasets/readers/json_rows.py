@@ -1,4 +1,4 @@
-"""JSON and JSON Lines: an array of objects, or one object per line."""
+"""JSON and JSON Lines: an array of objects or of lists, or one on each line."""
 
 import json
 import re
@@ -15,7 +15,7 @@ from limo.datasets.readers.text import Row, bad_line, read_text, shown
 from limo.datasets.readers.typed import as_cell
 
 _SPACE = re.compile(r"\s*")
-_LAYOUT = "expected an array of objects, or one object per line"
+_LAYOUT = "expected an array of objects or of lists, or one on each line"
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -76,6 +76,8 @@ def _fields(row: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def _flat_row(path: Path, line: int, row: object) -> dict[str, Any]:
+    if isinstance(row, list):
+        return {"values": row}
     if not isinstance(row, dict):
         raise bad_line(path, line, f"{_LAYOUT}, not {shown(json.dumps(row))}")
     try:

@@ -30,6 +30,19 @@ def for_training() -> Iterator[None]:
         _bytes_per_label.reset(token)
 
 
+def check_size(
+    path: Path, size: int, most: int, memory_per_byte: int, state: str = "unpacked"
+) -> None:
+    """Refuse more than `most` bytes, or more than a reader can hold in memory."""
+    if size > most:
+        raise ValueError(f"{path}: {state}, it is past the limit of {most / 2**20:,.0f} MiB")
+    require_memory(memory_per_byte * size, f"{path}: reading it")
+
+
+def check_arrays(path: Path, size: int) -> None:
+    check_size(path, size, MAX_ARRAY_BYTES, 2)
+
+
 def check_shape(path: Path, n_rows: int, n_features: int, n_labels: int) -> None:
     """Refuse a dataset that is too wide, or whose dense labels cannot fit in memory."""
     for count, most, kind in (

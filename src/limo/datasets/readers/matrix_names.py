@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,16 @@ _PART_OF_WORD = {
     **dict.fromkeys(("test", "testing", "t", "te", "ts", "tst", "gen"), "test"),
     **dict.fromkeys(("val", "valid", "validation", "dev"), "validation"),
 }
+# How a name joins the word for its role to the word for its part. The first form that fits
+# decides, so label_data holds features: those of the labelled rows.
+_FORMS = (
+    "(?:{role})(?P<part>)",  # X
+    "(?P<part>.+)_(?:{role})",  # train_data
+    "(?:{role})_(?P<part>.+)",  # X_train
+    "(?P<part>{part})(?:{role})",  # trainX
+    "(?:{role})(?P<part>{part})",  # Xt
+)
+# A name such as num_labels is that of a number.
 _COUNT_WORDS = ("n", "nb", "no", "num", "number")
 _MAX_LISTED = 12
 #: The arrays that describe a matrix, and are neither features nor labels.
@@ -22,55 +33,51 @@ DESCRIPTIONS = ("feature_names", "label_names", "row")
 
 
 class _Meaning(NamedTuple):
+    """What a name says. `data.Xt` holds the "features" of the "test" part, in "data"."""
+
     role: str
-    #: The structure that holds the matrix, if any.
-    scope: str
     #: "train", "test", "validation", "" for none, or the rest of an unusual name.
     part: str
-
-
-def _role_and_rest(name: str) -> tuple[str, str] | None:
-    parts = "|".join(_PART_OF_WORD)
-    # The last word decides first: label_data holds the features of the labelled rows.
-    for form in ("()(?:{0})", "(.+)_(?:{0})", "(?:{0})_(.+)", "({1})(?:{0})", "(?:{0})({1})"):
-        for role, words in _ROLE_WORDS.items():
-            if match := re.fullmatch(form.format(words, parts), name):
-                return role, match[1]
-    return None
+    #: The MATLAB structure that holds the matrix, if any.
+    structure: str
 
 
 def _meaning(name: str) -> _Meaning | None:
-    scope, _, field = name.lower().rpartition(".")
-    found = _role_and_rest(field)
-    if found is None or field in DESCRIPTIONS or found[1] in _COUNT_WORDS:
-        return None
-    role, rest = found
-    outer, _, inner = scope.rpartition(".")
-    if not rest and inner in _PART_OF_WORD:
-        scope, rest = outer, inner
-    return _Meaning(role, scope, _PART_OF_WORD.get(rest, rest))
+    # The cells of train = {X, Y} mean the same as the fields train.X and train.Y.
+    if (cell := re.fullmatch(r"((?:.*\.)?(\w+))\{([12])\}", name.lower())) and cell[
+        2
+    ] in _PART_OF_WORD:
+        name = f"{cell[1]}.{'x' if cell[3] == '1' else 'y'}"
+    structure, _, field = name.lower().rpartition(".")
+    for form, (role, words) in product(_FORMS, _ROLE_WORDS.items()):
+        if match := re.fullmatch(form.format(role=words, part="|".join(_PART_OF_WORD)), field):
+            part = match["part"]
+            if field in DESCRIPTIONS or part in _COUNT_WORDS:
+                return None
+            # In train.X, the structure's name gives the part.
+            outer, _, inner = structure.rpartition(".")
+            if not part and inner in _PART_OF_WORD:
+                structure, part = outer, inner
+            return _Meaning(role, _PART_OF_WORD.get(part, part), structure)
+    return None
 
 
-def _candidates(names: Collection[str], role: str) -> dict[str, _Meaning]:
-    """The names that may mean `role`. An unusual one counts if it has a partner."""
+def candidates(names: Collection[str], role: str) -> dict[str, _Meaning]:
+    """The names that may mean `role`. An unusual one, such as X_old, needs a partner: Y_old."""
     meanings = {name: meaning for name in names if (meaning := _meaning(name))}
-    partners = {(other.scope, other.part) for other in meanings.values() if other.role != role}
-    own = {name: meaning for name, meaning in meanings.items() if meaning.role == role}
-    usual_parts = ("", *_PART_OF_WORD.values())
-    return {
-        name: meaning
-        for name, meaning in own.items()
-        if (meaning.scope, meaning.part) in partners
-        or (not meaning.scope and meaning.part in usual_parts)
-    }
+    partners = {other._replace(role=role) for other in meanings.values() if other.role != role}
+    usual = {_Meaning(role, part, "") for part in ("", *_PART_OF_WORD.values())}
+    return {name: meaning for name, meaning in meanings.items() if meaning in partners | usual}
 
 
 def _train_and_test(names: Collection[str], role: str) -> list[str]:
-    found = _candidates(names, role)
-    train = [name for name, meaning in found.items() if meaning.part in ("", "train")]
-    test = [name for name, meaning in found.items() if meaning.part == "test"]
-    one_scope = len({meaning.scope for meaning in found.values()}) == 1
-    return train + test if len(found) == 2 and len(train) == len(test) == 1 and one_scope else []
+    """The training matrix and the test matrix of `role`, if it has these two and no other."""
+    found = candidates(names, role)
+    by_part = {meaning.part or "train": name for name, meaning in found.items()}
+    structures = {meaning.structure for meaning in found.values()}
+    if len(found) == 2 and set(by_part) == {"train", "test"} and len(structures) == 1:
+        return [by_part["train"], by_part["test"]]
+    return []
 
 
 def usual_split(names: Collection[str]) -> list[tuple[str, str]]:
@@ -79,9 +86,10 @@ def usual_split(names: Collection[str]) -> list[tuple[str, str]]:
     return list(zip(features, labels, strict=True)) if features and labels else []
 
 
-def _named(path: Path, names: Collection[str], role: str, given: Labels) -> list[str]:
+def _chosen(path: Path, names: Collection[str], role: str, given: Labels) -> list[str]:
+    """The one or two matrices that an option names, or else the only candidate."""
     if given is None:
-        found = list(_candidates(names, role))
+        found = list(candidates(names, role))
         if len(found) == 1:
             return found
         advice = f"name the matrix of {role} with `{role}`"
@@ -104,10 +112,10 @@ def lone_matrix(path: Path, names: Collection[str], role: str, given: str | None
     matrices = [name for name in names if name.rpartition(".")[2] not in DESCRIPTIONS]
     if given is None and len(matrices) == 1:
         return matrices[0]
-    if given is None and role == "labels" and len(_candidates(names, role)) != 1:
+    if given is None and role == "labels" and len(candidates(names, role)) != 1:
         held = listed(names, _MAX_LISTED) or "no array"
         raise ValueError(f"{path}: it holds {held}; a label file holds one matrix, or one named Y")
-    name, *others = _named(path, names, role, given)
+    name, *others = _chosen(path, names, role, given)
     if others:
         raise ValueError(f"{path}: with a label file, `{role}` is the name of one matrix")
     return name
@@ -119,11 +127,12 @@ def matrix_pairs(
     """The names of the features and the labels: one pair, or a training and a test pair."""
     if features is None and labels is None and (split := usual_split(names)):
         return split
-    x_names = _named(path, names, "features", features)
-    y_names = _named(path, names, "labels", labels)
+    x_names = _chosen(path, names, "features", features)
+    y_names = _chosen(path, names, "labels", labels)
     if len(x_names) != len(y_names):
         raise ValueError(f"{path}: `features` and `labels` must each name one matrix, or each two")
-    for name in x_names:
-        if name in y_names:
-            raise ValueError(f"{path}: {name!r} cannot be both the features and the labels")
+    for name in y_names:
+        if name in x_names or name.partition("{")[0] in x_names:
+            cause = f"{name!r} cannot be both in the features and the labels"
+            raise ValueError(f"{path}: {cause}; name other `features`")
     return list(zip(x_names, y_names, strict=True))

@@ -16,11 +16,11 @@ from limo._arrays import Floats
 from limo._memory import require_memory
 from limo.datasets.dataset import Dataset
 from limo.datasets.options import Labels, Options
-from limo.datasets.readers import archives, limits
+from limo.datasets.readers import limits
 from limo.datasets.readers.arff import as_dataset
 from limo.datasets.readers.arff_syntax import ArffFile, Attribute
 from limo.datasets.readers.selection import ColumnFinder, column_roles, label_columns, repeated
-from limo.datasets.readers.text import Row, listed, read_bytes, shown
+from limo.datasets.readers.text import Row, listed, read_bytes, reading, shown
 
 # mldr computes these columns from the labels, so as features they would give the labels away.
 _COMPUTED = (".labelcount", ".SCUMBLE")
@@ -64,13 +64,13 @@ def _parse(path: Path) -> Any:
     def checked_range(unpack: Callable[[Any], Any], state: Any) -> Any:
         nonlocal unpacked
         unpacked += _BYTES_PER_RANGE_ELEMENT * abs(int(state.value[0]))
-        archives.check_size(path, unpacked)
+        limits.check_arrays(path, unpacked)
         return unpack(state)
 
     constructors = dict(rdata.parser.DEFAULT_ALTREP_MAP)
     for name in (b"compact_intseq", b"compact_realseq"):
         constructors[name] = partial(checked_range, constructors[name])
-    with archives.reading(path, "R data"):
+    with reading(path, "R"):
         # rdata warns of each class that it does not know, and so of mldr's.
         warnings.simplefilter("ignore")
         parsed = rdata.parser.parse_data(raw, altrep_constructor_dict=constructors)

@@ -15,9 +15,8 @@ from limo._memory import require_memory
 from limo.datasets.options import Options
 from limo.datasets.readers import limits
 from limo.datasets.readers.cells import Column, Places
-from limo.datasets.readers.compression import check_size
 from limo.datasets.readers.table import Table, stored_column, stored_table
-from limo.datasets.readers.text import Row, read_bytes
+from limo.datasets.readers.text import Row, read_bytes, reading
 from limo.datasets.readers.typed import NumberCells, as_cell
 
 # A number is held by Arrow, by NumPy and in X. Each row also has its place, for messages.
@@ -41,7 +40,7 @@ def _check_unpacked_size(path: Path, raw: bytes, metadata: Any) -> None:
         for at, leaf in enumerate(leaves):
             chunk = group.column(at)
             size += max(chunk.total_uncompressed_size, chunk.num_values * max(8, leaf.length))
-    check_size(path, size, limits.MAX_ARRAY_BYTES)
+    limits.check_arrays(path, size)
     memory = _MEMORY_PER_BYTE * size + _MEMORY_PER_ROW * metadata.num_rows
     require_memory(memory, f"{path}: reading it")
     # A text that is stored once may stand in every row, which the sizes above do not show.
@@ -49,7 +48,7 @@ def _check_unpacked_size(path: Path, raw: bytes, metadata: Any) -> None:
         packed = pq.ParquetFile(pa.BufferReader(raw), read_dictionary=texts)
         columns = packed.read(texts, use_threads=False).columns
         size = sum(_text_bytes(chunk) for column in columns for chunk in column.chunks)
-        check_size(path, size, limits.MAX_TEXT_BYTES)
+        limits.check_size(path, size, limits.MAX_TEXT_BYTES, _MEMORY_PER_BYTE)
         require_memory(memory + _MEMORY_PER_BYTE * size, f"{path}: reading it")
 
 
@@ -122,17 +121,7 @@ def _as_table(path: Path, stored: Any) -> Table:
 def read_table(path: Path, options: Options, notes: list[str]) -> Table:
     """The columns of one file. The fields of a struct become `outer.inner`."""
     raw = read_bytes(path, limits.MAX_ARRAY_BYTES)
-    try:
+    with reading(path, "Parquet"):
         file = pq.ParquetFile(pa.BufferReader(raw))
         _check_unpacked_size(path, raw, file.metadata)
         return _as_table(path, file.read(use_threads=False))
-    except (
-        pa.ArrowException,
-        OSError,
-        KeyError,
-        OverflowError,
-        UnicodeError,
-        json.JSONDecodeError,
-    ) as error:
-        cause = " ".join(str(error).split())
-        raise ValueError(f"{path}: it is damaged, or is not a Parquet file ({cause})") from None

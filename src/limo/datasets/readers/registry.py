@@ -52,6 +52,7 @@ _FORMATS = (
         (*_COLUMN_OPTIONS, "decimal", "header", "sheet"),
     ),
     Format("libsvm", _reader("libsvm"), (".libsvm", ".svm", ".svmlight"), ("encoding",)),
+    Format("fasttext", _reader("fasttext"), (), ("encoding", "text")),
     Format("mat", _reader("arrays"), (".mat",), _MATRIX_OPTIONS),
     Format("npz", _reader("arrays"), (".npz",), _MATRIX_OPTIONS),
     Format("npy", _reader("arrays"), (".npy",), ("orientation",)),

@@ -1,5 +1,6 @@
 """The one reader of tables: data, truth, scores, label files and new rows all come through it."""
 
+import json
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -18,7 +19,7 @@ from limo.datasets.readers.grid import UNNAMED, Grid, read_columns, without_titl
 from limo.datasets.readers.registry import format_by_suffix
 from limo.datasets.readers.selection import as_patterns, column_order, folded, repeated
 from limo.datasets.readers.text import place, shown
-from limo.datasets.readers.typed import as_cells, holds_plain_values, joined
+from limo.datasets.readers.typed import NumberCells, as_cell, as_cells, holds_plain_values, joined
 
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
 _TOTAL = re.compile(
@@ -42,21 +43,12 @@ class Table:
     has_header: bool = True
 
 
-@dataclass(frozen=True, eq=False)
-class Unreadable(Column):
-    """A column of nested or binary values, which can only be ignored."""
-
-    example: str = ""
-
-
 def stored_column(name: str, values: list[Any], places: Places) -> Column:
     """A column of Python's values, from a format that stores their types."""
     cells = as_cells(values)
-    if isinstance(cells, tuple):
-        for value, cell in zip(values, cells, strict=True):
-            if not holds_plain_values(value):
-                return Unreadable(name, cells, places, is_stored=True, example=cell)
-    return Column(name, cells, places, is_stored=True)
+    others = () if isinstance(cells, NumberCells) else values
+    nested = (as_cell(value) for value in others if not holds_plain_values(value))
+    return Column(name, cells, places, is_stored=True, nested_cell=next(nested, ""))
 
 
 def stored_table(path: Path, columns: list[Column], index_names: Sequence[str] = ()) -> Table:
@@ -69,6 +61,18 @@ def stored_table(path: Path, columns: list[Column], index_names: Sequence[str] =
     if twice := repeated([column.name for column in named]):
         raise ValueError(f"{path}: two columns are named {shown(twice[0])}")
     return Table(path, named, "", unnamed[0] if unnamed else None, index_names)
+
+
+def _with_object_whole(table: Table, name: str) -> Table:
+    """The columns `name.key` of a nested object as one column `name`, whose keys are tags."""
+    inner = [column for column in table.columns if column.name.startswith(f"{name}.")]
+    if not inner or any(column.name == name for column in table.columns):
+        return table
+    keys = [column.name.removeprefix(f"{name}.") for column in inner]
+    rows = zip(*(column.cells for column in inner), strict=True)
+    cells = [json.dumps({k: v for k, v in zip(keys, row, strict=True) if v}) for row in rows]
+    others = [column for column in table.columns if column not in inner]
+    return replace(table, columns=[*others, Column(name, cells, inner[0].places)])
 
 
 def read_table(
@@ -85,7 +89,8 @@ def read_table(
     format = options.format or format_by_suffix(path)
     if format in ("json", "parquet"):
         module = "json_rows" if format == "json" else format
-        return Deferred(f"limo.datasets.readers.{module}:read_table")(path, options, notes)
+        table = Deferred(f"limo.datasets.readers.{module}:read_table")(path, options, notes)
+        return _with_object_whole(table, labels) if isinstance(labels, str) else table
     grid = (read_sheet if format == "excel" else read_grid)(path, options, notes)
     if not grid.lines:
         raise ValueError(f"{path}: every cell is empty")
@@ -148,10 +153,10 @@ def stacked_columns(tables: list[Table]) -> list[Column]:
     places = [place for table in tables for place in table.columns[0].places]
     return [
         replace(
-            next((part for part in own if isinstance(part, Unreadable)), own[0]),
-            name=own[0].name,
+            own[0],
             cells=joined([part.cells for part in own]),
             places=places,
+            nested_cell=max(part.nested_cell for part in own),
         )
         for own in zip(*parts, strict=True)
     ]

@@ -16,7 +16,6 @@ from limo.datasets.readers.identifiers import names_identifier
 from limo.datasets.readers.selection import ColumnFinder, as_patterns, column_roles, label_columns
 from limo.datasets.readers.table import (
     Table,
-    Unreadable,
     read_table,
     stacked_columns,
     without_totals,
@@ -60,8 +59,8 @@ def _as_dataset(
     index -= {*chosen, *texts, *finder.select(options.ignore, "ignore")}
     notes += [f"{names[at]!r} is the data frame's index, and was left out" for at in sorted(index)]
     for column in (columns[at] for at in (*texts, *features)):
-        if isinstance(column, Unreadable):
-            raise column.fault(column.example, "which is nested or binary; name it in `ignore`")
+        if column.nested_cell:
+            raise column.fault(column.nested_cell, "which is nested or binary; name it in `ignore`")
     limits.check_shape(path, sum(sizes), len(features), len(chosen))
 
     label_names, Y = list[str](), np.zeros((sum(sizes), 0), dtype=bool)

@@ -5,6 +5,7 @@ import json
 import re
 import warnings
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -21,19 +22,24 @@ from limo.datasets.readers.cells import (
     is_value,
     parse_labels,
 )
-from limo.datasets.readers.nominal import label_code
+from limo.datasets.readers.nominal import LABEL_VALUES, label_code
 from limo.datasets.readers.selection import repeated, usual_spellings
-from limo.datasets.readers.table import Unreadable
 from limo.datasets.readers.text import Notice, listed
 from limo.datasets.readers.typed import NumberCells, StoredList, as_cell, holds_plain_values
 
-_SEPARATORS = "|;,\t\n"
+# Each separator, with its forms in Chinese, Japanese and Arabic.
+_SEPARATORS = {"|": "[|｜]", ";": "[;；]", ",": "[,，、،]", "\t": "\t", "\n": "\n"}
+# The # that ends a tag such as c# separates nothing.
+_HASH = r"#(?=\w)|\s#\s"
+# These may as well be part of a tag, as in "hip hop" or "r&b".
+_DOUBTFUL_SEPARATORS = {"#": _HASH, "/": "/", "+": r"\+(?=\s*\w)", "&": "&", ":": ":", " ": " "}
+_IN_ANGLES = re.compile(r"(<[^<>]+>\s*)+")
 _BRACKETS = ("[]", "()", "{}")
 _CODE = re.compile(r"""[\[({]\s*[\[({'"]|\[.*\w\(|[\w.]+\(\s*[\[{'"]|\[[^\]]*$|set\(\)""", re.S)
 _QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 
 
-def _parsed(cell: str) -> object:
+def parsed_cell(cell: str) -> object:
     """A cell as JSON or as Python, or None if it is neither."""
     with suppress(ValueError, RecursionError):
         return json.loads(cell)
@@ -60,16 +66,36 @@ def _list_items(column: Column, cell: str) -> list[str]:
             else inside.split(",")
         )
     else:
-        found = _parsed(cell)
+        found = parsed_cell(cell)
         if isinstance(found, dict) and list(found) == ["choices"]:
             found = found["choices"]
         if not isinstance(found, list | tuple | set) or not holds_plain_values(list(found)):
             cause = "which looks like code, but is no plain list of tags in JSON or Python"
-            raise column.fault(cell, f"{cause}; save it with tolist(), or give `tag_separator`")
+            raise column.fault(cell, f"{cause}; write it as ['a', 'b'], as tolist() does")
         items = [as_cell(item) for item in found]
     if "" in items:
         raise column.fault(cell, "but a label may not be missing or empty")
     return items
+
+
+def _object_keys(column: Column, cells: list[str], notes: list[str]) -> dict[str, list[str]] | None:
+    """Each cell's tags, if all are objects such as {'a': 1, 'b': 0} or {'a': 87.5}."""
+    codes: dict[str, dict[str, int | None]] = {}
+    for cell in cells:
+        found = parsed_cell(cell) if cell[0] == "{" else None
+        if not isinstance(found, dict) or not holds_plain_values(list(found.values())):
+            return None
+        codes[cell] = {as_cell(key): label_code(as_cell(value)) for key, value in found.items()}
+    values = {code for own in codes.values() for code in own.values()}
+    if None not in values:
+        return {cell: [key for key in own if own[key] == 1] for cell, own in codes.items()}
+    if len({frozenset(own) for own in codes.values()}) == 1:
+        raise column.fault(
+            cells[0], f"and all rows have these keys; make each value {LABEL_VALUES}"
+        )
+    note = f"each key in {column.name!r} is a tag, whatever its value"
+    notes.append(note if values <= {None, 1} else Notice(f"{note}, even if that is 0"))
+    return {cell: list(own) for cell, own in codes.items()}
 
 
 def _lists(column: Column, cells: list[str], separator: str | None) -> dict[str, list[str]] | None:
@@ -89,28 +115,38 @@ def _lists(column: Column, cells: list[str], separator: str | None) -> dict[str,
     if not lists:
         return None
     for cell in cells:
-        if cell not in lists and any(mark in cell for mark in _SEPARATORS):
+        if cell not in lists and any(re.search(form, cell) for form in _SEPARATORS.values()):
             raise column.fault(cell, "but other rows hold lists; make it a list too")
     return {cell: _list_items(column, cell) if cell in lists else [cell] for cell in cells}
 
 
+def _split(cell: str, pattern: str) -> list[str]:
+    return [piece.strip() for piece in re.split(pattern, cell) if piece.strip()]
+
+
 def _separator(column: Column, cells: list[str]) -> str | None:
-    used = [mark for mark in _SEPARATORS if any(mark in cell for cell in cells)]
+    found = {
+        mark: next(filter(re.compile(form).search, cells), "") for mark, form in _SEPARATORS.items()
+    }
+    used = [mark for mark, cell in found.items() if cell]
     if len(used) > 1:
-        cell = next(cell for cell in cells if used[1] in cell)
-        raise column.fault(cell, f"and tags may be split by {listed(used)}; give `tag_separator`")
+        cause = f"and tags may be split by {listed(used)}; give `tag_separator`"
+        raise column.fault(found[used[1]], cause)
     if used:
         return used[0]
-    alone = set(cells)
-    for mark in " /+&:":
-        joined = [cell for cell in cells if mark in cell]
-        # "rock pop" is two tags if each also occurs elsewhere; "hip hop" may well be one.
-        pieces = [{piece for piece in cell.split(mark) if piece} for cell in joined]
-        if mark == " " and any(words <= alone for words in pieces):
+    alone = {*cells, *(cell.removeprefix("#") for cell in cells)}
+    joined = {
+        mark: {cell: set(tags) for cell in cells if len(tags := _split(cell, form)) > 1}
+        for mark, form in _DOUBTFUL_SEPARATORS.items()
+    }
+    # "rock pop" is two tags if each also occurs alone; "hip hop" may well be one.
+    for mark in " #":
+        if any(tags <= alone for tags in joined[mark].values()):
             return mark
-        if joined and (mark == " " or any(words & alone for words in pieces)):
+    for mark, own in joined.items():
+        if own and (mark in " #" or any(tags & alone for tags in own.values())):
             cause = f"which may be one tag or several; set `tag_separator` to {mark!r}"
-            raise column.fault(joined[0], f"{cause}, or to '|' to keep it whole")
+            raise column.fault(next(iter(own)), f"{cause}, or to '|' to keep it whole")
     return None
 
 
@@ -129,27 +165,38 @@ def _indicators(column: Column, items: dict[str, list[str]]) -> Bools | None:
     return np.array([codes[cell] for cell in column.cells]) == 1
 
 
-def _pieces(column: Column, separator: str | None) -> tuple[dict[str, list[str]], str]:
+def _pieces(
+    column: Column, separator: str | None, notes: list[str]
+) -> tuple[dict[str, list[str]], str]:
     """The pieces of each cell that is not empty, and in words what they are."""
     cells = [cell for cell in column.distinct if cell]
     for cell in cells:
         if cell.lower() in MISSING_WORDS:
             raise column.fault(cell, "but labels may not be missing; an empty cell means no tag")
-    if lists := _lists(column, cells, separator):
+    if all(map(_IN_ANGLES.fullmatch, cells)):
+        return {cell: re.findall("<(.*?)>", cell) for cell in cells}, "lists of tags"
+    if lists := _object_keys(column, cells, notes) or _lists(column, cells, separator):
         return lists, "lists of tags"
-    if separator := separator or _separator(column, cells):
-        return {cell: cell.split(separator) for cell in cells}, f"tags separated by {separator!r}"
+    if mark := separator or _separator(column, cells):
+        form = re.escape(mark) if separator else _SEPARATORS.get(mark, mark)
+        if mark == "#" and not all(cell.endswith("#") for cell in cells):
+            form = _HASH
+        return {cell: _split(cell, form) for cell in cells}, f"tags separated by {mark!r}"
     if len(set(map(len, cells))) == 1 and not "".join(cells).strip("01"):
         return {cell: list(cell) for cell in cells}, "single tags"
     return {cell: [cell] for cell in cells}, "single tags"
 
 
-def _as_matrix(path: Path, rows: list[list[str]], notes: list[str]) -> tuple[list[str], Bools]:
+def sorted_tags(tags: Iterable[str]) -> list[str]:
+    """Each tag once, in alphabetical order, or by size if all are whole numbers."""
+    names = sorted(set(tags))
+    return sorted(names, key=len) if all(map(str.isdecimal, names)) else names
+
+
+def tag_matrix(path: Path, rows: list[list[str]], notes: list[str]) -> tuple[list[str], Bools]:
     """The sorted tags, and rows × tags."""
     spelling = usual_spellings("tags", Counter(chain.from_iterable(rows)), notes)
-    names = sorted(set(spelling.values()))
-    if all(name.isdecimal() for name in names):
-        names.sort(key=lambda name: (len(name), name))
+    names = sorted_tags(spelling.values())
     limits.check_shape(path, len(rows), 0, len(names))
     position = {name: at for at, name in enumerate(names)}
     Y = np.zeros((len(rows), len(names)), dtype=bool)
@@ -159,7 +206,7 @@ def _as_matrix(path: Path, rows: list[list[str]], notes: list[str]) -> tuple[lis
 
 
 def _parse_tags(column: Column, separator: str | None, notes: list[str]) -> tuple[list[str], Bools]:
-    pieces, how = _pieces(column, separator)
+    pieces, how = _pieces(column, separator, notes)
     if (relevant := _indicators(column, pieces)) is not None:
         notes.append(f"the column {column.name!r} holds lists with a 0 or a 1 for each label")
         return [str(at) for at in range(relevant.shape[1])], relevant
@@ -170,7 +217,7 @@ def _parse_tags(column: Column, separator: str | None, notes: list[str]) -> tupl
     if not separator and how != "lists of tags" and all(len(tags) < 2 for tags in tags_of.values()):
         notes.append(Notice(f"no row of {column.name!r} has two tags (`tag_separator`)"))
     notes.append(f"the column {column.name!r} holds {how}")
-    return _as_matrix(path, [tags_of.get(cell, []) for cell in column.cells], notes)
+    return tag_matrix(path, [tags_of.get(cell, []) for cell in column.cells], notes)
 
 
 def _slots(columns: list[Column]) -> list[list[str]] | None:
@@ -189,7 +236,12 @@ def _slots(columns: list[Column]) -> list[list[str]] | None:
     return rows
 
 
-def holds_tags(column: Column) -> bool:
+def holds_indicators(column: Column, separator: str | None) -> bool:
+    """Whether a column of tags has a 0 or a 1 for every label, and so names none."""
+    return _indicators(column, _pieces(column, separator, [])[0]) is not None
+
+
+def _holds_tags(column: Column) -> bool:
     # "1,0" is a list of two tags here, not a number with a decimal comma.
     cells = (cell for cell in column.distinct if not is_missing_number(cell))
     return any("," in cell or label_code(cell) is None for cell in cells)
@@ -201,9 +253,11 @@ def parse_any_labels(
     """The labels' names, and rows × labels. An empty cell of tags is a row with no label."""
     first, path = columns[0], columns[0].places[0][0]
     for column in columns:
-        if isinstance(column, Unreadable):
-            raise column.fault(column.example, "which is nested; labels must be a list of names")
-    if len(columns) == 1 and (options.tag_separator or holds_tags(first)):
+        if column.nested_cell:
+            raise column.fault(
+                column.nested_cell, "which is nested; labels must be a list of names"
+            )
+    if len(columns) == 1 and (options.tag_separator or _holds_tags(first)):
         cells = [cell for cell in first.distinct if cell]
         if not options.tag_separator and all(re.fullmatch(r"-?[01]\.\d+", cell) for cell in cells):
             raise first.fault(max(cells, key=len), "not a label; for tags, give `tag_separator`")
@@ -212,5 +266,5 @@ def parse_any_labels(
         raise ValueError(f"{path}: with `tag_separator`, `labels` is the name of one column")
     if (rows := _slots(columns)) is not None:
         notes.append(f"each cell of {listed(column.name for column in columns)} is one tag")
-        return _as_matrix(path, rows, notes)
+        return tag_matrix(path, rows, notes)
     return [column.name for column in columns], parse_labels(columns, options.unknown)
