@@ -250,6 +250,7 @@ def test_true_tags_beside_the_scores_do_not_name_them(evaluate):
     [
         ({"labels": [NAMES, NAMES[:2], NAMES, NAMES]}, "line 2: 'scores' is"),
         ({"labels": [NAMES, NAMES, ["cat"] * 3, NAMES]}, "line 3: 'scores' is"),
+        ({"scores": [[0.5, 0.4, None]] * 4}, "line 1: 'scores' is"),
         ({"candidates": [NAMES] * 4}, "in several ways"),
     ],
 )
@@ -302,3 +303,21 @@ def test_unnamed_predictions_line_up_with_a_label_that_the_truth_lacks(evaluate)
     Path("a.txt").write_text("__label__cat a\n__label__emu b\n__label__cat c\n__label__emu d\n")
     np.save("b.npy", [[1, 0, 0], [0, 0, 1]] * 2)
     assert evaluate("a.txt", "scores.csv", "--predictions", "b.npy")["measures"]["micro_f1"] == 1
+
+
+@pytest.mark.parametrize(
+    "row", ["[NaN, 0.1, 0.2]", "[null, 0.1, 0.2]", '[{"label": "cat", "score": NaN}]']
+)
+def test_a_missing_score_in_a_list_is_refused(capsys, row):
+    Path("s.jsonl").write_text(f"{row}\n" * 4)
+    assert main(["evaluate", "truth.csv", "s.jsonl"]) == 2
+    assert "s.jsonl, line 1" in capsys.readouterr().err
+
+
+@pytest.mark.filterwarnings("default::UserWarning")
+def test_a_predicted_tag_that_the_truth_lacks_is_wrong_and_is_named(evaluate):
+    Path("a.csv").write_text("tags\na|b\nb\n")
+    Path("b.csv").write_text("tags\na|b\nb|c\n")
+    result = evaluate("a.csv", "b.csv")
+    assert result["measures"]["micro_f1"] == pytest.approx(6 / 7)
+    assert "predicted tags that no row of the truth has: 'c'" in result["notes"]

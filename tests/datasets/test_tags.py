@@ -174,3 +174,8 @@ def test_fasttext(write):
     assert data.X.shape == (4, 0)
     with pytest.raises(ValueError, match="holds its own labels; leave `labels` out"):
         load(path, "tag")
+
+
+def test_a_missing_value_among_numbers_is_no_tag(tmp_path):
+    with pytest.raises(ValueError, match=r"line 3: .*a label may not be missing"):
+        loaded(tmp_path, ["[0, 1]", "['n/a', 0]", "[1, 0]", "[1, 1]"])

@@ -124,7 +124,7 @@ def _margins(Y: "Matrix", scores: "Floats | None") -> dict[str, Any]:
 def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
     from limo import measures
     from limo.datasets import alignment, outputs
-    from limo.datasets.readers.text import Notice
+    from limo.datasets.readers.text import Notice, listed
 
     notes: list[str] = []
     keys = [key for word in arguments.measures or MEASURES for key in word.split(",") if key]
@@ -138,7 +138,7 @@ def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
     scored = outputs.read_output(
         replace(truth, takes_tags=True), arguments.scores, "scores", options, notes
     )
-    truth = alignment.with_labels_of(truth, scored)
+    true_names, truth = set(truth.names or ()), alignment.with_labels_of(truth, scored)
     Y, given = truth.values, alignment.lined_up(truth, scored, notes)
     scores = None if given.dtype == bool else outputs.finite_scores(given)
     threshold = arguments.threshold
@@ -147,6 +147,8 @@ def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
         if threshold is not None or arguments.predictions:
             raise ValueError(f"{cause}, so leave out --threshold and --predictions")
         notes.append(f"{cause}, so the measures of scores and the margins are undefined")
+        if unseen := [name for name in truth.names or () if name not in true_names]:
+            notes.append(Notice(f"predicted tags that no row of the truth has: {listed(unseen)}"))
         predictions = given
     elif arguments.predictions:
         predicted = outputs.read_output(truth, arguments.predictions, "predictions", options, notes)

@@ -1,5 +1,6 @@
 """Scores that each row gives with the names of their labels, as Hugging Face's pipelines do."""
 
+import math
 from itertools import zip_longest
 from typing import Any
 
@@ -27,6 +28,10 @@ def _lists(column: Column) -> list[list[Any]]:
 
 def _as_pair(item: Any) -> Any:
     return (item.get("label"), item.get("score")) if isinstance(item, dict) else item
+
+
+def _is_score(value: Any) -> bool:
+    return isinstance(value, int | float) and value < math.inf  # NaN is not less.
 
 
 def _are_names(rows: list[list[Any]], scores: list[list[Any]]) -> bool:
@@ -59,9 +64,11 @@ def named_scores(table: Table) -> list[Column]:
     """A column for each label that a row names. It ranks last in the rows that do not."""
     used, rows = _pairs(table)
     for at, row in enumerate(rows):
-        is_sound = all(name is not None and isinstance(score, int | float) for name, score in row)
+        is_sound = all(name is not None and _is_score(score) for name, score in row)
         if not is_sound or repeated([as_cell(name) for name, _ in row]):
-            raise used[0].fault(used[0].cells[at], "but each label needs one name and one score")
+            raise used[0].fault(
+                used[0].cells[at], "but each label needs one name and one finite score"
+            )
     names = sorted_tags({as_cell(name) for row in rows for name, _ in row})
     require_memory(24 * len(rows) * len(names), f"{table.path}: scores of {len(names):,} labels")
     scores = {name: np.full(len(rows), -np.inf) for name in names}

@@ -196,8 +196,10 @@ def _scores(table: Table, columns: list[Column], options: Options, notes: list[s
     mark, blocks = options.decimal or decimal_mark(columns, table.delimiter, notes), []
     for column in columns:
         is_list = isinstance(column.cells, tuple) and isinstance(column.cells[0], StoredList)
-        block = vectors_of(column) if is_list else parse_numbers(column, mark, lowest=True)
-        if (missing := np.isnan(block)).any() and options.format != "json":
+        block = vectors_of(column, "") if is_list else parse_numbers(column, mark, lowest=True)
+        # A JSON object may leave a label out.
+        may_omit = options.format == "json" and block.ndim == 1
+        if (missing := np.isnan(block)).any() and not may_omit:
             cell = column.cells[int(missing.nonzero()[0][0])]
             raise column.fault(cell, "but no score may be missing")
         blocks.append(np.where(missing, -np.inf, block).T)

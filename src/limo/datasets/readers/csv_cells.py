@@ -16,7 +16,7 @@ from limo.datasets.readers.typed import TextCells
 
 #: The delimiter of a file that has one column.
 NO_DELIMITER = "\x1f"
-_MAX_ROW_BYTES = 2**25
+_MAX_ROW_BYTES = 2**24
 _BYTES_PER_CELL = 16
 
 
@@ -39,7 +39,7 @@ def _parse(
             ignore_empty_lines=False,
             invalid_row_handler=lambda row: on_misfit(row) or "skip",
         ),
-        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
     )
 
 

@@ -47,8 +47,11 @@ def _sample_lengths(path: Path, sample: str, delimiter: str) -> list[int]:
 
 
 def _delimiter(path: Path, sample: str, texts: Sequence[str]) -> str:
-    first_line = folded(sample.lstrip().partition("\n")[0])
-    if len(texts) == 1 and first_line.strip('"') == folded(texts[0]):
+    first_line = sample.lstrip().partition("\n")[0].strip('" ')
+    # In a lone column of tags, the bars or spaces stand between the tags.
+    if first_line in ("tags", "labels") or (
+        len(texts) == 1 and folded(first_line) == folded(texts[0])
+    ):
         return csv_cells.NO_DELIMITER
     agreeing = {}
     for delimiter in _DELIMITERS:

@@ -29,6 +29,7 @@ from limo.datasets.readers.text import listed
 from limo.datasets.readers.typed import NumberCells, StoredList, StoredNumber
 
 _ADVICE = "; correct it, or name the column in `categorical`, `text` or `ignore`"
+_LIST_ADVICE = "; name it in `labels` or `ignore`"
 _STARTS_AS_NUMBER = re.compile(r"\W{0,3}\d")
 _FEW_CATEGORIES = 20
 
@@ -84,7 +85,7 @@ def _holds_lists(column: Column) -> bool:
     return column.is_stored and StoredList in set(map(type, column.cells))
 
 
-def vectors_of(column: Column) -> Floats:
+def vectors_of(column: Column, advice: str) -> Floats:
     """Rows × length from equally long lists of numbers. A missing list is NaN throughout."""
     if isinstance(column.cells, NumberCells):
         return parse_numbers(column, ".")
@@ -98,7 +99,7 @@ def vectors_of(column: Column) -> Floats:
         if not isinstance(cell, StoredList) or any(
             item and not isinstance(item, StoredNumber) for item in cell.items
         ):
-            raise column.fault(cell, "not a list of numbers; name it in `labels` or `ignore`")
+            raise column.fault(cell, f"not a list of numbers{advice}")
         if len(cell.items) != width:
             raise column.fault(cell, f"but its first list has {width} numbers")
         vectors[row] = [float(item or "nan") for item in cell.items]
@@ -146,7 +147,9 @@ def parse_number_columns(
 
     `advice` ends the error about a cell that is no number.
     """
-    numbers = {column.name: vectors_of(column) for column in columns if _holds_lists(column)}
+    numbers = {
+        column.name: vectors_of(column, _LIST_ADVICE) for column in columns if _holds_lists(column)
+    }
     others = [column for column in columns if column.name not in numbers]
     written = [column for column in others if not column.is_stored]
     numbers |= _written_numbers(written, parts, decimal, advice, notes)

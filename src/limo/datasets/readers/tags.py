@@ -73,7 +73,9 @@ def _list_items(column: Column, cell: str) -> list[str]:
             cause = "which looks like code, but is no plain list of tags in JSON or Python"
             raise column.fault(cell, f"{cause}; write it as ['a', 'b'], as tolist() does")
         items = [as_cell(item) for item in found]
-    if "" in items:
+    # "NA" may be a tag among words, but not among numbers.
+    words = [item for item in items if not item.isdecimal()]
+    if "" in items or (len(words) < len(items) and any(map(is_missing_number, words))):
         raise column.fault(cell, "but a label may not be missing or empty")
     return items
 
