@@ -321,3 +321,16 @@ def test_a_predicted_tag_that_the_truth_lacks_is_wrong_and_is_named(evaluate):
     result = evaluate("a.csv", "b.csv")
     assert result["measures"]["micro_f1"] == pytest.approx(6 / 7)
     assert "predicted tags that no row of the truth has: 'c'" in result["notes"]
+
+
+@pytest.mark.parametrize("name", ["named.csv", "table.parquet", "array.npy"])
+@pytest.mark.parametrize(("code", "unknown"), [(np.nan, "missing"), (-1, "-1")])
+def test_unknown_true_labels_are_left_out(capsys, name, code, unknown):
+    known = Y.astype(float)
+    known[[0, 3], [2, 0]] = np.nan
+    WRITERS[name](name, np.nan_to_num(known, nan=code))
+    assert main(["evaluate", name, "scores.csv", f"--unknown={unknown}", "--json"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert result["measures"] == pytest.approx(measures.evaluate(known, SCORES, SCORES > 0.5))
+    assert result["measures"]["hamming_loss"] == pytest.approx(3 / 10)
+    assert any("unknown: 2" in note for note in result["notes"])

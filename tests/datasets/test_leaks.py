@@ -72,7 +72,7 @@ def test_every_kind_of_split_keeps_groups_whole(seed):
     rows = np.concatenate(
         [np.arange(40), random.integers(0, 40, 60), np.zeros(100 * (seed % 2), int)]
     )
-    groups, labels = copy_groups(rows[:, None]), random.random((len(rows), 3)) < 0.3
+    groups, labels = rows, random.random((len(rows), 3)) < 0.3
     held = splits.holdout(len(rows), 3, 0.3, seed, groups)
     for folds in (
         splits.kfold(len(rows), 4, seed, groups),
@@ -82,4 +82,4 @@ def test_every_kind_of_split_keeps_groups_whole(seed):
         assert seed % 2 or np.ptp(folds.sum(axis=1)) <= np.bincount(groups).max()
         for test in (*folds, *held):
             assert test.any() and not set(rows[test]) & set(rows[~test])
-    assert np.abs(held.mean(axis=1) - 0.3).max() < 0.03
+    assert seed % 2 or np.abs(held.mean(axis=1) - 0.3).max() < 0.03

@@ -79,7 +79,7 @@ def datasets(draw):
 
 
 @pytest.mark.parametrize("name", WRITERS)
-@settings(max_examples=15, deadline=None)
+@settings(max_examples=30)
 @given(datasets())
 def test_round_trip(folder, name, dataset):
     X, Y = dataset
@@ -100,9 +100,7 @@ def test_damage_gives_a_sound_dataset_or_an_error_that_names_the_file(folder, na
     whole = WRITERS[name](random.normal(size=(5, 3)).round(2), np.tri(5, 2, dtype=int))
     insertions = [b"", b"9" * 30, *(bytes([byte]) for byte in b",;:'\"{}%?@#\\\n \0\xff-e")]
     refusals = []
-    # Each MATLAB file is read in a new process, which takes time.
-    n_trials = 20 if name.endswith(".mat") else 150
-    for _ in range(n_trials):
+    for _ in range(150):
         at, lost = random.integers(len(whole)), random.choice([0, 1, 1, 7, len(whole)])
         inserted = insertions[random.integers(len(insertions))]
         (folder / name).write_bytes(whole[:at] + inserted + whole[at + lost :])
@@ -114,5 +112,5 @@ def test_damage_gives_a_sound_dataset_or_an_error_that_names_the_file(folder, na
         assert data.X.shape == (len(data.Y), len(data.feature_names))
         assert np.isin(data.Y, (0, 1)).all()
         assert not np.isinf(sparse.csr_array(data.X).data).any()
-    assert len(refusals) > n_trials / 3
+    assert len(refusals) > 50
     assert [message for message in refusals if name not in message] == []

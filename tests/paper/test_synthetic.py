@@ -58,5 +58,5 @@ def test_a_report_with_half_planes_opens_and_is_not_set_beside_the_paper(tmp_pat
     write_csv(points, read_csv(points).rename(columns={"A": "x1 > -0.6"}))
     write_csv(runs, read_csv(runs).query("method in ['limo', 'limo-label', 'limo-inst']"))
     write_tables(folder)
-    assert (folder / "tables/synthetic.tex").exists()
-    assert not list(folder.glob("tables/paper_figure*"))
+    assert runs.exists() and (folder / "tables/average_ranks.tex").exists()
+    assert not [*folder.glob("tables/paper_figure*"), *folder.glob("tables/synthetic*")]

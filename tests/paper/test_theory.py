@@ -50,7 +50,7 @@ def test_a_measure_along_the_wrong_axis_fails_both_ways(disagreements, monkeypat
     ]
 
 
-@pytest.mark.parametrize("name", ["label_margins", "instance_margins"])
+@pytest.mark.parametrize("side", [0, 1], ids=["label-wise", "instance-wise"])
 @pytest.mark.parametrize(
     "damage",
     [
@@ -60,9 +60,15 @@ def test_a_measure_along_the_wrong_axis_fails_both_ways(disagreements, monkeypat
         pytest.param(lambda sound, Y, scores: abs(sound(Y, scores)), id="never negative"),
     ],
 )
-def test_a_broken_margin_invalidates_the_check(name, damage, disagreements, monkeypatch):
-    sound = getattr(margins, name)
-    monkeypatch.setattr(margins, name, lambda Y, scores: damage(sound, Y, scores))
+def test_a_broken_margin_invalidates_the_check(side, damage, disagreements, monkeypatch):
+    sound = margins._margins
+
+    def broken(Y, scores):
+        both = list(sound(Y, scores))
+        both[side] = damage(lambda *arrays: sound(*arrays)[side], Y, scores)
+        return both
+
+    monkeypatch.setattr(margins, "_margins", broken)
     assert set(disagreements()["observed"]) == {"invalid"}
 
 

@@ -33,6 +33,7 @@ from limo.models.binary_relevance import SolvedSVM
 from limo.predictor.training import Predictor, fit_predictor
 from limo.preprocessing.tfidf import Tfidf
 from limo.store import models_v1
+from limo.store.data import Part
 from limo.store.models import Schema, is_trusted, read_model, write_model
 from limo.store.plain_forms import FORMS
 from limo.training.builtin import METHODS, STEPS
@@ -127,7 +128,7 @@ def check_round_trip(predictor, X, path):
 @cache
 def fitted(method):
     X, Y = linear_problem(24, 3, 3)
-    return fit_predictor(method, "macro_f1", X, Y == 1, 0), X
+    return fit_predictor(method, "macro_f1", Part(np.arange(len(Y)), X, Y == 1), 0), X
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -139,14 +140,22 @@ def test_binary_relevance_by_our_own_solver_is_stored(tmp_path, monkeypatch):
     monkeypatch.setattr("limo.models.binary_relevance._SLOW_WORK", 0)
     X, Y = linear_problem()
     X = sparse.csr_array(X * (X > 1))
-    stored = check_round_trip(fit_predictor("br", "macro_f1", X, Y == 1, 0), X, tmp_path / "model")
+    stored = check_round_trip(
+        fit_predictor("br", "macro_f1", Part(np.arange(len(Y)), X, Y == 1), 0),
+        X,
+        tmp_path / "model",
+    )
     assert isinstance(stored.model.estimators_[0], SolvedSVM)
 
 
 def test_a_vocabulary_takes_no_file_for_each_term(tmp_path):
     X, Y = linear_problem(24, 3, 3)
     X = with_texts(X, [[" ".join(f"é{row}x{at}" for at in range(50)) for row in range(24)]])
-    check_round_trip(fit_predictor("logistic", "macro_f1", X, Y == 1, 0), X, tmp_path / "model")
+    check_round_trip(
+        fit_predictor("logistic", "macro_f1", Part(np.arange(len(Y)), X, Y == 1), 0),
+        X,
+        tmp_path / "model",
+    )
     with zipfile.ZipFile(tmp_path / "model") as archive:
         assert len(archive.namelist()) < 50
 

@@ -64,15 +64,16 @@ def _storage(dataset: "Dataset") -> dict[str, str]:
 
 
 def _copies(dataset: "Dataset") -> str:
-    from limo.datasets.copies import as_groups, count_copies, distinct_numbers
+    from limo.datasets.copies import copy_groups, count_copies, distinct_numbers
     from limo.datasets.dataset import with_texts
 
-    numbers = distinct_numbers(with_texts(dataset.X, list(dataset.texts.values())))
+    X = with_texts(dataset.X, list(dataset.texts.values()))
+    numbers = distinct_numbers(X)
     if not (count := count_copies(numbers)):
         return "0"
     what = (
-        "too few rows are distinct to group them"
-        if as_groups(numbers) is None
+        "they are too common to count as copies"
+        if copy_groups(X) is None
         else "a new split keeps them together"
     )
     return (

@@ -124,6 +124,7 @@ def _margins(Y: "Matrix", scores: "Floats | None") -> dict[str, Any]:
 def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
     from limo import measures
     from limo.datasets import alignment, outputs
+    from limo.datasets.dataset import UNKNOWN
     from limo.datasets.readers.text import Notice, listed
 
     notes: list[str] = []
@@ -131,15 +132,13 @@ def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
     for key in keys:
         if "Y_train" in find_measure(key).takes and not arguments.train_labels:
             raise ValueError(f"{key} needs the training labels: give --train-labels")
-    if arguments.unknown is not None:
-        raise ValueError("--unknown: the measures need all the true labels")
     options, labels = options_of(arguments), labels_of(arguments)
     truth = outputs.read_truth(arguments.truth, options, notes, labels)
     scored = outputs.read_output(
         replace(truth, takes_tags=True), arguments.scores, "scores", options, notes
     )
     true_names, truth = set(truth.names or ()), alignment.with_labels_of(truth, scored)
-    Y, given = truth.values, alignment.lined_up(truth, scored, notes)
+    Y, given = outputs.with_nan(truth.values), alignment.lined_up(truth, scored, notes)
     scores = None if given.dtype == bool else outputs.finite_scores(given)
     threshold = arguments.threshold
     if scores is None:
@@ -156,9 +155,11 @@ def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
     else:
         threshold = _default_threshold(given, notes) if threshold is None else threshold
         predictions = None if threshold is None else given > threshold
-    Y_train = arguments.train_labels and alignment.read_same_labels(
-        truth, arguments.train_labels, labels, options, notes
+    Y_train = arguments.train_labels and outputs.with_nan(
+        alignment.read_same_labels(truth, arguments.train_labels, labels, options, notes)
     )
+    if n_unknown := (truth.values == UNKNOWN).sum():
+        notes.append(f"label cells that are unknown: {n_unknown:,}; each measure uses the others")
     for note in dict.fromkeys(notes):
         if isinstance(note, Notice):
             warnings.warn(note, stacklevel=1)

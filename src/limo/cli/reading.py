@@ -38,9 +38,9 @@ def add_reading_options(parser: argparse.ArgumentParser, *, of_columns: bool = T
         add(
             "--unknown",
             metavar="CODE",
-            type=int,
-            choices=(0, -1),
-            help="the code of an unknown label",
+            type=lambda code: code if code == "missing" else int(code),
+            choices=("missing", 0, -1),
+            help="how an unknown label is written: missing (an empty cell), 0 or -1",
         )
         add(
             "--tag-separator",

@@ -12,6 +12,7 @@ from limo.datasets.copies import count_copies, distinct_numbers, joined_groups
 from limo.datasets.dataset import Dataset, with_texts
 from limo.datasets.loading import format_of
 from limo.datasets.options import Options
+from limo.datasets.readers.cells import MISSING_WORDS
 from limo.datasets.readers.registry import TABLE_FORMATS
 from limo.datasets.readers.selection import matches, plain_spelling
 
@@ -46,7 +47,10 @@ def identifier_groups(dataset: Dataset) -> tuple[Indices | None, list[str]]:
     groups, notes = None, []
     for name, cells in dataset.identifiers.items():
         # A row without a value is alone.
-        values = [plain_spelling(cell) or f" {row}" for row, cell in enumerate(cells)]
+        values = [
+            f" {row}" if cell.lower() in MISSING_WORDS else plain_spelling(cell)
+            for row, cell in enumerate(cells)
+        ]
         own = distinct_numbers(with_texts(dataset.X[:, :0], [values]))
         if not count_copies(own):
             continue

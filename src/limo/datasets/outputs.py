@@ -12,6 +12,7 @@ from scipy import sparse
 from limo._arrays import Floats, Matrix, check_labels, check_scores
 from limo._memory import require_memory
 from limo._names import check_choice
+from limo.datasets.dataset import UNKNOWN
 from limo.datasets.label_table import label_table
 from limo.datasets.loading import format_of, load_parts
 from limo.datasets.named_scores import named_scores
@@ -107,6 +108,11 @@ def _with_omitted_last(path: Path, scores: Matrix) -> Floats:
     scores = np.asarray(scores, dtype=np.float64)
     check_scores(np.where(np.isneginf(scores), 0, scores), f"{path}: the scores")
     return scores
+
+
+def with_nan(Y: Matrix) -> Matrix:
+    """Labels as the measures take them, with NaN for an unknown one."""
+    return Y if Y.dtype == bool else np.where(Y == UNKNOWN, np.nan, Y)
 
 
 def finite_scores(scores: Floats) -> Floats:
@@ -280,7 +286,8 @@ def _read(
         raise ValueError(f"{path}: a file of the {format} format holds no scores")
     dataset, _ = load_parts([path], labels, **vars(replace(options, keep="*")))
     is_partial = format in ("libsvm", "fasttext")
-    return Output(path, dataset.Y == 1, dataset.label_names, is_partial=is_partial)
+    Y = dataset.Y == 1 if dataset.unknown is None else np.where(dataset.unknown, UNKNOWN, dataset.Y)
+    return Output(path, Y, dataset.label_names, is_partial=is_partial)
 
 
 def read_truth(path: Path, options: Options, notes: list[str], labels: Labels = None) -> Output:
@@ -297,4 +304,4 @@ def read_output(
     truth: Output, path: Path, role: Role, options: Options, notes: list[str]
 ) -> Output:
     """Scores or predictions as their file has them. An omitted score is minus infinity."""
-    return _read(path, role, truth, None, replace(options, format=None), notes)
+    return _read(path, role, truth, None, replace(options, format=None, unknown=None), notes)

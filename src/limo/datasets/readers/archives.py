@@ -1,10 +1,9 @@
 """The named arrays in .mat, .npz and .npy files. Pickled objects are never loaded."""
 
+import faulthandler
 import io
 import math
-import pickle
-import subprocess
-import sys
+import os
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -14,7 +13,7 @@ from typing import IO, Any
 
 import numpy as np
 from scipy import sparse
-from scipy.io import whosmat
+from scipy.io import loadmat, whosmat
 
 from limo._arrays import Matrix
 from limo.datasets.readers import limits, mat_hdf5
@@ -23,12 +22,6 @@ from limo.datasets.readers.numbered import numbered_names
 from limo.datasets.readers.registry import is_compressed
 from limo.datasets.readers.selection import repeated
 from limo.datasets.readers.text import listed, read_bytes, reading, shown
-
-# pymatreader would call `loadmat` too, but drop the axes of length 1.
-_LOAD_MAT = """
-import io, pickle, sys, scipy.io
-pickle.dump(scipy.io.loadmat(io.BytesIO(sys.stdin.buffer.read())), sys.stdout.buffer, protocol=5)
-"""
 
 
 def _opened(path: Path) -> IO[bytes]:
@@ -61,20 +54,29 @@ def _flattened(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield name, value
 
 
+def _crashes_scipy(content: bytes) -> bool:
+    """One damaged byte can crash SciPy's reader, so a process of its own tries the file first."""
+    if not (child := os.fork()):
+        try:
+            faulthandler.disable()
+            loadmat(io.BytesIO(content))
+        finally:
+            os._exit(0)
+    return os.waitpid(child, 0)[1] != 0
+
+
 def _load_mat(path: Path, file: IO[bytes]) -> dict[str, Any]:
     # whosmat fails on some objects, and gives no size for sparse matrices, cells or structures.
     with suppress(TypeError):
         dense = [(shape, kind) for _, shape, kind in whosmat(file) if kind in np.sctypeDict]
         check_arrays(path, sum(math.prod(shape) * np.dtype(kind).itemsize for shape, kind in dense))
     file.seek(0)
-    # One damaged byte can crash SciPy's reader, so it runs in a process of its own.
-    command = [sys.executable, "-P", "-c", _LOAD_MAT]
-    child = subprocess.run(command, input=file.read(), capture_output=True)
-    if child.returncode:
-        cause = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise ValueError(cause or "it is damaged, or too large for memory")
-    check_arrays(path, len(child.stdout))
-    return pickle.loads(child.stdout)
+    content = file.read()
+    if hasattr(os, "fork") and _crashes_scipy(content):
+        raise ValueError("it is damaged, or too large for memory")
+    # pymatreader would call `loadmat` too, but drop the axes of length 1.
+    variables: dict[str, Any] = loadmat(io.BytesIO(content))
+    return variables
 
 
 def read_mat(path: Path) -> dict[str, Any]:
@@ -85,7 +87,9 @@ def read_mat(path: Path) -> dict[str, Any]:
         else:
             variables = _load_mat(path, file)
         own = (item for item in variables.items() if not item[0].startswith("__"))
-        return dict(field for item in own for field in _flattened(*item))
+        arrays = dict(field for item in own for field in _flattened(*item))
+        check_arrays(path, sum(getattr(array, "nbytes", 0) for array in arrays.values()))
+        return arrays
 
 
 def array_names(path: Path, format: str) -> list[str]:
