@@ -323,7 +323,7 @@ def test_a_predicted_tag_that_the_truth_lacks_is_wrong_and_is_named(evaluate):
     assert "predicted tags that no row of the truth has: 'c'" in result["notes"]
 
 
-@pytest.mark.parametrize("name", ["named.csv", "table.parquet", "array.npy"])
+@pytest.mark.parametrize("name", ["named.csv", "table.parquet", "array.npy", "matrix.json"])
 @pytest.mark.parametrize(("code", "unknown"), [(np.nan, "missing"), (-1, "-1")])
 def test_unknown_true_labels_are_left_out(capsys, name, code, unknown):
     known = Y.astype(float)
@@ -334,3 +334,47 @@ def test_unknown_true_labels_are_left_out(capsys, name, code, unknown):
     assert result["measures"] == pytest.approx(measures.evaluate(known, SCORES, SCORES > 0.5))
     assert result["measures"]["hamming_loss"] == pytest.approx(3 / 10)
     assert any("unknown: 2" in note for note in result["notes"])
+
+
+def micro_f1(capsys, *words):
+    assert main(["evaluate", *words, "--measures", "micro_f1", "--json"]) == 0
+    return json.loads(capsys.readouterr().out)["measures"]["micro_f1"]
+
+
+def test_objects_of_tags_may_hold_unknown_labels(capsys):
+    coded = np.where((SCORES > 0.5) != Y, -1, Y)
+    rows = [{"tags": dict(zip(NAMES, row, strict=True))} for row in coded.tolist()]
+    Path("truth.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert micro_f1(capsys, "truth.jsonl", "scores.csv", "--labels=tags", "--unknown=-1") == 1
+    assert main(["evaluate", "truth.jsonl", "scores.csv", "--labels=tags"]) != 0
+    assert "say which is `unknown`" in capsys.readouterr().err
+
+
+def test_true_tags_beside_the_predicted_ones_are_not_taken_for_them(capsys):
+    rows = "1,a,b\n2,b,a\n3,a|c,b\n4,b|c,a\n"
+    Path("both.csv").write_text(f"id,tags,predicted\n{rows}")
+    assert micro_f1(capsys, "both.csv", "both.csv") == 0
+    Path("unclear.csv").write_text(f"id,tags,output\n{rows}")
+    assert main(["evaluate", "both.csv", "unclear.csv"]) != 0
+    assert "'tags', 'output' may each hold the model's output" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("as_cell", [np.array, list, lambda row: list(row.astype(np.float32))])
+def test_named_scores_that_numpy_wrote_into_a_table(capsys, as_cell):
+    cells = [as_cell(row[::-1]) for row in 0.8 * Y + 0.1]
+    table = pd.DataFrame({"labels": [np.array(NAMES[::-1])] * len(Y), "scores": cells})
+    table.to_csv("scores.csv", index=False)
+    assert micro_f1(capsys, "truth.csv", "scores.csv") == 1
+
+
+@pytest.mark.parametrize("name", ["scores.json", "scores.csv"])
+def test_a_pipelines_numbered_labels_are_matched_by_number(capsys, name):
+    np.save("truth.npy", np.eye(12))
+    rows = [
+        [{"label": f"LABEL_{at}", "score": 0.1 + 0.8 * row[at]} for at in np.argsort(-row)]
+        for row in np.eye(12)
+    ]
+    rows = json.loads(json.dumps(rows))
+    Path("scores.json").write_text(json.dumps(rows))
+    pd.DataFrame(rows).to_csv("scores.csv")
+    assert micro_f1(capsys, "truth.npy", name) == 1

@@ -106,6 +106,7 @@ def test_the_visits_of_a_patient_are_held_out_together(tmp_path, capsys, column,
     X = rng.normal(size=(100, 30))[patient] + 0.05 * rng.normal(size=(500, 30))
     coin_flips = pd.DataFrame(rng.integers(0, 2, (100, 3))[patient]).add_prefix("y_")
     table = pd.DataFrame(X).add_prefix("x").join(coin_flips).assign(**{column: 1000 + patient})
+    table.insert(0, "doctor_id", rng.integers(100, 112, 500))
     table.to_csv(tmp_path / "visits.csv", index=False)
     model = tmp_path / "model.limo"
     words = [tmp_path / "visits.csv", "--labels", "y_*", "--method", "ml-knn", "--output", model]

@@ -13,7 +13,7 @@ from limo.datasets.options import Labels, Options
 from limo.datasets.outputs import Output, counts_from_zero, read_truth
 from limo.datasets.readers.selection import ColumnFinder, column_order, folded
 from limo.datasets.readers.tags import sorted_tags
-from limo.datasets.readers.text import Notice
+from limo.datasets.readers.text import Notice, listed
 
 
 def _numbered_labels(partial: Output, other: Output) -> list[str]:
@@ -38,7 +38,7 @@ def with_labels_of(partial: Output, other: Output) -> Output:
     added = [name for name in theirs if finder.find(name) is None]
     if len(added) in (0, len(theirs)):
         return partial
-    absent = False if partial.values.dtype == bool else -np.inf
+    absent = -np.inf if partial.values.dtype.kind == "f" else False
     values = np.hstack([partial.values, np.full((len(partial.values), len(added)), absent)])
     # A further file with no names has its columns in the order of sorted tags.
     names = sorted_tags(partial.names + added)
@@ -64,7 +64,8 @@ def _column_order(truth: Output, output: Output, notes: list[str]) -> list[int] 
         note = f"the columns of {output.path.name} are matched by position, not by name"
         # The order of tags is limo's own, which the truth need not share.
         is_guess = output.is_partial and not all(map(str.isdecimal, output.names or ()))
-        notes.append(Notice(f"{note}, in alphabetical order") if is_guess else note)
+        order_note = f"{note}, in the order {listed(output.names or ())}; name those of the truth"
+        notes.append(Notice(order_note) if is_guess else note)
     return slice(None)
 
 

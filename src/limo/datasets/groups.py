@@ -45,7 +45,8 @@ def without_groups(dataset: Dataset, column: str, path: Path) -> tuple[Dataset, 
 def identifier_groups(dataset: Dataset) -> tuple[Indices | None, list[str]]:
     """The groups of the rows that share an identifier, with a note on each such column."""
     groups, notes = None, []
-    for name, cells in dataset.identifiers.items():
+    # Small groups come first: a patient's rows are more alike than a doctor's.
+    for name, cells in sorted(dataset.identifiers.items(), key=lambda own: -len(set(own[1]))):
         # A row without a value is alone.
         values = [
             f" {row}" if cell.lower() in MISSING_WORDS else plain_spelling(cell)
@@ -56,7 +57,7 @@ def identifier_groups(dataset: Dataset) -> tuple[Indices | None, list[str]]:
             continue
         joined = own if groups is None else joined_groups(groups, own)
         if np.bincount(joined).max() > len(joined) / 2 or joined.max() + 1 < _FEWEST_GROUPS:
-            notes.append(f"too many rows share a {name!r} to keep them together")
+            notes.append(f"too few groups are left to keep each {name!r} together (`groups`)")
         else:
             groups = joined
             notes.append(f"rows with the same {name!r} stay on one side of a new split (`ignore`)")

@@ -13,6 +13,10 @@ from limo.datasets.readers.identifiers import names_identifier
 from limo.datasets.readers.nominal import label_code
 from limo.datasets.readers.selection import ColumnFinder, folded, repeated
 from limo.datasets.readers.table import Table
+from limo.datasets.readers.text import listed
+
+_WORD = re.compile(r"\w+(?:\.\d+)?")
+_PREDICTED = re.compile(r"(?<![a-z])pred(s?(?![a-z])|ict)", re.I)
 
 
 class LabelTable(NamedTuple):
@@ -69,10 +73,25 @@ def _has_identifiers_name(column: Column) -> bool:
     return not _holds_fractions(column)
 
 
+def _predicted_tags(path: Path, tags: Column, columns: list[Column]) -> Column:
+    """The column with a model's output. The one named `tags` may hold the truth beside it."""
+    known, rivals = set(_WORD.findall(" ".join(tags.distinct))), []
+    for column in (column for column in columns if column is not tags):
+        words = _WORD.findall(" ".join(column.distinct))
+        n_fitting = sum(word in known or ("." in word and is_value(word)) for word in words)
+        if _PREDICTED.search(column.name) or 2 * n_fitting > len(words):
+            rivals.append(column)
+    if len(rivals) > 1 or (rivals and not _PREDICTED.search(rivals[0].name)):
+        names = listed(column.name for column in (tags, *rivals))
+        raise ValueError(f"{path}: {names} may each hold the model's output; keep only that one")
+    return rivals[0] if rivals else tags
+
+
 def label_table(
-    table: Table, options: Options, notes: list[str], *, id_name: str = "", of_scores: bool = False
+    table: Table, options: Options, notes: list[str], *, id_name: str = "", role: str = "truth"
 ) -> LabelTable:
     """The columns of labels or scores, and what names the rows: `id_name`, if a column has it."""
+    of_scores = role == "scores"
     finder = ColumnFinder(table.path, [column.name for column in table.columns])
     skipped = {*finder.select(options.ignore, "ignore"), *finder.select(options.text, "text")}
     ids = [c for c in table.columns if c.name in table.index_names or _has_identifiers_name(c)]
@@ -89,7 +108,9 @@ def label_table(
     tags = [column for column in columns if re.fullmatch("tags?|labels?", folded(column.name))]
     is_no_label = _holds_words if of_scores else lambda column: not column.is_binary
     if len(tags) == 1 and all(map(is_no_label, columns)):
-        columns = tags
+        own = tags[0] if role == "truth" else _predicted_tags(table.path, tags[0], columns)
+        notes += [f"the column {c.name!r} is no label" for c in columns if c is not own]
+        columns = [own]
     if not ids:
         return LabelTable(table.path, columns, table.unnamed_index, False)
     chosen = next((column for column in ids if folded(column.name) == folded(id_name)), ids[0])

@@ -1,7 +1,8 @@
 """Scores that each row gives with the names of their labels, as Hugging Face's pipelines do."""
 
 import math
-from itertools import zip_longest
+import re
+from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,20 @@ from limo.datasets.readers.text import listed
 from limo.datasets.readers.typed import NumberCells, as_cell
 
 
+def _without_numpy(cell: str) -> str:
+    """NumPy writes a list as [0.9 0.1], or as [np.float32(0.9), np.float32(0.1)]."""
+    if re.fullmatch(r"\[[-+.\de\s]+\]", cell):
+        return f"[{','.join(cell[1:-1].split())}]"
+    return re.sub(r"np\.\w+\(([^()]*)\)", r"\1", cell)
+
+
 def _lists(column: Column) -> list[list[Any]]:
     """Each row's list, if the column holds lists. An object is a list of its keys and values."""
     rows: list[Any] = []
     for cell in column.cells:
-        value = parsed_cell(cell) if cell.startswith(("[", "{")) else None
+        value = parsed_cell(_without_numpy(cell)) if cell.startswith(("[", "{")) else None
+        if isinstance(value, dict) and value.keys() == {"label", "score"}:
+            value = [value]
         if cell and not isinstance(value, list | dict):
             return []
         rows.append(list(value.items()) if isinstance(value, dict) else value or [])
@@ -54,13 +64,17 @@ def _pairs(table: Table) -> tuple[list[Column], list[list[Any]]]:
             for other in (other for other in lists if _are_names(lists[other], rows)):
                 pairs = [list(zip_longest(*both)) for both in zip(lists[other], rows, strict=True)]
                 found.append(([column, other], pairs))
+    if len(found) > 1 and all(len(row) <= 1 for _, pairs in found for row in pairs):
+        # A data frame made of a pipeline's output has one pair in each cell.
+        rows = [list(chain(*cells)) for cells in zip(*(pairs for _, pairs in found), strict=True)]
+        return found[0][0], rows
     if len(found) > 1:
         names = listed(dict.fromkeys(column.name for used, _ in found for column in used))
         raise ValueError(f"{table.path}: {names} give scores in several ways; remove all but one")
     return found[0] if found else ([], [])
 
 
-def named_scores(table: Table) -> list[Column]:
+def named_scores(table: Table, true_names: list[str]) -> list[Column]:
     """A column for each label that a row names. It ranks last in the rows that do not."""
     used, rows = _pairs(table)
     for at, row in enumerate(rows):
@@ -69,10 +83,16 @@ def named_scores(table: Table) -> list[Column]:
             raise used[0].fault(
                 used[0].cells[at], "but each label needs one name and one finite score"
             )
-    names = sorted_tags({as_cell(name) for row in rows for name, _ in row})
+    # A model without names for its labels calls them LABEL_0, LABEL_1 and so on.
+    prefix = "" if any(name.upper().startswith("LABEL_") for name in true_names) else "LABEL_"
+    rows = [[(re.sub(rf"^{prefix}(?=\d+$)", "", as_cell(n)), s) for n, s in row] for row in rows]
+    orders = {tuple(name for name, _ in row) for row in rows}
+    names = sorted_tags(chain(*orders))
+    if len(orders) == 1 < len(rows) and not all(map(str.isdecimal, names)):
+        names = list(orders.pop())  # The model's own order, as in a header.
     require_memory(24 * len(rows) * len(names), f"{table.path}: scores of {len(names):,} labels")
     scores = {name: np.full(len(rows), -np.inf) for name in names}
     for at, row in enumerate(rows):
         for name, score in row:
-            scores[as_cell(name)][at] = score
+            scores[name][at] = score
     return [Column(name, NumberCells(own), used[0].places) for name, own in scores.items()]

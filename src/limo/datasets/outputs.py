@@ -228,11 +228,11 @@ def _from_label_columns(
     columns: list[Column], options: Options, notes: list[str]
 ) -> tuple[list[str], Matrix, bool]:
     """The labels' names and values, and whether only those that occur are named."""
-    separator = options.tag_separator if len(columns) == 1 else None
-    names, values = parse_any_labels(columns, replace(options, tag_separator=separator), notes)
+    options = options if len(columns) == 1 else replace(options, tag_separator=None)
+    names, values = parse_any_labels(columns, options, notes)
     if names == [column.name for column in columns]:
         return names, values, False
-    return names, values, len(columns) > 1 or not holds_indicators(columns[0], separator)
+    return names, values, len(columns) > 1 or not holds_indicators(columns[0], options)
 
 
 def _from_table(
@@ -247,14 +247,12 @@ def _from_table(
         # The truth's other columns need not be here.
         ignore, text = IfPresent(as_patterns(options.ignore)), IfPresent(as_patterns(options.text))
         options = replace(options, ignore=ignore, text=text)
-    if role == "scores" and (named := named_scores(table)):
+    if truth and role == "scores" and (named := named_scores(table, truth.names or [])):
         # Of the other columns, only one that names the rows matters.
         id_names = (id_name, *table.index_names)
         kept = [c for c in table.columns if names_identifier(c.name) or c.name in id_names]
         table = replace(table, columns=kept + named)
-    _, columns, ids, ids_named = label_table(
-        table, options, notes, id_name=id_name, of_scores=role == "scores"
-    )
+    _, columns, ids, ids_named = label_table(table, options, notes, id_name=id_name, role=role)
     if named:
         values = _scores(table, named, options, notes)
         return Output(path, values, [c.name for c in named], ids, ids_named, is_partial=True)
@@ -283,7 +281,9 @@ def _read(
     if format in TABLE_FORMATS:
         return _from_table(path, role, truth, labels, options, notes)
     if role == "scores":
-        raise ValueError(f"{path}: a file of the {format} format holds no scores")
+        raise ValueError(
+            f"{path}: a file of the {format} format holds no scores; save them as a table"
+        )
     dataset, _ = load_parts([path], labels, **vars(replace(options, keep="*")))
     is_partial = format in ("libsvm", "fasttext")
     Y = dataset.Y == 1 if dataset.unknown is None else np.where(dataset.unknown, UNKNOWN, dataset.Y)

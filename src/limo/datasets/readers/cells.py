@@ -181,7 +181,9 @@ def parse_labels(columns: Iterable[Column], unknown: int | str | None = None) ->
         for cell, code in codes.items():
             is_missing = code is None and is_missing_number(cell)
             if is_missing and unknown is None:
-                raise column.fault(cell, "but a label may not be missing, unless `unknown` is set")
+                raise column.fault(
+                    cell, "but a label may not be missing (`unknown` allows it in true labels)"
+                )
             if is_missing or (code is not None and code == unknown):
                 values[cell] = UNKNOWN
             elif code is None:

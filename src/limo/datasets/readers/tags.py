@@ -12,7 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from limo._arrays import Bools
+from limo._arrays import Bools, Matrix
+from limo.datasets.dataset import UNKNOWN
 from limo.datasets.options import Options
 from limo.datasets.readers import limits
 from limo.datasets.readers.cells import (
@@ -73,6 +74,10 @@ def _list_items(column: Column, cell: str) -> list[str]:
             cause = "which looks like code, but is no plain list of tags in JSON or Python"
             raise column.fault(cell, f"{cause}; write it as ['a', 'b'], as tolist() does")
         items = [as_cell(item) for item in found]
+    present = [item for item in items if not is_missing_number(item)]
+    if len(items) > 1 and all(label_code(item) is not None for item in present):
+        # Among 0s and 1s, a gap is an unknown label.
+        return [item if item in present else _UnknownTag() for item in items]
     # "NA" may be a tag among words, but not among numbers.
     words = [item for item in items if not item.isdecimal()]
     if "" in items or (len(words) < len(items) and any(map(is_missing_number, words))):
@@ -80,7 +85,13 @@ def _list_items(column: Column, cell: str) -> list[str]:
     return items
 
 
-def _object_keys(column: Column, cells: list[str], notes: list[str]) -> dict[str, list[str]] | None:
+class _UnknownTag(str):
+    """The key of an object whose value stands for an unknown label, or a gap in a list."""
+
+
+def _object_keys(
+    column: Column, cells: list[str], unknown: int | str | None, notes: list[str]
+) -> dict[str, list[str]] | None:
     """Each cell's tags, if all are objects such as {'a': 1, 'b': 0} or {'a': 87.5}."""
     codes: dict[str, dict[str, int | None]] = {}
     for cell in cells:
@@ -90,7 +101,13 @@ def _object_keys(column: Column, cells: list[str], notes: list[str]) -> dict[str
         codes[cell] = {as_cell(key): label_code(as_cell(value)) for key, value in found.items()}
     values = {code for own in codes.values() for code in own.values()}
     if None not in values:
-        return {cell: [key for key in own if own[key] == 1] for cell, own in codes.items()}
+        if {0, -1} <= values and unknown not in (0, -1):
+            raise column.fault(cells[0], "and the values hold 0 and -1; say which is `unknown`")
+        kinds = {1: str, unknown: _UnknownTag}
+        return {
+            cell: [kinds[code](key) for key, code in own.items() if code in kinds]
+            for cell, own in codes.items()
+        }
     if len({frozenset(own) for own in codes.values()}) == 1:
         raise column.fault(
             cells[0], f"and all rows have these keys; make each value {LABEL_VALUES}"
@@ -132,7 +149,8 @@ def _separator(column: Column, cells: list[str]) -> str | None:
     }
     used = [mark for mark, cell in found.items() if cell]
     if len(used) > 1:
-        cause = f"and tags may be split by {listed(used)}; give `tag_separator`"
+        marks = listed(re.findall(_SEPARATORS[mark], found[mark])[0] for mark in used)
+        cause = f"and tags may be split by {marks}; give `tag_separator` if only one does so"
         raise column.fault(found[used[1]], cause)
     if used:
         return used[0]
@@ -152,32 +170,30 @@ def _separator(column: Column, cells: list[str]) -> str | None:
     return None
 
 
-def _indicators(column: Column, items: dict[str, list[str]]) -> Bools | None:
-    """Rows × labels, if each list has a 0 or a 1 for every label rather than naming tags."""
-    codes = {cell: [label_code(item.strip()) for item in own] for cell, own in items.items()}
-    values = {code for own in codes.values() for code in own}
-    if not (values <= {0, 1} or values <= {-1, 1}):
-        return None
-    width = len(next(iter(codes.values()), []))
-    uneven = [cell for cell in column.cells if len(codes.get(cell, ())) != width]
-    if uneven and any(len(own) > len(set(own)) for own in codes.values()):
+def _are_indicators(column: Column, items: dict[str, list[str]]) -> bool:
+    """Whether each list has a 0 or a 1 for every label, rather than naming tags."""
+    values = {item.strip() for own in items.values() for item in own}
+    codes = {label_code(value) for value in values if not is_missing_number(value)}
+    if None in codes or not codes:
+        return False
+    width = len(next(iter(items.values())))
+    uneven = [cell for cell in column.cells if len(items.get(cell, ())) != width]
+    if uneven and any(len(own) > len(set(own)) for own in items.values()):
         raise column.fault(uneven[0], f"but the first list has a 0 or a 1 for {width} labels")
-    if uneven or width < 2:
-        return None
-    return np.array([codes[cell] for cell in column.cells]) == 1
+    return not uneven and width > 1
 
 
-def _pieces(
-    column: Column, separator: str | None, notes: list[str]
-) -> tuple[dict[str, list[str]], str]:
+def _pieces(column: Column, options: Options, notes: list[str]) -> tuple[dict[str, list[str]], str]:
     """The pieces of each cell that is not empty, and in words what they are."""
-    cells = [cell for cell in column.distinct if cell]
+    cells, separator = [cell for cell in column.distinct if cell], options.tag_separator
     for cell in cells:
         if cell.lower() in MISSING_WORDS:
             raise column.fault(cell, "but labels may not be missing; an empty cell means no tag")
     if all(map(_IN_ANGLES.fullmatch, cells)):
         return {cell: re.findall("<(.*?)>", cell) for cell in cells}, "lists of tags"
-    if lists := _object_keys(column, cells, notes) or _lists(column, cells, separator):
+    if lists := _object_keys(column, cells, options.unknown, notes) or _lists(
+        column, cells, separator
+    ):
         return lists, "lists of tags"
     if mark := separator or _separator(column, cells):
         form = re.escape(mark) if separator else _SEPARATORS.get(mark, mark)
@@ -207,11 +223,14 @@ def tag_matrix(path: Path, rows: list[list[str]], notes: list[str]) -> tuple[lis
     return names, Y
 
 
-def _parse_tags(column: Column, separator: str | None, notes: list[str]) -> tuple[list[str], Bools]:
-    pieces, how = _pieces(column, separator, notes)
-    if (relevant := _indicators(column, pieces)) is not None:
+def _parse_tags(column: Column, options: Options, notes: list[str]) -> tuple[list[str], Matrix]:
+    (pieces, how), separator = _pieces(column, options, notes), options.tag_separator
+    if _are_indicators(column, pieces):
         notes.append(f"the column {column.name!r} holds lists with a 0 or a 1 for each label")
-        return [str(at) for at in range(relevant.shape[1])], relevant
+        by_label = zip(*(map(str.strip, pieces[cell]) for cell in column.cells), strict=True)
+        columns = (Column(column.name, cells, column.places) for cells in by_label)
+        Y = parse_labels(columns, options.unknown)
+        return [str(at) for at in range(Y.shape[1])], Y
     tags_of = {cell: [tag.strip() for tag in own if tag.strip()] for cell, own in pieces.items()}
     path = column.places[0][0]
     if not any(tags_of.values()):
@@ -219,7 +238,16 @@ def _parse_tags(column: Column, separator: str | None, notes: list[str]) -> tupl
     if not separator and how != "lists of tags" and all(len(tags) < 2 for tags in tags_of.values()):
         notes.append(Notice(f"no row of {column.name!r} has two tags (`tag_separator`)"))
     notes.append(f"the column {column.name!r} holds {how}")
-    return tag_matrix(path, [tags_of.get(cell, []) for cell in column.cells], notes)
+    rows = [tags_of.get(cell, []) for cell in column.cells]
+    gaps: list[list[str]] = [
+        [t for t in pieces.get(cell, ()) if isinstance(t, _UnknownTag)] for cell in column.cells
+    ]
+    if lost := [cell for cell, own in zip(column.cells, gaps, strict=True) if "" in own]:
+        raise column.fault(lost[0], "but a label may not be missing or empty")
+    if not any(gaps):
+        return tag_matrix(path, rows, notes)
+    names, Y = tag_matrix(path, [*rows, *gaps], notes)
+    return names, np.where(Y[len(rows) :], UNKNOWN, Y[: len(rows)]).astype(np.int8)
 
 
 def _slots(columns: list[Column]) -> list[list[str]] | None:
@@ -238,9 +266,9 @@ def _slots(columns: list[Column]) -> list[list[str]] | None:
     return rows
 
 
-def holds_indicators(column: Column, separator: str | None) -> bool:
+def holds_indicators(column: Column, options: Options) -> bool:
     """Whether a column of tags has a 0 or a 1 for every label, and so names none."""
-    return _indicators(column, _pieces(column, separator, [])[0]) is not None
+    return _are_indicators(column, _pieces(column, options, [])[0])
 
 
 def _holds_tags(column: Column) -> bool:
@@ -263,7 +291,7 @@ def parse_any_labels(
         cells = [cell for cell in first.distinct if cell]
         if not options.tag_separator and all(re.fullmatch(r"-?[01]\.\d+", cell) for cell in cells):
             raise first.fault(max(cells, key=len), "not a label; for tags, give `tag_separator`")
-        return _parse_tags(first, options.tag_separator, notes)
+        return _parse_tags(first, options, notes)
     if options.tag_separator:
         raise ValueError(f"{path}: with `tag_separator`, `labels` is the name of one column")
     if (rows := _slots(columns)) is not None:
