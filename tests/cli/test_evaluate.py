@@ -378,3 +378,16 @@ def test_a_pipelines_numbered_labels_are_matched_by_number(capsys, name):
     Path("scores.json").write_text(json.dumps(rows))
     pd.DataFrame(rows).to_csv("scores.csv")
     assert micro_f1(capsys, "truth.npy", name) == 1
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([[1, 0, 1], [0, 2, 0], [1, 1, 0], [0, 0, 0]], "is '2', but a label must be"),
+        ([[0, 2], ["n/a"], [0, 1], []], "may not be missing"),
+    ],
+)
+def test_a_stray_value_in_lists_of_labels_is_no_tag(capsys, rows, cause):
+    Path("truth.jsonl").write_text("\n".join(json.dumps({"labels": row}) for row in rows))
+    assert main(["evaluate", "truth.jsonl", "scores.csv"]) != 0
+    assert cause in capsys.readouterr().err

@@ -78,9 +78,7 @@ def _list_items(column: Column, cell: str) -> list[str]:
     if len(items) > 1 and all(label_code(item) is not None for item in present):
         # Among 0s and 1s, a gap is an unknown label.
         return [item if item in present else _UnknownTag() for item in items]
-    # "NA" may be a tag among words, but not among numbers.
-    words = [item for item in items if not item.isdecimal()]
-    if "" in items or (len(words) < len(items) and any(map(is_missing_number, words))):
+    if "" in items:
         raise column.fault(cell, "but a label may not be missing or empty")
     return items
 
@@ -174,10 +172,12 @@ def _are_indicators(column: Column, items: dict[str, list[str]]) -> bool:
     """Whether each list has a 0 or a 1 for every label, rather than naming tags."""
     values = {item.strip() for own in items.values() for item in own}
     codes = {label_code(value) for value in values if not is_missing_number(value)}
-    if None in codes or not codes:
-        return False
-    width = len(next(iter(items.values())))
+    width = len(next(iter(items.values()), []))
     uneven = [cell for cell in column.cells if len(items.get(cell, ())) != width]
+    repeats = any(own.count(code) > 1 for own in items.values() for code in ("0", "1", "-1"))
+    if None in codes or not codes:
+        # Among 0s and 1s, any other value is a fault, and makes no tags of them.
+        return repeats and not uneven
     if uneven and any(len(own) > len(set(own)) for own in items.values()):
         raise column.fault(uneven[0], f"but the first list has a 0 or a 1 for {width} labels")
     return not uneven and width > 1
@@ -242,7 +242,12 @@ def _parse_tags(column: Column, options: Options, notes: list[str]) -> tuple[lis
     gaps: list[list[str]] = [
         [t for t in pieces.get(cell, ()) if isinstance(t, _UnknownTag)] for cell in column.cells
     ]
-    if lost := [cell for cell, own in zip(column.cells, gaps, strict=True) if "" in own]:
+    # "NA" may be a tag among words, but not among numbers.
+    tags = set(chain(*tags_of.values()))
+    words = {tag for tag in tags if not tag.isdecimal()}
+    blanks = words if words < tags and all(map(is_missing_number, words)) else set()
+    lost = [cell for cell, own in tags_of.items() if blanks.intersection(own)]
+    if lost := lost + [cell for cell, own in zip(column.cells, gaps, strict=True) if "" in own]:
         raise column.fault(lost[0], "but a label may not be missing or empty")
     if not any(gaps):
         return tag_matrix(path, rows, notes)
