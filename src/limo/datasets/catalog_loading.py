@@ -9,8 +9,8 @@ from scipy import sparse
 from limo._names import check_choice
 from limo.datasets.catalog import CATALOG, CatalogEntry
 from limo.datasets.dataset import Dataset
-from limo.datasets.loading import checked_split, load_parts
-from limo.datasets.overlap import with_test_rows
+from limo.datasets.loading import load_parts
+from limo.datasets.overlap import checked_split, with_test_rows
 from limo.datasets.readers.text import read_text
 
 

@@ -5,7 +5,6 @@ import math
 import os
 import shutil
 import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -19,7 +18,7 @@ from urllib3.util import Retry
 from limo._files import atomic_path
 from limo.datasets.catalog import RemoteFile, remote_file
 
-# `_download` applies these: pooch takes no `Retry`, and urllib3 does not retry a body that is cut.
+# `_download` applies these itself, as urllib3 does not retry a body that is cut.
 _RETRY = Retry(total=2, backoff_factor=0.5)
 _RETRY_WHEN_BUSY = Retry(total=4, backoff_factor=2)
 _BUSY_STATUSES = (429, 503)
@@ -52,22 +51,6 @@ class _BusyError(_SourceError):
         super().__init__(busy + (wait if self.seconds else ""))
 
 
-class _CappedFile:
-    """A file that refuses more bytes than expected, so that no server can fill the disk."""
-
-    def __init__(self, write: Callable[[bytes], int], size: int) -> None:
-        self._write, self._room = write, size
-
-    def write(self, chunk: bytes) -> None:
-        self._room -= len(chunk)
-        if self._room < 0:
-            raise _SourceError("more bytes than the file has, so its SHA-256 cannot match")
-        self._write(chunk)
-
-    def flush(self) -> None:
-        """Closing the real file flushes it."""
-
-
 def _is_intact(path: Path, remote: RemoteFile) -> bool:
     return (
         path.is_file()
@@ -89,14 +72,19 @@ def _copy(source: Path, remote: RemoteFile, target: Path) -> None:
 
 
 def _download_once(url: str, remote: RemoteFile, target: Path) -> None:
-    downloader = pooch.HTTPDownloader(timeout=(_CONNECT_SECONDS, _READ_SECONDS), chunk_size=2**16)
     try:
-        with target.open("wb") as file:
-            downloader(url, _CappedFile(file.write, remote.size), None)
-    except requests.HTTPError as error:
-        if error.response is not None and error.response.status_code in _BUSY_STATUSES:
-            raise _BusyError(error.response) from None
-        raise _SourceError(f"HTTP status {getattr(error.response, 'status_code', None)}") from None
+        response = requests.get(url, stream=True, timeout=(_CONNECT_SECONDS, _READ_SECONDS))
+        with response, target.open("wb") as file:
+            response.raise_for_status()
+            for chunk in response.iter_content(2**16):
+                # No server may fill the disk.
+                if file.tell() + len(chunk) > remote.size:
+                    raise _SourceError("more bytes than the file has, so its SHA-256 cannot match")
+                file.write(chunk)
+    except requests.HTTPError:
+        if response.status_code in _BUSY_STATUSES:
+            raise _BusyError(response) from None
+        raise _SourceError(f"HTTP status {response.status_code}") from None
     except requests.Timeout:
         raise _NoAnswerError("timed out") from None
     except requests.RequestException as error:

@@ -12,14 +12,14 @@ from limo.datasets.label_table import LabelTable, counts_rows, label_table, matc
 from limo.datasets.options import NO_LABELS, Options
 from limo.datasets.readers import archives, limits
 from limo.datasets.readers.arff_syntax import parse_arff
-from limo.datasets.readers.arrays import named_labels
+from limo.datasets.readers.arrays import aligned, named_labels
 from limo.datasets.readers.cells import Column
 from limo.datasets.readers.grid import Grid
 from limo.datasets.readers.identifiers import names_identifier
 from limo.datasets.readers.matrix_names import lone_matrix
 from limo.datasets.readers.nominal import label_code
 from limo.datasets.readers.registry import FORMATS, MATRIX_FORMATS, TABLE_FORMATS, format_by_suffix
-from limo.datasets.readers.selection import as_patterns, column_order, folded, repeated
+from limo.datasets.readers.selection import as_patterns, folded, repeated
 from limo.datasets.readers.table import Table, read_table, stacked_columns, without_totals
 from limo.datasets.readers.tags import parse_any_labels
 from limo.datasets.readers.text import Notice
@@ -113,9 +113,8 @@ def _rows_by_identifier(
 
 def _check_count(path: Path, n_labelled: int, data: Path, n_rows: int) -> None:
     if n_labelled != n_rows:
-        hint = (
-            "; does one of them lack a header (`header`)?" if abs(n_labelled - n_rows) == 1 else ""
-        )
+        is_near = abs(n_labelled - n_rows) == 1
+        hint = "; does one of them lack a header (`header`), or is a row all empty?" * is_near
         raise ValueError(
             f"{path} has labels for {n_labelled:,} rows, but {data} has {n_rows:,} rows{hint}"
         )
@@ -144,21 +143,6 @@ def _read_matrix(
         notes.append(f"{path.name} holds labels × rows")
     _check_count(path, Y.shape[0], data, n_rows)
     return named_labels(path, arrays, name, Y, options, notes)
-
-
-def _matrix_labels(
-    paths: list[Path], files: list[Path], sizes: list[int], options: Options, notes: list[str]
-) -> tuple[list[str], Bools]:
-    parts = [
-        _read_matrix(file, path, size, options, notes)
-        for file, path, size in zip(files, paths, sizes, strict=True)
-    ]
-    names = parts[0][0]
-    blocks = [
-        Y[:, column_order(files[0], names, file, own_names)]
-        for file, (own_names, Y) in zip(files, parts, strict=True)
-    ]
-    return names, np.vstack(blocks)
 
 
 def _read_features(
@@ -190,7 +174,10 @@ def read_with_label_files(
     notes = [f"the labels are in {' and '.join(file.name for file in files)}"]
     if True in kinds:
         dataset, sizes = _read_features(paths, options, [])
-        names, Y = _matrix_labels(paths, files, sizes, options, notes)
+        read = partial(_read_matrix, options=options, notes=notes)
+        all_names, blocks = zip(*map(read, files, paths, sizes), strict=True)
+        names = all_names[0]
+        Y = np.vstack(list(map(partial(aligned, files[0], names), files, all_names, blocks)))
     else:
         tables = [_read_table(file, options, notes) for file in files]
         found = [_feature_ids(path, t, options) for path, t in zip(paths, tables, strict=True)]

@@ -16,7 +16,7 @@ from limo.datasets.companions import holds_labels, label_file
 from limo.datasets.dataset import LABEL_TYPE, UNKNOWN, Dataset
 from limo.datasets.leaks import refuse_leaks
 from limo.datasets.options import NO_LABELS, Labels, Options
-from limo.datasets.overlap import overlap_notice, with_test_rows
+from limo.datasets.overlap import checked_split
 from limo.datasets.readers.registry import FORMATS, format_by_suffix
 from limo.datasets.readers.text import Notice, listed, read_text
 
@@ -97,14 +97,6 @@ def _read(
     options.check_apply_to(format, files[0])
     dataset, sizes = FORMATS[format].read(files, named, options)
     return dataset, sizes
-
-
-def checked_split(dataset: Dataset, n_train: int, test_path: Path) -> Dataset:
-    """Mark the rows after `n_train` as test rows, and warn of those that are training rows too."""
-    if notice := overlap_notice(dataset, n_train, test_path):
-        warnings.warn(f"{test_path}: {notice}", stacklevel=4)
-        dataset = replace(dataset, notes=(*dataset.notes, str(notice)))
-    return with_test_rows(dataset, n_train)
 
 
 def load_parts(

@@ -30,7 +30,7 @@ from limo.datasets.readers.features import vectors_of
 from limo.datasets.readers.grid import Grid
 from limo.datasets.readers.identifiers import names_identifier
 from limo.datasets.readers.nominal import coded_labels, label_code
-from limo.datasets.readers.registry import MATRIX_FORMATS, TABLE_FORMATS, format_by_suffix
+from limo.datasets.readers.registry import MATRIX_FORMATS, TABLE_FORMATS
 from limo.datasets.readers.selection import (
     ColumnFinder,
     IfPresent,
@@ -75,11 +75,6 @@ class Output:
 
 def counts_from_zero(names: Sequence[str]) -> bool:
     return list(names) == [str(at) for at in range(len(names))]
-
-
-def read_arrays(path: Path) -> dict[str, Any]:
-    """The named arrays of a .npy, .npz or .mat file."""
-    return archives.read_arrays(path, format_by_suffix(path))
 
 
 def _as_ids(path: Path, numbers: Any) -> Column:

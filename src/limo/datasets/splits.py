@@ -32,12 +32,6 @@ def _test_rows(n_rows: int, repeats: int, test_share: float) -> int:
     return count
 
 
-def _leading(orders: Indices, count: int) -> Bools:
-    masks = np.zeros(orders.shape, dtype=bool)
-    np.put_along_axis(masks, orders[:, :count], True, axis=1)
-    return masks
-
-
 def _groups_that_fit(groups: Indices, count: int, random: np.random.Generator) -> Bools:
     """Random groups with at most `count` rows in all. The first may be larger, so any is tested."""
     sizes = np.bincount(groups)
@@ -75,7 +69,7 @@ def holdout(
     def draw(split: int, attempt: int) -> Bools:
         random = np.random.default_rng([seed, split, attempt] if attempt else [seed, split])
         if groups is None:
-            return _leading(random.permutation(n_rows)[None], count)
+            return random.permutation(n_rows).argsort()[None] < count
         return _groups_that_fit(groups, count, random)[None]
 
     return different_repeats(draw, repeats)
@@ -95,7 +89,7 @@ def authors_splits(mat_path: str | Path, n_rows: int, repeats: int, test_share: 
         raise ValueError(
             f"{mat_path} holds {len(stored)} of the authors' splits, but repeats is {repeats}"
         )
-    return _leading(stored[:repeats].astype(np.intp) - 1, count)
+    return np.argsort(stored[:repeats]) < count
 
 
 def _fold_sizes(n_rows: int, folds: int) -> Indices:

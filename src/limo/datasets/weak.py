@@ -1,10 +1,6 @@
 """Weak training labels, made from true ones. A higher rate contains the changes of a lower one."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
-
-from limo._deferred import Deferred
 
 #: A row that is left out, in stored training labels.
 DROPPED = -2
@@ -25,29 +21,16 @@ class Weakening:
             return (
                 f"each training row gets {self.count} false positive label{'s' * (self.count > 1)}"
             )
-        return KINDS[self.kind].phrase.format(rate=self.rate)
+        return KINDS[self.kind].format(rate=self.rate)
 
 
-class Kind(NamedTuple):
-    #: Takes true labels as 0 and 1, a uniform number for each cell, and the `Weakening`.
-    change: Callable[..., Any]
-    phrase: str
-
-
-def _kind(function: str, phrase: str) -> Kind:
-    # A config names the kinds, and reading it needs no NumPy.
-    return Kind(Deferred(f"limo.datasets.weakening:{function}"), phrase)
-
-
+#: Each kind, with what it does as a phrase. Their order seeds the draws, so add new ones last.
 KINDS = {
-    name: _kind(name, phrase)
-    for name, phrase in {
-        "unknown": "each training label is unknown with probability {rate:g}",
-        "hidden_positives": "each positive training label becomes 0 with probability {rate:g}",
-        "single_positive": "each training row keeps one positive, and its other labels are unknown",
-        "false_positives": "each negative training label becomes 1 with probability {rate:g}",
-        "flipped": "each training label flips with probability {rate:g}",
-        "unlabelled_rows": "a share of {rate:g} of the training rows has no known label",
-        "dropped_rows": "a share of {rate:g} of the training rows is left out",
-    }.items()
+    "unknown": "each training label is unknown with probability {rate:g}",
+    "hidden_positives": "each positive training label becomes 0 with probability {rate:g}",
+    "single_positive": "each training row keeps one positive, and its other labels are unknown",
+    "false_positives": "each negative training label becomes 1 with probability {rate:g}",
+    "flipped": "each training label flips with probability {rate:g}",
+    "unlabelled_rows": "a share of {rate:g} of the training rows has no known label",
+    "dropped_rows": "a share of {rate:g} of the training rows is left out",
 }

@@ -18,33 +18,20 @@ def _share_of_rows(Y: Indices, draws: Floats, rate: float | None) -> Bools:
     return _smallest(draws[:, :1].T, is_left, round((rate or 0) * int(is_left.sum()))).T
 
 
-def unknown(Y: Indices, draws: Floats, how: Weakening) -> Indices:
-    return np.where(draws < (how.rate or 0), UNKNOWN, Y)
-
-
-def hidden_positives(Y: Indices, draws: Floats, how: Weakening) -> Indices:
-    return np.where(draws < (how.rate or 0), 0, Y)
-
-
-def single_positive(Y: Indices, draws: Floats, how: Weakening) -> Indices:
-    return np.where(_smallest(draws, Y == 1, 1), 1, UNKNOWN)
-
-
-def false_positives(Y: Indices, draws: Floats, how: Weakening) -> Indices:
-    added = _smallest(draws, Y == 0, how.count) if how.count else draws < (how.rate or 0)
-    return np.where(added, 1, Y)
-
-
-def flipped(Y: Indices, draws: Floats, how: Weakening) -> Indices:
-    return np.where(draws < (how.rate or 0), 1 - Y, Y)
-
-
-def unlabelled_rows(Y: Indices, draws: Floats, how: Weakening) -> Indices:
-    return np.where(_share_of_rows(Y, draws, how.rate), UNKNOWN, Y)
-
-
-def dropped_rows(Y: Indices, draws: Floats, how: Weakening) -> Indices:
-    return np.where(_share_of_rows(Y, draws, how.rate), DROPPED, Y)
+def _changed(Y: Indices, draws: Floats, how: Weakening) -> Indices:
+    is_drawn = draws < (how.rate or 0)
+    if how.kind == "unknown":
+        return np.where(is_drawn, UNKNOWN, Y)
+    if how.kind == "hidden_positives":
+        return np.where(is_drawn, 0, Y)
+    if how.kind == "single_positive":
+        return np.where(_smallest(draws, Y == 1, 1), 1, UNKNOWN)
+    if how.kind == "false_positives":
+        return np.where(_smallest(draws, Y == 0, how.count) if how.count else is_drawn, 1, Y)
+    if how.kind == "flipped":
+        return np.where(is_drawn, 1 - Y, Y)
+    code = {"unlabelled_rows": UNKNOWN, "dropped_rows": DROPPED}[how.kind]
+    return np.where(_share_of_rows(Y, draws, how.rate), code, Y)
 
 
 def weakened(Y: Indices, steps: list[Weakening], seed: int) -> Indices:
@@ -52,6 +39,6 @@ def weakened(Y: Indices, steps: list[Weakening], seed: int) -> Indices:
     for how in steps:
         # Each kind has its own draws, so that one step does not depend on another.
         draws = np.random.default_rng([seed, list(KINDS).index(how.kind)]).random(Y.shape)
-        changed = KINDS[how.kind].change(Y, draws, how)
+        changed = _changed(Y, draws, how)
         Y = np.where((Y < 0) & (changed > Y), Y, changed)
     return Y.astype(np.int8)

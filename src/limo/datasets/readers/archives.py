@@ -7,7 +7,6 @@ import os
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,18 +16,17 @@ from scipy.io import loadmat, whosmat
 
 from limo._arrays import Matrix
 from limo.datasets.readers import limits, mat_hdf5
+from limo.datasets.readers.compression import read_bytes
 from limo.datasets.readers.limits import check_arrays
 from limo.datasets.readers.numbered import numbered_names
 from limo.datasets.readers.registry import is_compressed
 from limo.datasets.readers.selection import repeated
-from limo.datasets.readers.text import listed, read_bytes, reading, shown
+from limo.datasets.readers.text import listed, reading, shown
 
 
 def _opened(path: Path) -> IO[bytes]:
-    if is_compressed(path):
+    if is_compressed(path) or not path.is_file():
         return io.BytesIO(read_bytes(path, limits.MAX_ARRAY_BYTES))
-    if path.exists() and not path.is_file():
-        raise ValueError(f"{path}: this is a folder, a pipe or a device, not a file")
     check_arrays(path, path.stat().st_size)
     return path.open("rb")
 
@@ -83,7 +81,7 @@ def read_mat(path: Path) -> dict[str, Any]:
     """The matrices, strings and cell arrays of a MATLAB file. Fields are named as `data.X`."""
     with _opened(path) as file, reading(path, "MATLAB"):
         if _is_hdf5(path, file):
-            variables = mat_hdf5.read_variables(path, file, partial(check_arrays, path))
+            variables = mat_hdf5.read_variables(path, file)
         else:
             variables = _load_mat(path, file)
         own = (item for item in variables.items() if not item[0].startswith("__"))

@@ -192,9 +192,10 @@ def holds_split(path: Path, format: str, features: str | None, labels: Labels) -
     return len(matrix_pairs(path, names, features, labels)) == 2
 
 
-def _aligned(
-    matrix: Matrix, first: Path, wanted: Sequence[str], path: Path, names: Sequence[str]
+def aligned(
+    first: Path, wanted: Sequence[str], path: Path, names: Sequence[str], matrix: Matrix
 ) -> Matrix:
+    """The `matrix` of `path`, with its columns in the order of those of `first`."""
     # Very wide data has numbered names, which are equal without a look at each.
     return matrix if names == wanted else matrix[:, column_order(first, wanted, path, names)]
 
@@ -213,8 +214,8 @@ def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, 
     (_, first), *others = parts
     Xs, Ys = [first.X], [first.Y]
     for path, part in others:
-        Xs.append(_aligned(part.X, paths[0], first.feature_names, path, part.feature_names))
-        Ys.append(_aligned(part.Y, paths[0], first.label_names, path, part.label_names))
+        Xs.append(aligned(paths[0], first.feature_names, path, part.feature_names, part.X))
+        Ys.append(aligned(paths[0], first.label_names, path, part.label_names, part.Y))
     if any(map(sparse.issparse, Xs)):
         X = sparse.vstack([sparse.csr_array(block) for block in Xs], format="csr")
     else:

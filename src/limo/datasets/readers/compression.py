@@ -25,12 +25,6 @@ _UNPACKING_ERRORS = (
     lzma.LZMAError,
     zipfile.BadZipFile,
 )
-_MARKS = {
-    "gzip": rb"\x1f\x8b",
-    "bzip2": rb"BZh[1-9](1AY&SY|\x17rE8P\x90)",
-    "xz": rb"\xfd7zXZ\x00",
-    "zip": rb"PK(\x03\x04|\x05\x06)",
-}
 
 
 def _open_only_member(path: Path) -> Stream:
@@ -42,11 +36,12 @@ def _open_only_member(path: Path) -> Stream:
         return archive.open(names[0])
 
 
-_OPENERS: dict[str, Callable[[Path], Stream]] = {
-    "gzip": gzip.open,
-    "bzip2": bz2.open,
-    "xz": lzma.open,
-    "zip": _open_only_member,
+#: Each packing's first bytes, and what opens it.
+_PACKINGS: dict[str, tuple[bytes, Callable[[Path], Stream]]] = {
+    "gzip": (rb"\x1f\x8b", gzip.open),
+    "bzip2": (rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", bz2.open),
+    "xz": (rb"\xfd7zXZ\x00", lzma.open),
+    "zip": (rb"PK(\x03\x04|\x05\x06)", _open_only_member),
 }
 
 
@@ -64,19 +59,11 @@ def _is_only_packed(path: Path) -> bool:
 def _packing(path: Path) -> str | None:
     with path.open("rb") as file:
         start = file.read(10)
-    packing = next((name for name, mark in _MARKS.items() if re.match(mark, start)), None)
+    packing = next((name for name, (mark, _) in _PACKINGS.items() if re.match(mark, start)), None)
     return None if packing == "zip" and not _is_only_packed(path) else packing
 
 
-def _counted_size(stream: Stream, most: int) -> int:
-    """The length of a stream, or a number past `most`. No byte is kept, whatever it expands to."""
-    size = 0
-    while size <= most and (chunk := stream.read(2**20)):
-        size += len(chunk)
-    return size
-
-
-def unpacked_bytes(path: Path, most: int, memory_per_byte: int) -> bytes:
+def read_bytes(path: Path, most: int, memory_per_byte: int = 2) -> bytes:
     """At most `most` bytes, for a reader that needs `memory_per_byte` for each."""
     if path.exists() and not path.is_file():
         raise ValueError(f"{path}: this is a folder, a pipe or a device, not a file")
@@ -85,10 +72,10 @@ def unpacked_bytes(path: Path, most: int, memory_per_byte: int) -> bytes:
         check_size(path, path.stat().st_size, most, memory_per_byte, "as it is")
         return path.read_bytes()
     try:
-        with _OPENERS[packing](path) as stream:
-            size = _counted_size(stream, most)
-        check_size(path, size, most, memory_per_byte)
-        with _OPENERS[packing](path) as stream:
+        with _PACKINGS[packing][1](path) as stream:
+            # Seeking stops at the end and keeps no byte, whatever the file expands to.
+            check_size(path, size := stream.seek(most + 1), most, memory_per_byte)
+            stream.seek(0)
             return stream.read(size)
     except _UNPACKING_ERRORS as error:
         cause = f"the {packing} data is damaged, locked or cut short"

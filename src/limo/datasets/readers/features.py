@@ -116,26 +116,6 @@ def _stored_numbers(column: Column, advice: str) -> Floats:
     return parse_numbers(column, ".", advice)
 
 
-def _written_numbers(
-    columns: list[Column],
-    parts: list[tuple[int, str]],
-    decimal: str | None,
-    advice: str,
-    notes: list[str],
-) -> dict[str, Floats]:
-    values: dict[str, list[Floats]] = {column.name: [] for column in columns}
-    start = 0
-    # Each file has its own decimal mark.
-    for n_rows, delimiter in parts:
-        rows = slice(start, start + n_rows)
-        own = [column.rows(rows) for column in columns]
-        mark = decimal or decimal_mark(own, delimiter, notes)
-        for column in own:
-            values[column.name].append(parse_numbers(column, mark, advice))
-        start += n_rows
-    return {name: np.concatenate(own) if own[1:] else own[0] for name, own in values.items()}
-
-
 def parse_number_columns(
     columns: list[Column],
     parts: list[tuple[int, str]],
@@ -151,8 +131,16 @@ def parse_number_columns(
         column.name: vectors_of(column, _LIST_ADVICE) for column in columns if _holds_lists(column)
     }
     others = [column for column in columns if column.name not in numbers]
-    written = [column for column in others if not column.is_stored]
-    numbers |= _written_numbers(written, parts, decimal, advice, notes)
+    written = {column: list[Floats]() for column in others if not column.is_stored}
+    start = 0
+    # Each file has its own decimal mark.
+    for n_rows, delimiter in parts:
+        own = [column.rows(slice(start, start + n_rows)) for column in written]
+        mark = decimal or decimal_mark(own, delimiter, notes)
+        for column, blocks in zip(own, written.values(), strict=True):
+            blocks.append(parse_numbers(column, mark, advice))
+        start += n_rows
+    numbers |= {c.name: np.concatenate(own) if own[1:] else own[0] for c, own in written.items()}
     return numbers | {c.name: _stored_numbers(c, advice) for c in others if c.is_stored}
 
 

@@ -7,12 +7,14 @@ of length 1, so the file's layout is read first.
 import io
 import tempfile
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
+from limo.datasets.readers.limits import check_arrays
 from limo.datasets.readers.optional import require
 
 #: The last bytes of the header, in either byte order.
@@ -82,15 +84,12 @@ def variable_names(path: Path, file: IO[bytes]) -> list[str]:
         return list(_names(h5py, root, ""))
 
 
-def read_variables(
-    path: Path, file: IO[bytes], check_size: Callable[[int], None]
-) -> dict[str, Any]:
-    """The variables, with a dict for each structure. `check_size` gets a running total of bytes."""
+def read_variables(path: Path, file: IO[bytes]) -> dict[str, Any]:
+    """The variables, with a dict for each structure."""
     h5py, pymatreader = require("h5py", path), require("pymatreader", path)
     with h5py.File(file, "r") as root, tempfile.TemporaryDirectory() as folder:
-        total = 0
-        for size in _sizes(h5py, root):
-            check_size(total := total + size)
+        for total in accumulate(_sizes(h5py, root)):
+            check_arrays(path, total)
         if isinstance(file, io.BytesIO):
             # It was unpacked in memory, and pymatreader takes only a path.
             path = Path(folder, "unpacked.mat")

@@ -44,9 +44,8 @@ class _Meaning(NamedTuple):
 
 def _meaning(name: str) -> _Meaning | None:
     # The cells of train = {X, Y} mean the same as the fields train.X and train.Y.
-    if (cell := re.fullmatch(r"((?:.*\.)?(\w+))\{([12])\}", name.lower())) and cell[
-        2
-    ] in _PART_OF_WORD:
+    cell = re.fullmatch(r"((?:.*\.)?(\w+))\{([12])\}", name.lower())
+    if cell and cell[2] in _PART_OF_WORD:
         name = f"{cell[1]}.{'x' if cell[3] == '1' else 'y'}"
     structure, _, field = name.lower().rpartition(".")
     for form, (role, words) in product(_FORMS, _ROLE_WORDS.items()):

@@ -27,30 +27,17 @@ def _reader(module: str) -> Deferred:
     return Deferred(f"limo.datasets.readers.{module}:read")
 
 
+_TABLE = _reader("table_data")
 _COLUMN_OPTIONS = ("ignore", "categorical", "tag_separator", "text")
 _MATRIX_OPTIONS = ("features", "orientation")
+_SHEET_OPTIONS = (*_COLUMN_OPTIONS, "decimal", "header")
 
 _FORMATS = (
     Format("arff", _reader("arff"), (".arff",), ("encoding", "ignore", "text")),
-    Format(
-        "csv",
-        _reader("table_data"),
-        (".csv", ".tsv", ".tab"),
-        (*_COLUMN_OPTIONS, "encoding", "decimal", "header"),
-    ),
-    Format(
-        "json",
-        _reader("table_data"),
-        (".json", ".jsonl", ".ndjson"),
-        (*_COLUMN_OPTIONS, "encoding"),
-    ),
-    Format("parquet", _reader("table_data"), (".parquet", ".pq"), _COLUMN_OPTIONS),
-    Format(
-        "excel",
-        _reader("table_data"),
-        (".xlsx", ".xlsm", ".xls", ".ods"),
-        (*_COLUMN_OPTIONS, "decimal", "header", "sheet"),
-    ),
+    Format("csv", _TABLE, (".csv", ".tsv", ".tab"), (*_SHEET_OPTIONS, "encoding")),
+    Format("json", _TABLE, (".json", ".jsonl", ".ndjson"), (*_COLUMN_OPTIONS, "encoding")),
+    Format("parquet", _TABLE, (".parquet", ".pq"), _COLUMN_OPTIONS),
+    Format("excel", _TABLE, (".xlsx", ".xlsm", ".xls", ".ods"), (*_SHEET_OPTIONS, "sheet")),
     Format("libsvm", _reader("libsvm"), (".libsvm", ".svm", ".svmlight"), ("encoding",)),
     Format("fasttext", _reader("fasttext"), (), ("encoding", "text")),
     Format("mat", _reader("arrays"), (".mat",), _MATRIX_OPTIONS),

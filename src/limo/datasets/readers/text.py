@@ -10,7 +10,7 @@ from typing import TypeAlias
 from charset_normalizer import from_bytes
 
 from limo.datasets.readers import limits
-from limo.datasets.readers.compression import unpacked_bytes
+from limo.datasets.readers.compression import read_bytes
 
 #: What a file may be in if no `encoding` is given. The detector misreads files if it has all.
 UNICODE_ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be")
@@ -82,11 +82,6 @@ def printable(text: str) -> str:
     return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
-def read_bytes(path: Path, most: int) -> bytes:
-    """A file's bytes after any decompression. More than `most` are refused."""
-    return unpacked_bytes(path, most, memory_per_byte=2)
-
-
 def _decode(path: Path, raw: bytes, encoding: Encoding, notes: list[str]) -> str:
     if not isinstance(encoding, str):
         found = from_bytes(raw, cp_isolation=list(encoding or _USUAL_ENCODINGS)).best()
@@ -104,7 +99,7 @@ def _decode(path: Path, raw: bytes, encoding: Encoding, notes: list[str]) -> str
 
 def read_text(path: Path, encoding: Encoding, notes: list[str], most: int | None = None) -> str:
     """The text of a plain or compressed file, with "\\n" for every kind of line end."""
-    raw = unpacked_bytes(path, most or limits.MAX_TEXT_BYTES, _MEMORY_PER_BYTE)
+    raw = read_bytes(path, most or limits.MAX_TEXT_BYTES, _MEMORY_PER_BYTE)
     for start, kind in _NOT_TEXT.items():
         if raw.startswith(start):
             raise ValueError(f"{path}: this is {kind}")

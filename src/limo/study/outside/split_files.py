@@ -8,8 +8,9 @@ import numpy as np
 from limo._arrays import Bools, Indices, check_labels
 from limo.datasets.alignment import row_numbers
 from limo.datasets.options import Options
-from limo.datasets.outputs import read_arrays, read_truth
+from limo.datasets.outputs import read_truth
 from limo.datasets.readers import archives
+from limo.datasets.readers.registry import format_by_suffix
 from limo.datasets.readers.selection import column_order, folded
 from limo.datasets.readers.table import read_table
 from limo.datasets.weak import DROPPED
@@ -41,7 +42,7 @@ def _listed_rows(path: Path) -> list[list[int]]:
 
 
 def _stored_masks(path: Path) -> Bools:
-    arrays = read_arrays(path)
+    arrays = archives.read_arrays(path, format_by_suffix(path))
     name = archives.find_array(path, arrays, ("test",), "one must be `test`, of splits × rows")
     return check_labels(archives.numeric_matrix(path, name, arrays[name]), f"{path}: {name!r}")
 
