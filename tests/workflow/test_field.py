@@ -114,9 +114,11 @@ def test_training_afresh_gives_the_published_values(mirror, tmp_path, dataset, t
         scale = both["value_y"].where(both["measure"] == "coverage", 1)
         moves = (both["value_x"] - both["value_y"]).abs() / scale
         # On another processor a solver can stop a step later, which moves a few values.
-        assert moves.max() < 0.05
+        # Between an Intel and an AMD one, that is a quarter of those of rank-svm on medical.
+        assert moves.max() < 0.05 and (moves > 1e-4).mean() <= 0.1
+        assert moves.groupby(both["method"]).mean().max() < 0.002
         for key in ("method", "measure"):
-            assert (moves > 1e-4).groupby(both[key]).mean().max() <= 0.1, key
+            assert (moves > 1e-4).groupby(both[key]).mean().max() <= 1 / 3, key
 
 
 def test_every_validation_value_is_one_that_its_measure_can_take():
