@@ -125,10 +125,8 @@ def maximise_dual(
     Y = np.ascontiguousarray(Y)
     n_pairs, loss = _pairs_per_row(Y), PairwiseHinge(Y, C, 0, "normalized", counts=counts)
     counts = np.ones(len(Y)) if counts is None else counts
-    norms, bounds = (
-        squared_norms(design.X) + design.constant**2,
-        C * counts / np.maximum(n_pairs, 1),
-    )
+    norms = squared_norms(design.X) + design.constant**2
+    bounds = C * counts / np.maximum(n_pairs, 1)
     # A row of zeros moves no weight, so each of its pairs falls short by 1 whatever they are.
     rows = np.flatnonzero((n_pairs > 0) & (norms > 0))
     fixed_loss = C * counts[(n_pairs > 0) & (norms == 0)].sum()

@@ -94,12 +94,8 @@ class SplitData:
     def __init__(self, data: Path, splits: Path) -> None:
         (self._X, self._Y), self._tests = read_data(data), read_splits(splits)
         stored, self._splits = Reader(data, "data"), Reader(splits, "splits")
-        self.meta, self._groups, self._unknown = (
-            stored.meta,
-            stored.get("groups"),
-            stored.get("unknown"),
-        )
-        self._data = data
+        self._groups, self._unknown = stored.get("groups"), stored.get("unknown")
+        self.meta, self._data = stored.meta, data
 
     def __len__(self) -> int:
         return len(self._tests)

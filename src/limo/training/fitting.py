@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
 from sklearn.base import clone
 
-from limo._arrays import Bools, Floats, Indices, Matrix, rows_with_known_cell
+from limo._arrays import Bools, Floats, Indices, Matrix, rows_with_known_cell, with_gaps
 from limo._scores import predictions_of, scores_of
 from limo._seeding import seeded
 from limo.datasets.copies import first_of_each
@@ -50,7 +49,7 @@ class Split:
         """The labels as an estimator gets them: 0, 1 and NaN."""
         if self.unknown is None or not self.takes_unknown:
             return self.Y_train.astype(int)
-        return np.where(self.unknown, np.nan, self.Y_train)
+        return with_gaps(self.Y_train, self.unknown)
 
     @property
     def is_labelled(self) -> Bools:

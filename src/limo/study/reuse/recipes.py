@@ -26,11 +26,8 @@ def dataset_recipe(entry: DatasetEntry, source: Source) -> dict[str, Any]:
     if weak := entry.training_labels.model_dump(exclude_none=True):
         reading["training_labels"] = weak
     # Before 0.4.0, thresholds and tuning took unknown cells as 0. Those results cannot be reused.
-    if weak.get("kind") in ("unknown", "single_positive") or weak.keys() - {
-        "kind",
-        "rate",
-        "count",
-    }:
+    is_from_files = weak.keys() - {"kind", "rate", "count"}
+    if is_from_files or weak.get("kind") in ("unknown", "single_positive"):
         weak["unknown_cells"] = "left out"
     if entry.splits.groups:
         reading["groups"] = entry.splits.groups
