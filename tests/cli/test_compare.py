@@ -3,8 +3,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from limo._csv import read_csv, write_csv
+from limo.analysis.ranks import summarise
 from limo.cli import main
 
 RELEASED = Path(__file__).parents[1] / "workflow" / "finished-by-0.1.0" / "reports" / "study"
@@ -40,14 +42,31 @@ def test_a_changed_value_is_named_unless_it_is_within_the_tolerance(copy, capsys
     assert compare(copy, "--tolerance", "1e-4") == 1
     printed = capsys.readouterr().out
     assert f"{name}: different in 1 of" in printed
-    assert "toy, limo, split 0, hamming_loss: 0.259259259259259" in printed
+    assert "by at most 0.000741 (dataset toy; method limo; measure hamming_loss)" in printed
     assert compare(copy, "--tolerance", "1e-3") == 0
+
+
+def test_the_means_come_first_with_an_interval_and_then_the_ranks(copy, capsys):
+    results = read_csv(copy / "results.csv")
+    is_changed = (results["method"] == "br") & (results["measure"] == "ranking_loss")
+    before = results.loc[is_changed, "value"].mean()
+    results.loc[is_changed, "value"] += [0.49, 0.51]
+    write_csv(copy / "results.csv", results)
+    write_csv(copy / "summary.csv", summarise(results))
+    assert compare(copy) == 1
+    _, _, means, _, _, _, *ranks = capsys.readouterr().out.splitlines()
+    reach = stats.t.isf(0.025, 1) * np.std([0.49, 0.51], ddof=1) * np.sqrt(1 / 2 + 0.3 / 0.7)
+    assert means.split() == [
+        *("toy", "br", "ranking_loss", f"{before:.4f}", f"{before + 0.5:.4f}", "+0.5000"),
+        *(f"{0.5 - reach:+.4f}", "to", f"{0.5 + reach:+.4f}", "worse"),
+    ]
+    assert ranks[0].split() == ["ranking_loss", "br", "1.0", "4.0"]
 
 
 def test_an_undefined_value_equals_only_another(copy, capsys):
     change(copy / "results.csv", first_value(np.nan))
     assert compare(copy, "--tolerance", "9", "--common") == 1
-    assert "against undefined" in capsys.readouterr().out
+    assert "by at most inf" in capsys.readouterr().out
     assert main(["compare", str(copy), str(copy)]) == 0
 
 

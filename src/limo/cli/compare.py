@@ -8,13 +8,14 @@ from typing import Any
 def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "compare",
-        help="say where the values of two report folders differ",
-        description="Compare the values of each dataset, method, split and measure. Fit times are "
-        "ignored. The exit status is 0 if the values are the same, 1 if not, and 2 for bad input.",
+        help="show what changed between two report folders",
+        description="Show the means and ranks that differ between two reports, with an interval "
+        "for each difference. Fit times are ignored. The exit status is 0 if the values are the "
+        "same, 1 if not, and 2 for bad input.",
         epilog="Example: limo compare reports/study reports/rerun --tolerance 1e-9",
     )
-    parser.add_argument("first", type=Path, metavar="A", help="a report folder")
-    parser.add_argument("second", type=Path, metavar="B", help="another report folder")
+    parser.add_argument("first", type=Path, metavar="A", help="the report folder before the change")
+    parser.add_argument("second", type=Path, metavar="B", help="the report folder after it")
     parser.add_argument(
         "--tolerance",
         type=float,

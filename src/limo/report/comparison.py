@@ -1,71 +1,132 @@
-"""Where the values of two report folders differ."""
+"""What changed between two report folders."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from limo.analysis.differences import DIFFERENT, ONLY_FIRST, ONLY_SECOND, SAME, compare_cells
+from limo.analysis.ranks import average_ranks, direction
+from limo.analysis.resampled import corrected_t_test
+from limo.analysis.significance import ALPHA
+from limo.report.results.folder import StudyFolder
 from limo.report.text.wording import counted
-from limo.store.provenance import read_provenance, table_file
+from limo.store.provenance import table_file
 from limo.store.tables import RESULTS, RUN_TABLES, read_runs
 
-MAX_LISTED = 10
+MAX_NAMES, MAX_ROWS = 10, 60
+_CELL = ["dataset", "method", "measure"]
 # Means, ranks and tests follow from these. Fit times differ from run to run.
 _COMPARED = (
     (RESULTS, "value"),
     ("data/calibrated.csv", "value"),
     ("data/families.csv", "value"),
+    ("data/sweep.csv", "value"),
     ("data/margins.csv", "label_share"),
     ("data/margins.csv", "instance_share"),
     ("data/tuning.csv", "validation_value"),
     ("data/validation.csv", "value"),
 )
+Pair = Sequence[StudyFolder]
 
 
 @dataclass(frozen=True)
 class Comparison:
     same: bool
-    #: What differs and where, and then the verdict.
+    #: What changed and where, and then the verdict.
     lines: list[str]
 
 
+def _side_by_side(tables: Sequence[pd.DataFrame], keys: Sequence[str], column: str) -> pd.DataFrame:
+    """The `keys`, the values `before` and `after`, their `gap`, and where they are `found`.
+
+    Two undefined values are the same. The gap between a defined and an undefined one is infinite.
+    """
+    left, right = (
+        table[list(keys)].astype(object).assign(**{side: table[column].astype(float)})
+        for side, table in zip(("before", "after"), tables, strict=True)
+    )
+    cells = left.drop_duplicates(keys).merge(
+        right.drop_duplicates(keys), "outer", indicator="found"
+    )
+    before, after = cells["before"], cells["after"]
+    is_equal = (before == after) | (before.isna() & after.isna())
+    return cells.assign(gap=(before - after).abs().fillna(np.inf).mask(is_equal, 0.0))
+
+
+def _listing(heading: str, table: pd.DataFrame, size: pd.Series) -> list[str]:
+    """The rows of `table`, or as many as fit of those with the largest `size`."""
+    if table.empty:
+        return []
+    shown = table.loc[size.fillna(0).nlargest(MAX_ROWS).index].sort_index()
+    more = f"and {len(table) - len(shown):,} more, none of them clearer"
+    return [heading, shown.to_string(index=False), *[more] * (len(shown) < len(table)), ""]
+
+
+def _mean_row(studies: Pair, cell: tuple[str, str, str], runs: pd.DataFrame) -> dict[str, Any]:
+    """The two means of one dataset, method and measure, from the values of their splits."""
+    dataset, _, measure = cell
+    share = max(study.test_shares[study.shown.dataset(dataset)] for study in studies)
+    repeated = studies[0].stored.table(studies[0].repeated_splits).query("dataset == @dataset")
+    distinct = runs[~runs["split"].isin(repeated["split"])]
+    test = corrected_t_test((distinct["after"] - distinct["before"]).to_numpy(), share)
+    before, after = runs["before"].mean(), runs["after"].mean()
+    change = "better" if direction(measure) * test.effect > 0 else "worse"
+    return dict(zip(_CELL, cell, strict=True)) | {
+        "before": f"{before:.4f}",
+        "after": f"{after:.4f}",
+        "difference": f"{after - before:+.4f}",
+        "95% interval": "n/a" if math.isnan(test.low) else f"{test.low:+.4f} to {test.high:+.4f}",
+        "clearly": change if test.p_value < ALPHA else "",
+        "clarity": 1 - test.p_value,
+    }
+
+
+def _changed_means(studies: Pair, tolerance: float) -> list[str]:
+    runs = _side_by_side([s.stored.table(s.results) for s in studies], [*_CELL, "split"], "value")
+    changed = runs.loc[(runs["found"] == "both") & (runs["gap"] > tolerance), _CELL]
+    runs = runs.dropna(subset=["before", "after"], how="all").merge(changed.drop_duplicates())
+    if runs.empty:
+        return []
+    table = pd.DataFrame(_mean_row(studies, *group) for group in runs.groupby(_CELL))
+    views = " before, and with ".join(dict.fromkeys(study.view.name for study in studies))
+    return _listing(f"Means that changed, with {views}:", table, table.pop("clarity"))
+
+
+def _changed_ranks(studies: Pair) -> list[str]:
+    summaries = [study.stored.table(study.summary) for study in studies]
+    common = summaries[0][_CELL].merge(summaries[1][_CELL])
+    ranks = [average_ranks(common.merge(summary)) for summary in summaries]
+    cells = _side_by_side(ranks, ["measure", "method"], "average_rank").query("gap > 1e-9")
+    heading = "Average ranks that changed, among the methods and datasets of both (1 is best):"
+    table = cells[["measure", "method", "before", "after"]].round(2)
+    return _listing(heading, table, cells["gap"]) or ["No average rank changed.", ""]
+
+
 def _names(cells: pd.DataFrame) -> str:
-    """The datasets, methods, splits and measures of some cells."""
+    """The datasets, methods and measures of some cells."""
     parts = []
-    for kind in ("dataset", "method", "split", "measure"):
-        if kind in cells:
-            names = [str(name) for name in cells[kind].unique()]
-            more = f" and {len(names) - MAX_LISTED} more" if len(names) > MAX_LISTED else ""
-            parts.append(f"{kind} {', '.join(names[:MAX_LISTED])}{more}")
+    for kind in cells.columns.intersection(_CELL):
+        names = list(cells[kind].unique())
+        more = f" and {len(names) - MAX_NAMES} more" if len(names) > MAX_NAMES else ""
+        parts.append(f"{kind} {', '.join(names[:MAX_NAMES])}{more}")
     return "; ".join(parts)
 
 
-def _value(value: float) -> str:
-    return "undefined" if math.isnan(value) else repr(float(value))
-
-
-def _describe(place: str, cells: pd.DataFrame, folders: tuple[Path, Path]) -> list[str]:
-    lines = []
-    differing = cells[cells["state"] == DIFFERENT]
-    if len(differing):
-        shared = counted(cells["state"].isin([SAME, DIFFERENT]).sum(), "value")
-        lines.append(f"{place}: different in {len(differing):,} of {shared} ({_names(differing)})")
-        largest = differing.sort_values("gap", ascending=False, kind="stable").head(MAX_LISTED)
-        keys = cells.columns.drop(
-            ["first", "second", "gap", "state", "parameters"], errors="ignore"
+def _describe(place: str, cells: pd.DataFrame, studies: Pair, tolerance: float) -> list[str]:
+    lines, shared = [], cells[cells["found"] == "both"]
+    if len(differing := shared[shared["gap"] > tolerance]):
+        lines.append(
+            f"{place}: different in {len(differing):,} of {counted(len(shared), 'value')}, by at "
+            f"most {differing['gap'].max():.3g} ({_names(differing)})"
         )
-        for _, cell in largest.iterrows():
-            where = ", ".join(f"split {cell[k]}" if k == "split" else str(cell[k]) for k in keys)
-            lines.append(f"  {where}: {_value(cell['first'])} against {_value(cell['second'])}")
-        if len(differing) > MAX_LISTED:
-            lines.append(f"  and {len(differing) - MAX_LISTED:,} more, none of them larger")
-    for state, folder in zip((ONLY_FIRST, ONLY_SECOND), folders, strict=True):
-        alone = cells[cells["state"] == state]
-        if len(alone):
+    for found, study in zip(("left_only", "right_only"), studies, strict=True):
+        if len(alone := cells[cells["found"] == found]):
             lines.append(
-                f"{place}: {counted(len(alone), 'value')} only in {folder} ({_names(alone)})"
+                f"{place}: {counted(len(alone), 'value')} only in {study.path} ({_names(alone)})"
             )
     return lines
 
@@ -76,25 +137,31 @@ def compare_folders(
     """Compare every split's values. With `common`, one that only one folder has is ignored."""
     if not 0 <= tolerance < math.inf:
         raise ValueError(f"the tolerance must be a finite number of at least 0, not {tolerance}")
-    folders = (Path(first), Path(second))
-    ours, theirs = (read_runs(folder, read_provenance(folder)) for folder in folders)
-    lines, states = [], []
+    studies = [StudyFolder(first), StudyFolder(second)]
+    tables = [read_runs(study.path, study.provenance) for study in studies]
+    details, n_values, n_same = [], 0, 0
     for name, column in _COMPARED:
         # An older release did not write an optional table, which says nothing about its values.
-        if not all(table_file(folder, name).is_file() for folder in folders):
+        if not all(table_file(study.path, name).is_file() for study in studies):
             continue
-        cells = compare_cells(ours[name], theirs[name], RUN_TABLES[name].keys, column, tolerance)
-        if common:
-            cells = cells[cells["state"].isin([SAME, DIFFERENT])]
+        cells = _side_by_side([own[name] for own in tables], RUN_TABLES[name].keys, column)
+        cells = cells[cells["found"] == "both"] if common else cells
         if name == RESULTS and cells.empty:
-            raise ValueError(f"{folders[0] / name} and {folders[1] / name} have no cell in common")
-        lines += _describe(name if column == "value" else f"{name}, {column}", cells, folders)
-        states += list(cells["state"])
-    n_same, values = states.count(SAME), counted(len(states), "value")
-    if n_same == len(states):
+            raise ValueError(f"{Path(first, name)} and {Path(second, name)} have no cell in common")
+        details += _describe(
+            name if column == "value" else f"{name}, {column}", cells, studies, tolerance
+        )
+        n_values += len(cells)
+        n_same += ((cells["found"] == "both") & (cells["gap"] <= tolerance)).sum()
+    values = counted(n_values, "value")
+    if n_same == n_values:
         within = f" to within {tolerance:g}" if tolerance else ""
         scope = " that both have" if common else ""
         return Comparison(True, [f"The reports agree{within} on all {values}{scope}."])
-    return Comparison(
-        False, [*lines, f"The reports differ in {len(states) - n_same:,} of {values}."]
-    )
+    test_rows = [
+        own["data/splits.csv"].set_index(["dataset", "split"])["test_rows"] for own in tables
+    ]
+    if pd.concat(test_rows, axis=1, join="inner").nunique(axis=1).gt(1).any():
+        details.insert(0, "The reports have other test rows, which alone changes their means.")
+    lines = [*_changed_means(studies, tolerance), *_changed_ranks(studies), *details]
+    return Comparison(False, [*lines, f"The reports differ in {n_values - n_same:,} of {values}."])
