@@ -20,7 +20,7 @@ if not IS_EMBEDDED and not workflow.overwrite_configfiles:
 wildcard_constraints:
     dataset="[^/]+",
     method="[^/]+",
-    splits=r"\d+-\d+",
+    splits=r"\d+-\d+(?:-seed\d+)?",
 
 
 include: "workflow/rules/common.smk"

@@ -2,7 +2,7 @@
 study: alternatives
 title: Other readings of Wu and Zhou's set-up
 summary: >
-  The paper's six methods, and five variants that were chosen with its Figure 4 in view. They help to
+  The paper's six methods, and four variants that were chosen with its Figure 4 in view. They help to
   explain our distance from that figure. They confirm nothing, and are no fair baselines.
 seed: 0
 datasets: [cal500, enron, medical, corel5k, bibtex]
@@ -17,23 +17,6 @@ methods:
   - {name: limo-label-pairs, base: limo-label, params: {sampling: pairs}}
   - {name: limo-inst-pairs, base: limo-inst, params: {sampling: pairs}}
   - {name: br-hinge, estimator: limo.paper.alternatives.HingeRelevance}
-  - {name: gfm-binary, estimator: limo.paper.alternatives.BinaryGFM}
-measures:
-  - hamming_loss
-  - ranking_loss
-  - one_error
-  - coverage
-  - average_precision
-  - macro_f1
-  - instance_f1
-  - micro_f1
-  - macro_auc
-  - instance_auc
-  - micro_auc
-  - function: limo.paper.alternatives.lenient_one_error
-    label: lenient one-error
-    input: scores
-    higher_is_better: false
 splits:
   repeats: 10
   test_share: 0.3

@@ -65,7 +65,7 @@ def test_the_papers_findings():
     n_first = firsts(StudyFolder(PUBLISHED / "paper").ranks, "Rank-SVM")
     assert theory["claimed"].equals(theory["observed"])
     for claim in (
-        f"holds in all {len(theory)} cases",
+        f"holds in {(theory['observed'] != 'conditional').sum()} of its {len(theory)} cases",
         f"hold in {holds} of {holds + fails + undecided} comparisons, and fail in {fails}",
         f"in {(~fidelity['flagged']).sum()} of {len(fidelity)} comparisons",
         f"Rank-SVM has the best average rank on {n_first} of the 11 measures",
@@ -75,7 +75,7 @@ def test_the_papers_findings():
 
 def test_the_reproduction():
     tables = PUBLISHED / "paper/tables"
-    claims = read_csv(tables / "paper_verdicts.csv")["verdict"][:4]
+    claims = read_csv(tables / "paper_verdicts.csv")["verdict"]
     ranks = read_csv(tables / "paper_figure_4.csv")
     gaps = (ranks["ours"] - ranks["paper"]).abs()
     assert set(claims) == {"holds", "holds in part"}
@@ -88,9 +88,14 @@ def test_the_reproduction():
     assert (CHECKOUT / re.search(r'<img src="(.*?)"', README)[1]).name == "paper_figure_4.png"
 
     page = " ".join((CHECKOUT / "docs/results.md").read_text().split())
-    ours, _, binary_gfm, _, together = read_csv(tables / "paper_distance.csv")["mean_difference"]
-    for claim in (f"by {ours:.2f} on average", f"it to {binary_gfm:.2f}", f"give {together:.2f}"):
+    distances = read_csv(tables / "paper_distance.csv")
+    ours, unseen, binary, both, *_ = distances["mean_difference"]
+    for claim in (
+        *(f"by {ours:.2f} on average", f"+1 takes the distance to {unseen:.2f}"),
+        *(f"also takes the distance to {binary:.2f}", f"together give {both:.2f}"),
+    ):
         assert claim in page
+    assert f"Figure 4 to {distances['correlation'][3]:.2f}" in README
 
 
 def test_where_auto_stack_has_no_lead():

@@ -63,6 +63,7 @@ FEATURES = {
         "per_label": {"method": {"threshold": "per_label", "shrinkage": 2, "out_of_fold": True}},
         "per_instance": {"method": {"threshold": "per_instance"}, "study": {"zero_division": 1}},
     },
+    "seeds": {"one": {}, "two": {"study": {"seeds": 2}}},
     "unknown": {"refused": {}, "taken": {}},
     "twin": {"command": {}, "outside": {}, "reuse": {}},
 }

@@ -51,8 +51,8 @@ def setting_unknown_cells_to_zero_is_like_not_taking_them(study):
         np.testing.assert_allclose(ours.test_scores, theirs.test_scores, atol=1e-8)
 
 
-def the_shared_threshold_is_the_best_on_known_cells_and_is_measured_on_them(study):
-    training, outputs = study.data().training(0), study.outputs(measure="hamming_loss")[0]
+def loss_at_best_threshold(study, outputs):
+    training = study.data().training(0)
     Y, scores = targets(training)[training.is_labelled], outputs.train_scores
     if not (Y == 0).any():
         Y = np.nan_to_num(Y)
@@ -60,8 +60,14 @@ def the_shared_threshold_is_the_best_on_known_cells_and_is_measured_on_them(stud
     Y, scores, distinct = Y[is_known], scores[is_known], np.unique(scores[is_known])
     cuts = [distinct[0] - 1e-5, *(distinct[1:] + distinct[:-1]) / 2, distinct[-1] + 1e-5]
     cut = min(cuts, key=lambda cut: np.sum((scores > cut) != Y))
-    loss = np.nanmean(np.abs((outputs.test_scores > cut) - targets(study.data().test(0))))
-    assert study.values(table="calibrated")[0, "hamming_loss"] == pytest.approx(loss)
+    return np.nanmean(np.abs((outputs.test_scores > cut) - targets(study.data().test(0))))
+
+
+def the_shared_threshold_is_the_best_on_known_cells_and_is_measured_on_them(study):
+    seeds = [study.outputs("mine", "hamming_loss", second) for second in (False, True)]
+    losses = [loss_at_best_threshold(study, outputs[0]) for outputs in seeds if outputs]
+    assert len(losses) == study.config.get("seeds", 1)
+    assert study.values(table="calibrated")[0, "hamming_loss"] == pytest.approx(np.mean(losses))
 
 
 def a_point_of_a_sweep_is_the_study_at_that_value(study):
@@ -144,6 +150,8 @@ def a_command_outside_scores_and_reuse_give_the_same_values(study):
     ours, theirs = study.values(), twin.run(**keys).values()
     # A command has no predictions of its own, and one inner fold leaves rows without scores.
     same_cuts = study.choices["threshold"] != "own" and study.choices["split"] != "stratified"
+    # Outside scores have one seed.
+    same_cuts &= (study.choices["twin"], study.choices["seeds"]) != ("outside", "two")
     for measure in keys["measures"] if same_cuts else set(keys["measures"]) - {"hamming_loss"}:
         assert_series_equal(theirs[:, measure], ours[:, measure])
 

@@ -93,9 +93,10 @@ class Tiny:
         work = self.folder / "results/study"
         return SplitData(work / "data/d.npz", work / f"splits/{variant}.npz")
 
-    def outputs(self, method="mine", measure="macro_auc"):
-        """For each split, those of the model that serves `measure`."""
-        files = sorted(self.folder.glob(f"results/study/scores/d/{method}/*.npz"))
+    def outputs(self, method="mine", measure="macro_auc", second_seed=False):
+        """For each split, those of one seed's model that serves `measure`."""
+        files = self.folder.glob(f"results/study/scores/d/{method}/*.npz")
+        files = sorted(file for file in files if file.stem[3:] == "-seed2" * second_seed)
         return [
             stored.outputs(split, fit.choices[measure]["model"] if fit.choices else 0)
             for stored in map(StoredScores, files)

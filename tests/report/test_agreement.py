@@ -33,7 +33,7 @@ def ranked(request, tmp_path_factory):
     if kind == "field":
         return Report(FIELD), ranking
     if kind == "mixed":
-        write_mixed_study(folder)
+        write_mixed_study(folder, ("birds", "enron", "scene", "yeast"))
     else:
         write_study(folder, list("defghijk"), BUILT_IN[2:])
     rank_by = ["coverage", "macro_f1", "micro_auc"] if kind == "plain" else []

@@ -23,7 +23,7 @@ def study_of_two(folder, protocol, like_for_like, threshold="own"):
     """Macro-F1 alone, with each method's value on every dataset and split."""
     write_study(
         folder,
-        ["d", "e"],
+        list("defg"),
         ["a", "b"],
         measures=["macro_f1"],
         edit=lambda runs: runs.assign(value=runs["method"].map(protocol), threshold=threshold),
@@ -74,12 +74,12 @@ def test_ranks_and_tests_follow_the_ranking_and_say_which_it_is(tmp_path, rankin
     assert tables["average_ranks"].data["average_rank"].tolist() == [1, 2][::ahead]
     assert tables["standings"].data["method"].tolist() == ["a", "b"][::ahead]
     assert ahead * tables["wilcoxon_holm"].data["signed_rank_sum"].item() > 0
-    assert tables["win_tie_loss"].data[["wins", "losses"]].sum().tolist() == [2, 0][::ahead]
+    assert tables["win_tie_loss"].data[["wins", "losses"]].sum().tolist() == [4, 0][::ahead]
     for name in ("average_ranks", "standings", "wilcoxon_holm", "win_tie_loss"):
         assert tables[name].title.endswith("shared thresholds" if ahead < 0 else "own thresholds")
     assert tables["win_tie_loss"].rows[0][1].mark == "†"
     assert [cell.text for cell in tables["threshold_tests"].rows[0]] == [
-        *("t-test", "macro-F1", "b", "2 / 0 / 0", "0 / 0 / 2")
+        *("t-test", "macro-F1", "b", "4 / 0 / 0", "0 / 0 / 4")
     ]
 
 

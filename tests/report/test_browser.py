@@ -15,6 +15,7 @@ from report.test_agreement import FIELD
 from report.test_contents import shown_rows
 from report.visits import in_both, launched, means_of
 from scipy.stats import binomtest
+from selenium.webdriver import Keys
 
 from limo._csv import read_csv
 from limo.analysis.ranks import direction
@@ -48,9 +49,13 @@ def test_the_page_opens_with_its_answer_and_never_scrolls_sideways(visit, full_r
 def test_the_papers_verdict_is_on_a_phones_first_screen(visit):
     page = visit(Path(__file__).parents[2] / "reports/published/paper", width=390)
     assert page.shown(".headline")[0].startswith("The paper largely reproduces")
-    assert page.shown("figure", "id")[0] == "figure-paper_figure_4"
+    assert "Rank-SVM" in page.shown(".headline")[0]
+    assert page.shown("figure", "id")[:2] == ["figure-two_margins", "figure-paper_figure_4"]
+    assert page.shown("figure img", "alt")[0].startswith("The scores of three photos")
+    assert page.one("#reproduction a[href^=http]").rect["y"] < 2 * 800
+    assert len(page.shown("#table-paper_table_1 img")) == 11
     links = page.shown(".claims a", "hash")
-    assert len(links) == 5
+    assert len(links) == 4
     bottom = page.run("return document.querySelector('.claims').getBoundingClientRect().bottom")
     assert bottom <= page.run("return innerHeight")
     assert page.run("return document.documentElement.scrollWidth") <= 390
@@ -58,6 +63,28 @@ def test_the_papers_verdict_is_on_a_phones_first_screen(visit):
         page.click(f".claims li:nth-child({place + 1}) a")
         page.wait(page.one(link).is_displayed)
         page.go_to("reproduction")
+
+
+@in_both
+def test_back_and_reload_keep_the_place_and_the_bar_never_scrolls_the_page(visit):
+    page = visit(Path(__file__).parents[2] / "reports/published/paper")
+
+    def is_at(place):
+        return abs(page.run("return scrollY") - place) < 3
+
+    page.run("scrollTo(0, 5000)")
+    page.one("nav a[href='#results']").click()
+    page.wait(page.one("#results").is_displayed)
+    page.run("scrollTo(0, 900)")
+    page.wait(lambda: page.run("return history.state?.top < 0"))
+    page.driver.refresh()
+    page.wait(lambda: page.all("html.ready") and is_at(900))
+    page.driver.back()
+    page.wait(lambda: page.shown("#theory") and is_at(5000))
+    page.run("document.getElementById('digits').focus()")
+    for _ in range(5):
+        page.driver.switch_to.active_element.send_keys(Keys.SHIFT, Keys.TAB)
+    assert page.driver.switch_to.active_element.text == "Details" and is_at(5000)
 
 
 def test_every_finding_links_to_its_evidence(visit, full_report):

@@ -91,9 +91,9 @@ def test_failures_and_limits_are_stated(full_report):
 @pytest.mark.parametrize(
     ("datasets", "methods", "splits", "reason", "absent"),
     [
-        (["d"], BUILT_IN[:3], 3, "they need at least two datasets", "wilcoxon_holm"),
+        (list("def"), BUILT_IN[:3], 3, "with fewer than 4 datasets", "wilcoxon_holm"),
         (["d", "e"], BUILT_IN[:3], 1, "the t-test needs two splits", "win_tie_loss"),
-        (["d", "e"], ["a", "b"], 3, "they need at least three methods", "friedman"),
+        (list("defg"), ["a", "b"], 3, "they need at least three methods", "friedman"),
         (["d"], ["a"], 1, "they need two methods", "standings"),
     ],
 )

@@ -48,7 +48,8 @@ def limo(tmp_path_factory):
         done = subprocess.run(
             [folder / "bin/limo", *words], cwd=cwd, capture_output=True, text=True
         )
-        assert done.returncode == 0, done.stderr[-4000:]
+        # `limo compare` exits with 1 if the reports differ.
+        assert done.returncode == (words[0] == "compare"), done.stderr[-4000:]
         return done.stdout + done.stderr
 
     return run
@@ -81,7 +82,7 @@ def test_the_quick_start_trains_only_the_users_method(limo, mirror, tmp_path):
     assert board["results"].str.startswith("reused").sum() == 20
     assert board.loc["mine", "results"] == "new"
     assert board.loc["mine", "mean_rank"] < board.loc["prior", "mean_rank"]
-    assert r"\toprule" in (tables / "friedman.tex").read_text()
+    assert r"\toprule" in (tables / "win_tie_loss.tex").read_text()
 
 
 def follow(page, limo, folder):
@@ -138,3 +139,12 @@ def test_the_guide_takes_a_new_method_to_the_tables_and_figures_of_a_paper(limo,
     (-pd.read_csv(scores, index_col="row")).to_csv(scores)
     rerun = limo(tmp_path, "run", "study.yaml", "collect")
     assert jobs(rerun) == {"import_scores": 1, "evaluate": 1, "collect": 1}
+
+
+def test_the_guide_changes_lambda_and_shows_its_effect(limo, tmp_path):
+    guide, (_, _, compared, _) = follow("change-one-thing.md", limo, tmp_path)
+    (shown,) = re.findall(r"```text\n(.*?)```", guide, re.S)
+    for ours, theirs in zip(shown.split(), compared.split(), strict=False):
+        assert ours == theirs or float(ours) == pytest.approx(float(theirs), abs=0.002)
+    spreads = read_csv(tmp_path / "reports/seeds/tables/seeds_yeast.csv").set_index("method")
+    assert spreads["seed_std"]["limo"].between(1e-4, 0.01).all()

@@ -10,6 +10,7 @@ for section in [section for section in SECTIONS.values() if section.computation]
         input:
             data=jobs.files(section.name, "data"),
             splits=jobs.files(section.name, "splits"),
+            scores=jobs.files(section.name, "scores"),
             settings=f"results/<study>/settings/{section.name}.yaml",
         output:
             tables=[update(f"reports/<study>/{table}") for table in section.computation.tables],
@@ -24,4 +25,5 @@ for section in [section for section in SECTIONS.values() if section.computation]
             limo=limo,
         shell:
             "{params.limo} job section --settings {input.settings:q} --log {log:q}"
-            " --data {input.data:q} --splits {input.splits:q} --tables {output.tables:q}"
+            " --data {input.data:q} --splits {input.splits:q} --scores {input.scores:q}"
+            " --tables {output.tables:q}"

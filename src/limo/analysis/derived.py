@@ -6,7 +6,7 @@ import pandas as pd
 
 from limo.measures.records import built_in_measure
 
-_VALUE_COLUMNS = ("value", "validation_value")
+_VALUE_COLUMNS = ("value", "seed_std", "validation_value")
 
 
 def derivable(wanted: Iterable[str], stored: Collection[str]) -> dict[str, str]:

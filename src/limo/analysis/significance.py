@@ -11,6 +11,8 @@ from limo._arrays import Floats
 from limo.analysis.ranks import TIE_DECIMALS, dataset_ranks, measures_in, merit_matrix
 
 ALPHA = 0.05
+#: With fewer, a report leaves out the tests over datasets.
+MIN_DATASETS = 4
 _FRIEDMAN_COLUMNS = [
     *("chi_square", "f_statistic", "p_value"),
     *("critical_difference", "critical_chi_square", "critical_f"),

@@ -1,7 +1,4 @@
-"""Other readings of the paper's baselines, for config/alternatives.yaml.
-
-They were chosen with the paper's Figure 4 in view, and are weaker than limo's own baselines.
-"""
+"""BR as LIBSVM would solve it, for config/alternatives.yaml."""
 
 from typing import Self
 
@@ -10,9 +7,8 @@ from sklearn import config_context
 from sklearn.metrics.pairwise import linear_kernel
 from sklearn.svm import SVC
 
-from limo._arrays import Bools, Floats, Matrix
+from limo._arrays import Floats, Matrix
 from limo.models.base import MultiLabelClassifier
-from limo.models.gfm import GFM
 
 
 class HingeRelevance(MultiLabelClassifier):
@@ -39,24 +35,3 @@ class HingeRelevance(MultiLabelClassifier):
 
     def predict(self, X: Matrix) -> Matrix:
         return self._as_labels(self.decision_function(X) > 0)
-
-
-class BinaryGFM(MultiLabelClassifier):
-    """GFM whose scores are its 0/1 predictions."""
-
-    def fit(self, X: Matrix, y: Matrix) -> Self:
-        self.model_ = GFM().fit(X, y)
-        return self
-
-    def decision_function(self, X: Matrix) -> Floats:
-        return self.predict(X).astype(np.float64)
-
-    def predict(self, X: Matrix) -> Matrix:
-        return self.model_.predict(X)
-
-
-def lenient_one_error(Y: Bools, scores: Floats) -> float:
-    """One-error in which a tie at the top is right if any of the tied labels is relevant."""
-    Y = np.asarray(Y, dtype=bool)
-    is_right = (Y & (scores == scores.max(axis=1, keepdims=True))).any(axis=1)
-    return float(1 - is_right[Y.any(axis=1)].mean())

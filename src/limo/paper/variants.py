@@ -1,4 +1,4 @@
-"""The three LIMO variants, by the margin that each is trained for."""
+"""The paper's methods and datasets."""
 
 from typing import TYPE_CHECKING
 
@@ -7,7 +7,18 @@ from limo.measures.records import DOUBLE, INSTANCE_WISE, LABEL_WISE
 if TYPE_CHECKING:
     from limo.report.results.folder import StudyFolder
 
+#: The three LIMO variants, by the margin that each is trained for.
 VARIANTS = {LABEL_WISE: "limo-label", INSTANCE_WISE: "limo-inst", DOUBLE: "limo"}
+#: The methods of the benchmark, by the names that the paper gives them.
+METHODS = {
+    "br": "BR",
+    "ml-knn": "ML-kNN",
+    "gfm": "GFM",
+    "limo-inst": "LIMO-inst",
+    "limo-label": "LIMO-label",
+    "limo": "LIMO",
+}
+DATASETS = ("cal500", "enron", "medical", "corel5k", "bibtex")
 
 
 def unmodified_variants(study: "StudyFolder") -> list[str]:

@@ -28,7 +28,7 @@ class Cell:
     direction: int = 0
     #: Only a mean has it: the unrounded `spread`, or NaN. The HTML page can show more digits.
     std: float | None = None
-    #: LaTeX mathematics, which that format sets under the text. It is never a user's text.
+    #: LaTeX mathematics, which is set under the text. It is never a user's text.
     formula: str = ""
     #: What the HTML page says when the pointer rests on the cell.
     hint: str = ""
@@ -73,6 +73,8 @@ class Heading:
 @dataclass(frozen=True)
 class Paragraph:
     text: str
+    #: The words and the address of a link that follows. It is never a user's.
+    link: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,11 @@ class Plot:
     draw: Callable[[], Figure]
     #: As `View.thresholds` gives it. It is written on the figure, which may stand alone.
     thresholds: str = ""
+
+    @property
+    def alt(self) -> str:
+        """The caption's first sentence, which says what the figure shows."""
+        return self.caption.partition(". ")[0].removesuffix(".")
 
 
 @dataclass(frozen=True)

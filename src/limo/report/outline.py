@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from limo._deferred import Deferred
 
@@ -26,6 +27,8 @@ class Computation:
     tables: tuple[str, ...]
     #: Whether it reads the config's `solver_dataset`.
     reads_dataset: bool = False
+    #: Whether it reads every dataset, with the stored scores of every method.
+    reads_scores: bool = False
     #: The time to ask a cluster for.
     minutes: int = 10
 
@@ -49,6 +52,8 @@ class Section:
     exports: Mapping[str, Deferred] = field(default_factory=dict)
     #: Gives a `Grouping`, by which the whole report then arranges its measures.
     grouping: Deferred | None = None
+    #: Takes a study's provenance, and says what the section will lack and why, or nothing.
+    notice: Callable[[dict[str, Any]], str] | None = None
     #: Whether it comes before the chapter of findings.
     opens_report: bool = False
     #: The page's tab that shows it. The registry sets this.

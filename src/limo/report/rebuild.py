@@ -71,7 +71,7 @@ def _write_runs(source: Path, target: Path, kept: Kept | None, derived: dict[str
 
 def _copy_computed(source: Path, target: Path, provenance: dict[str, Any]) -> None:
     for section in sections_of(outline_of(provenance)):
-        for name in section.computation.tables if section.computation else ():
+        for name in set(section.computation.tables if section.computation else ()) - {*RUN_TABLES}:
             if read_table(source, name).empty:
                 raise ValueError(f"{source / name} has no rows")
             _copy(source, target, name)

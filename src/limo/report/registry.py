@@ -19,6 +19,7 @@ _TABS = {
     "Results": (
         _generic("results", "results:results"),
         _generic("ranks", "ranks:ranks"),
+        _generic("seeds", "seeds:seeds"),
         _generic("curves", "curves:sweep_curves"),
         _generic("ablation", "ablation:ablation"),
         _generic("fixed_splits", "fixed_splits:fixed_splits", optional=True),

@@ -20,6 +20,10 @@ _UNUSED_SINCE_VERSION_1: dict[str, object] = {
 }
 
 
+# These are noted only where they are in use, so that older results still match.
+_SINCE_VERSION_3 = ("other_weak_labels", "seed_number")
+
+
 def _plain(value: Any) -> Any:
     if is_dataclass(value):
         members = {item.name: _plain(getattr(value, item.name)) for item in fields(value)}
@@ -40,8 +44,9 @@ def _spelled(value: Any) -> str:
 
 
 def _without_new(settings: dict[str, Any]) -> dict[str, Any]:
-    """Without the setting that version 2 did not have, unless it is in use."""
-    return {name: value for name, value in settings.items() if value or name != "other_weak_labels"}
+    return {
+        name: value for name, value in settings.items() if value or name not in _SINCE_VERSION_3
+    }
 
 
 def hashes_of(settings: dict[str, Any]) -> dict[str, str]:

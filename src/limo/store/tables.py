@@ -59,6 +59,9 @@ RUN_TABLES = {
         repeats=True,
     ),
     "data/sweep.csv": Schema((*_RUN, "measure", "kind", "setting"), ("value",), optional=True),
+    "data/readings.csv": Schema(
+        ("reading", "dataset", "method", "measure"), ("value",), optional=True
+    ),
     "data/splits.csv": Schema(("dataset", "split"), ("rows",), ("test_rows",), optional=True),
     DATASETS: Schema(
         ("dataset",),

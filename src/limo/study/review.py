@@ -3,6 +3,7 @@
 import sys
 
 from limo.store.written import check_replaceable
+from limo.study.description import describe_study
 from limo.study.jobs import warm_start
 from limo.study.jobs.graph import JobGraph
 from limo.study.jobs.report_tasks import ReportPart
@@ -15,6 +16,9 @@ def review(graph: JobGraph, *, is_embedded: bool) -> None:
     check_outside_files(graph, read=not is_embedded)
     for line in graph.changes():
         print(line, file=sys.stderr)
+    for section in graph.study.sections:
+        if section.notice and (notice := section.notice(describe_study(graph.study))):
+            print(notice, file=sys.stderr)
     due = [task for key, task in graph.tasks.items() if graph.why_run(key)]
     for task in due:
         try:

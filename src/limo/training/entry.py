@@ -32,7 +32,7 @@ def _named_step(step: Any) -> Any:
 Steps = Annotated[list[Annotated[Step, BeforeValidator(_named_step)]], BeforeValidator(as_list)]
 
 
-_OUTSIDE_KEYS = COSMETIC_KEYS - {"threads"} | {"threshold", "shrinkage"}
+_OUTSIDE_KEYS = COSMETIC_KEYS - {"threads", "seeds"} | {"threshold", "shrinkage"}
 _OUTSIDE_FILES = {"scores", "predictions", "train_scores"}
 COMMAND_KEYS = {"command", "format", "time_limit", "depends_on", "takes_unknown_labels"}
 COMMAND = "limo.training.command.Command"
@@ -55,6 +55,7 @@ class MethodEntry(Keys):
     preprocessing_grid: list[Steps] = Field([])
     out_of_fold: bool | None = None
     inner_folds: Folds = 3
+    seeds: Count = 1
     threads: Count = 1
     description: str | None = None
     designed_on: Annotated[

@@ -11,8 +11,8 @@ from limo.training.estimators import is_entry
 
 Entry = dict[str, Any]
 _NOT_INHERITED = ("name", "label", "latex_label", "base", "variant_of")
-#: These change no number, so an entry that gives only these is still the method that it names.
-COSMETIC_KEYS = {*_NOT_INHERITED, "threads", "description", "designed_on"}
+#: These change no fit, so an entry that gives only these is still the method that it names.
+COSMETIC_KEYS = {*_NOT_INHERITED, "threads", "seeds", "description", "designed_on"}
 
 
 def _stands_alone(entry: Mapping[str, Any]) -> bool:

@@ -5,21 +5,12 @@ from pathlib import Path
 import pandas as pd
 
 from limo._csv import read_csv
+from limo.paper.variants import METHODS
 
 #: In Figures 2 and 3, the method that holds the worst variant's absolute value.
 WORST = "worst"
-#: The methods of the benchmark, by the names that the paper gives them.
-METHODS = {
-    "br": "BR",
-    "ml-knn": "ML-kNN",
-    "gfm": "GFM",
-    "limo-inst": "LIMO-inst",
-    "limo-label": "LIMO-label",
-    "limo": "LIMO",
-}
-#: The datasets of the benchmark, with LIMO's rank on ranking loss as the paper's text gives it.
-RANKING_LOSS_PLACES = {"cal500": 1, "enron": 1, "medical": 2, "corel5k": 2, "bibtex": 1}
-DATASETS = tuple(RANKING_LOSS_PLACES)
+#: How far a value that was read from each figure may be off.
+READING_ERRORS = {2: 0.03, 3: 0.1, 4: 0.2}
 HOW_EXACT = {
     2: "The paper's relative values were read from its plot, to about 0.03. It prints the worst "
     "values.",

@@ -7,19 +7,21 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from limo.paper.reported import METHODS, WORST, paper_name
+from limo.paper.reported import WORST, paper_name
+from limo.paper.variants import METHODS
 from limo.report.figures.style import Look, add_legend, method_looks, new_figure
 from limo.report.text.wording import title
 
 #: Where each side's markers stand in a measure's row, which is 1 high.
 _LANES = {"paper": -0.21, "ours": 0.21}
-_ROW_INCHES = 0.36
+#: A figure of few measures gets taller rows, in which its markers can be told apart.
+_ROW_INCHES, _LEAST_INCHES = 0.36, 3.2
 # A marker's width as a share of the axis, and how far apart markers stand that would overlap.
 _MARKER_SHARE, _TIE_STEP = 0.02, 0.13
 
 
 def _look(method: str) -> Look:
-    """A variant has one colour and marker. It is hollow with a threshold for each label."""
+    """A variant has one colour and marker. It is hollow with the threshold `-t`."""
     variant = method.removesuffix("-t(x)").removesuffix("-t")
     look = method_looks(list(METHODS))[variant]
     return look._replace(fillstyle="none") if method.endswith("-t") else look
@@ -32,28 +34,29 @@ def _tie_offsets(values: pd.Series, span: float) -> pd.Series:
     return offsets.reindex(values.index)
 
 
-def _draw_row(axes: Axes, row: int, cells: pd.DataFrame, span: float) -> None:
+def _draw_row(axes: Axes, row: int, cells: pd.DataFrame, span: float, size: float) -> None:
     axes.axhspan(row - 0.45, row + 0.45, color="#f3f5f8", linewidth=0, zorder=0)
     heights = {side: row + lane + _tie_offsets(cells[side], span) for side, lane in _LANES.items()}
     for method, values in cells.iterrows():
         look = _look(method)
         points = values[list(_LANES)].to_list(), [heights[side][method] for side in _LANES]
         axes.plot(*points, color=look.color, linewidth=0.5, alpha=0.6)
-        axes.plot(*points, markersize=3.8, markeredgewidth=0.6, zorder=3, **look._asdict())
+        axes.plot(*points, markersize=size, markeredgewidth=size / 6, zorder=3, **look._asdict())
 
 
 def _dot_plot(
     cells: pd.DataFrame, ticks: list[float], label: str, lane_names: Mapping[tuple[str, str], str]
 ) -> Figure:
     rows = dict(iter(cells.set_index("method").groupby("measure", sort=False)))
-    figure, span = new_figure(0.35 + _ROW_INCHES * len(rows)), ticks[-1] - ticks[0]
+    height = max(_ROW_INCHES * len(rows), _LEAST_INCHES)
+    figure, span = new_figure(0.5 + height), ticks[-1] - ticks[0]
     axes = figure.subplots()
     for row, of_measure in enumerate(rows.values()):
-        _draw_row(axes, row, of_measure, span)
+        _draw_row(axes, row, of_measure, span, size=min(6.5, 10.5 * height / len(rows)))
     axes.set(xticks=ticks, xlabel=label, ylim=(len(rows) - 0.5, -0.5))
     axes.set_xlim(ticks[0] - 0.04 * span, ticks[-1] + 0.04 * span)
     axes.set_yticks(range(len(rows)), map(title, rows))
-    axes.tick_params(length=0, labelsize=7)
+    axes.tick_params(length=0, labelsize=7, labeltop=True)
     axes.grid(axis="x", color="#d5dae1")
     lanes = axes.secondary_yaxis("right")
     lanes.set_yticks(
@@ -68,8 +71,9 @@ def _dot_plot(
     return figure
 
 
-def average_ranks(figure_4: pd.DataFrame) -> Figure:
-    return _dot_plot(figure_4, [*range(1, len(METHODS) + 1)], "average rank (1 is best)", {})
+def average_ranks(figure_4: pd.DataFrame, our_lane: str) -> Figure:
+    names = {(key, "ours"): our_lane for key in figure_4["measure"]}
+    return _dot_plot(figure_4, [*range(1, len(METHODS) + 1)], "average rank (1 is best)", names)
 
 
 def relative_values(cells: pd.DataFrame) -> Figure:
@@ -79,5 +83,5 @@ def relative_values(cells: pd.DataFrame) -> Figure:
     names = {(key, side): f"{side}: {value:.3f}" for (key, side), value in worst.items()}
     label = "relative value (0 is worst, 1 is best)"
     figure = _dot_plot(cells[~is_worst], [0, 0.25, 0.5, 0.75, 1], label, names)
-    figure.axes[0].text(1.01, 1, "worst value", size=6, transform=figure.axes[0].transAxes)
+    figure.axes[0].text(1.03, 1, "worst value", size=6, transform=figure.axes[0].transAxes)
     return figure

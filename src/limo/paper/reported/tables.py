@@ -2,10 +2,12 @@
 
 import pandas as pd
 
-from limo.paper.reported import HOW_EXACT, WORST, paper_name
-from limo.report.blocks import Cell, Table
+from limo.paper.reported import HOW_EXACT, READING_ERRORS, WORST, paper_name
+from limo.report.blocks import Block, Cell, Paragraph, Table
 from limo.report.tables.cells import number
 from limo.report.text.wording import title
+
+UNKNOWN = "cause unknown"
 
 
 def figure_table(figure: int, heading: str, note: str, cells: pd.DataFrame) -> Table:
@@ -27,3 +29,41 @@ def figure_table(figure: int, heading: str, note: str, cells: pd.DataFrame) -> T
         label_columns=2,
         folded=True,
     )
+
+
+def is_far(figure: int, gaps: pd.Series, spreads: pd.Series) -> pd.Series:
+    """Whether gaps to the paper's values exceed the reading error and our spread together."""
+    return gaps.abs().round(9) > READING_ERRORS[figure] + 2 * spreads
+
+
+def difference_table(figure: int, cells: pd.DataFrame) -> list[Block]:
+    """Those `cells` that are far from the paper's. Each has its `spread` and its `cause`."""
+    if cells["spread"].isna().all():
+        return []
+    far = cells[is_far(figure, cells["ours"] - cells["paper"], cells["spread"])]
+    limit = (
+        f"the error of reading its plot ({READING_ERRORS[figure]:g}) plus twice our standard "
+        "deviation (SD) over splits"
+    )
+    if far.empty:
+        return [
+            Paragraph(f"No value differs from the paper's Figure {figure} by more than {limit}.")
+        ]
+    spec = ".1f" if figure == 4 else ".2f"
+    table = Table(
+        f"paper_differences_{figure}",
+        f"What does not repeat in Figure {figure}",
+        f"The differences that exceed {limit}: {len(far)} of the figure's {len(cells)} values.",
+        ["Measure", "Variant" if figure < 4 else "Among the six", "Paper", "Ours", "SD", "Cause"],
+        [
+            [
+                *(Cell(title(row.measure)), Cell(paper_name(row.method))),
+                *(number(row.paper, spec), number(row.ours, spec), number(row.spread, ".2f")),
+                Cell(row.cause),
+            ]
+            for row in far.itertuples()
+        ],
+        far,
+        label_columns=2,
+    )
+    return [table]

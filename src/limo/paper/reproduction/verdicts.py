@@ -51,11 +51,11 @@ def limo_is_near_the_top(figure_4: pd.DataFrame) -> Verdict:
     near = behind <= NEAR_THE_TOP
     return Verdict(
         "LIMO is at or near the top on every measure.",
-        f"On each measure, LIMO's average rank is within {NEAR_THE_TOP:g} of the best.",
+        f"On each measure, LIMO's average rank is within {NEAR_THE_TOP:g} of the best of the six.",
         len(near),
         near.sum(),
-        f"It leads on {(behind == 0).sum()} of {len(near)}, and is at most {behind.max():.1f} "
-        f"ranks behind.{_exceptions(near)}",
+        f"Among the paper's six, it leads on {(behind == 0).sum()} of {len(near)}, and is at most "
+        f"{behind.max():.1f} ranks behind.{_exceptions(near)}",
         "figure-paper_figure_4",
     )
 
@@ -72,7 +72,7 @@ def each_margin_suits_its_measures(figure_4: pd.DataFrame) -> Verdict:
         "not behind the other variant.",
         len(well),
         well.sum(),
-        f"True on {well.sum()} of {len(well)} measures.{_exceptions(well)}",
+        f"Among the paper's six, true on {well.sum()} of {len(well)} measures.{_exceptions(well)}",
         "figure-paper_figure_4",
     )
 
@@ -103,18 +103,4 @@ def each_threshold_suits_its_measures(figure_3: pd.DataFrame) -> Verdict:
         len(best) - len(missed),
         " ".join(evidence) or "Each is the best on its measures.",
         "figure-paper_figure_3",
-    )
-
-
-def theory_table_holds(checks: pd.DataFrame) -> Verdict:
-    agree = checks["claimed"] == checks["observed"]
-    limits = checks.loc[checks["observed"] == "conditional", "measure"]
-    in_the_limit = f", {listed(map(title, limits))} only in the limit" if len(limits) else ""
-    return Verdict(
-        "The theory table says which margin optimises which measure.",
-        "Each cell comes out as claimed when it is run on generated scores.",
-        len(agree),
-        agree.sum(),
-        f"True in {agree.sum()} of {len(agree)} cells{in_the_limit}.",
-        "table-paper_table_2",
     )

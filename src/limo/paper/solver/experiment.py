@@ -68,8 +68,8 @@ def _lambda_map(X: Matrix, Y: Bools, seed: int) -> Iterator[dict[str, Any]]:
 
 
 def compute(task: ComputeSection) -> dict[str, pd.DataFrame]:
-    assert task.data and task.splits
-    training = SplitData(task.data, task.splits).training(0).labelled()
+    (dataset,) = task.data
+    training = SplitData(task.data[dataset], task.splits[dataset]).training(0).labelled()
     X, _ = preprocess([MaxAbsScaler(), Normalizer()], training.X, None, training.X[:1])
     Y = training.Y
     traces = [_convergence(X, Y, kind, task.seed) for kind in ("normalized", "sum")]
@@ -78,5 +78,5 @@ def compute(task: ComputeSection) -> dict[str, pd.DataFrame]:
         "lambda_map": pd.DataFrame(_lambda_map(X, Y, task.seed)),
     }
     for table in tables.values():
-        table.insert(0, "dataset", task.dataset)
+        table.insert(0, "dataset", dataset)
     return tables

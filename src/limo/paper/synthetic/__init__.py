@@ -7,8 +7,6 @@ from limo.report.outline import Computation, Section
 LABELS = "ABCD"
 #: The square's diagonals cut it into four triangles. For each, its labels and its direction.
 TRIANGLES = {"ABCD": (0, 1), "ABD": (0, -1), "A": (-1, 0), "BC": (1, 0)}
-#: What the paper adds to a variant's name for each threshold family.
-THRESHOLD_SUFFIXES = {"per_label": "-t", "per_instance": "-t(x)"}
 
 SECTION = Section(
     "synthetic",

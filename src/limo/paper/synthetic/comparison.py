@@ -23,3 +23,10 @@ def relative_figure(figure: int, runs: pd.DataFrame) -> pd.DataFrame:
         rows += [(key, method, value) for method, value in relative.items()]
         rows.append((key, WORST, direction(key) * merit.min()))
     return beside_paper(figure, pd.DataFrame(rows, columns=["measure", "method", "ours"]))
+
+
+def relative_spreads(runs: pd.DataFrame) -> pd.Series:
+    """For each measure, the variants' largest standard deviation, on the scale of the figures."""
+    by_variant = runs.groupby(["measure", "method"])["value"]
+    means, spreads = by_variant.mean().groupby("measure"), by_variant.std().groupby("measure")
+    return spreads.max() / (means.max() - means.min())

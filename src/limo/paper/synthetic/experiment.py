@@ -1,6 +1,7 @@
 """The paper's synthetic study: the three LIMO variants on four triangles."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,11 @@ from limo.measures.evaluation import evaluate, measure_value
 from limo.measures.margins import instance_margins, label_margins
 from limo.measures.records import INSTANCE_WISE, LABEL_WISE, THRESHOLDED
 from limo.models.limo import LIMO
-from limo.paper.synthetic import LABELS, THRESHOLD_SUFFIXES, TRIANGLES
+from limo.paper.synthetic import LABELS, TRIANGLES
 from limo.paper.variants import VARIANTS
 from limo.study.jobs.report_tasks import ComputeSection
 from limo.thresholds.families import make_threshold
+from limo.thresholds.policy import AUTHORS, GLOBAL, PER_INSTANCE, PER_LABEL, Rule, make_rule
 
 POINTS = 2000
 REPEATS = 10
@@ -42,15 +44,23 @@ def _scores(margin: str, X: Floats, Y: Bools, seed: int) -> Floats:
     return model.fit(X[_TRAIN], Y[_TRAIN]).decision_function(X)
 
 
-def _values(variant: str, X: Floats, Y: Bools, scores: Floats) -> Iterator[tuple[str, str, float]]:
-    """Each test value, with its method and measure. Thresholds add a suffix to the method."""
+def _rules(key: str) -> dict[str, Rule]:
+    """By the paper's suffix. Its `-t` is one global threshold where the authors' code has one."""
+    authors = make_rule(AUTHORS, key)
+    fixed = authors if authors.family == GLOBAL else Rule(PER_LABEL, key)
+    return {"-t": fixed, "-t(x)": Rule(PER_INSTANCE, key)}
+
+
+def _values(variant: str, X: Floats, Y: Bools, scores: Floats) -> Iterator[tuple[Any, ...]]:
+    """Each test value, with its method, measure and threshold family."""
     for key, value in evaluate(Y[_TEST], scores[_TEST]).items():
-        yield variant, key, value
-    for family, suffix in THRESHOLD_SUFFIXES.items():
-        for key in THRESHOLDED:
-            rule = make_threshold(family, key).fit(Y[_TRAIN], scores[_TRAIN], X[_TRAIN])
-            predictions = rule.predict(scores[_TEST], X[_TEST])
-            yield variant + suffix, key, measure_value(key, Y[_TEST], predictions)
+        yield variant, key, value, "none"
+    for key in THRESHOLDED:
+        for suffix, rule in _rules(key).items():
+            threshold = make_threshold(rule.family, rule.measure)
+            threshold.fit(Y[_TRAIN], scores[_TRAIN], X[_TRAIN])
+            predictions = threshold.predict(scores[_TEST], X[_TEST])
+            yield variant + suffix, key, measure_value(key, Y[_TEST], predictions), rule.family
 
 
 def _margin_quantiles(variant: str, runs: list[tuple[Bools, Floats]]) -> Iterator[pd.DataFrame]:
@@ -78,8 +88,8 @@ def synthetic_tables(seed: int) -> dict[str, pd.DataFrame]:
         tested = []
         for split, (X, Y, model_seed) in enumerate(repeats):
             scores = _scores(margin, X, Y, model_seed)
-            for method, key, value in _values(variant, X, Y, scores):
-                rows.append(("synthetic", method, split, key, value))
+            for method, *value in _values(variant, X, Y, scores):
+                rows.append(("synthetic", method, split, *value))
             tested.append((Y[_TEST], scores[_TEST]))
         quantiles += _margin_quantiles(variant, tested)
     X, Y, _ = repeats[0]
@@ -87,7 +97,7 @@ def synthetic_tables(seed: int) -> dict[str, pd.DataFrame]:
     return {
         "synthetic_points": points.join(pd.DataFrame(Y.astype(int), columns=list(LABELS))),
         "synthetic_results": pd.DataFrame(
-            rows, columns=["dataset", "method", "split", "measure", "value"]
+            rows, columns=["dataset", "method", "split", "measure", "value", "threshold"]
         ),
         "synthetic_margins": pd.concat(quantiles, ignore_index=True),
     }

@@ -1,17 +1,17 @@
 """What the report says of the synthetic study."""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 
 from limo.analysis.ranks import summarise
-from limo.measures.records import THRESHOLDED
 from limo.paper.grouping import BY_MARGIN
 from limo.paper.reported import HOW_EXACT, WORST, paper_name
 from limo.paper.reported.figures import relative_values
-from limo.paper.reported.tables import figure_table
+from limo.paper.reported.tables import UNKNOWN, difference_table, figure_table
 from limo.paper.synthetic import figures
-from limo.paper.synthetic.comparison import has_papers_data, relative_figure
+from limo.paper.synthetic.comparison import has_papers_data, relative_figure, relative_spreads
 from limo.paper.variants import VARIANTS
 from limo.report.blocks import Block, Cell, Chapter, Figures, Paragraph, Plot, Table
 from limo.report.figures.style import method_looks
@@ -20,13 +20,7 @@ from limo.report.tables.cells import number
 from limo.report.tables.methods import dataset_table
 
 _RELATIVE = "On each measure the best variant has 1, the worst has 0, and the others lie between."
-_FIGURES = {
-    2: ("the measures of scores", _RELATIVE),
-    3: (
-        "the thresholded measures",
-        f"{_RELATIVE} A variant has a threshold for each label (-t) or for each row (-t(x)).",
-    ),
-}
+_SUBJECTS = {2: "the measures of scores", 3: "the thresholded measures"}
 
 
 def _with_papers_names(table: pd.DataFrame) -> pd.DataFrame:
@@ -46,10 +40,11 @@ def _positive_share_table(margins: pd.DataFrame) -> Table:
             for method, values in shares.groupby("method", sort=False)["positive_share"]
         ],
         shares,
+        folded=True,
     )
 
 
-def _margins(study: StudyFolder) -> list[Block]:
+def _margins(study: StudyFolder) -> tuple[Plot, Table]:
     margins = _with_papers_names(study.stored_data("synthetic_margins"))
     looks = {paper_name(name): look for name, look in method_looks([*VARIANTS.values()]).items()}
     plot = Plot(
@@ -58,45 +53,38 @@ def _margins(study: StudyFolder) -> list[Block]:
         "A variant is effective if its whole curve lies right of zero.",
         partial(figures.synthetic_margins, margins, looks),
     )
-    return [Figures([plot]), _positive_share_table(margins)]
+    return plot, _positive_share_table(margins)
 
 
-def _means(study: StudyFolder, name: str, heading: str, runs: pd.DataFrame) -> Table:
-    summary = summarise(_with_papers_names(runs))
-    return dataset_table(name, heading, summary, BY_MARGIN, study.layout, [])
-
-
-def _papers_experiment(study: StudyFolder, points: pd.DataFrame, runs: pd.DataFrame) -> list[Block]:
-    caption = (
-        "The paper's Figure 1: its four regions and their labels, with our first repeat's points."
-    )
-    plots, tables = [Plot("paper_figure_1", caption, partial(figures.triangles, points))], []
-    for figure, (subject, note) in _FIGURES.items():
-        cells = relative_figure(figure, runs)
-        worst = cells[cells["method"] == WORST]
-        gap = (worst["ours"] - worst["paper"]).abs().max()
-        caption = (
-            f"The paper's Figure {figure}, with its values above ours: {subject}. {note} Our worst "
-            f"values differ from its own by at most {gap:.3f}. {HOW_EXACT[figure]}"
+def _threshold_note(runs: pd.DataFrame) -> str:
+    note = " A variant has a threshold for each row (-t(x)), or for each label (-t)."
+    # limo 0.3.0 used no global threshold, and did not store this column.
+    if "threshold" in runs:
+        note += (
+            " For micro-F1 and instance-F1, -t is one global threshold, as in the authors' code."
         )
-        plots.append(Plot(f"paper_figure_{figure}", caption, partial(relative_values, cells)))
-        tables.append(figure_table(figure, subject, note, cells))
-    is_thresholded = runs["measure"].isin(THRESHOLDED)
+    return note
+
+
+def _beside_paper(study: StudyFolder, figure: int, runs: pd.DataFrame) -> list[Block]:
+    """Figure 2 or 3, with what does not repeat and with its numbers."""
+    cells, subject = relative_figure(figure, runs), _SUBJECTS[figure]
+    note = _RELATIVE + (_threshold_note(runs) if figure == 3 else "")
+    worst, relative = cells[cells["method"] == WORST], cells[cells["method"] != WORST]
+    caption = (
+        f"The paper's Figure {figure}, with its values above ours: {subject}. {note} Our worst "
+        "values differ from its own by at most "
+        f"{(worst['ours'] - worst['paper']).abs().max():.3f}. {HOW_EXACT[figure]}"
+    )
+    spreads = relative["measure"].map(relative_spreads(runs))
+    summary = summarise(_with_papers_names(runs[runs["measure"].isin(cells["measure"])]))
+    name = "synthetic" if figure == 2 else "synthetic_thresholded"
+    means = dataset_table(name, f"Our means: {subject}", summary, BY_MARGIN, study.layout, [])
     return [
-        Paragraph(
-            f"As in the paper, each of {runs['split'].nunique()} repeats draws {len(points):,} "
-            "points and holds out half, and each active λ is 100. We add a constant feature, which "
-            "the paper does not mention but its values need."
-        ),
-        Figures(plots),
-        *tables,
-        _means(study, "synthetic", "Our means: the measures of scores", runs[~is_thresholded]),
-        _means(
-            study,
-            "synthetic_thresholded",
-            "Our means: the thresholded measures",
-            runs[is_thresholded],
-        ),
+        Figures([Plot(f"paper_figure_{figure}", caption, partial(relative_values, cells))]),
+        *difference_table(figure, relative.assign(spread=spreads, cause=UNKNOWN)),
+        figure_table(figure, subject, note, cells),
+        replace(means, folded=True),
     ]
 
 
@@ -105,4 +93,17 @@ def chapter(study: StudyFolder) -> Chapter | None:
     if not has_papers_data(study):
         return None
     points, runs = (study.stored_data(f"synthetic_{name}") for name in ("points", "results"))
-    return Chapter("Synthetic study", [*_papers_experiment(study, points, runs), *_margins(study)])
+    lead = (
+        f"As in the paper, each of {runs['split'].nunique()} repeats draws {len(points):,} points "
+        "and holds out half, and each active λ is 100. We add a constant feature, which the paper "
+        "does not mention but its values need."
+    )
+    caption = (
+        "The paper's Figure 1: its four regions and their labels, with our first repeat's points."
+    )
+    data = Plot("paper_figure_1", caption, partial(figures.triangles, points))
+    margins, shares = _margins(study)
+    blocks: list[Block] = [Paragraph(lead), Figures([data, margins]), shares]
+    for figure in _SUBJECTS:
+        blocks += _beside_paper(study, figure, runs)
+    return Chapter("Synthetic study", blocks)

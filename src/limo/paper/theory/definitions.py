@@ -1,4 +1,4 @@
-"""The paper's Table 1: the eleven measures, as limo computes them."""
+"""The eleven measures, as limo computes them."""
 
 import pandas as pd
 
@@ -60,15 +60,15 @@ _DEFINITIONS = {
 
 
 def definition_table() -> Table:
-    """The pages show the words. The LaTeX and the CSV have the formulae too."""
     records = [(key, *definition) for key, definition in _DEFINITIONS.items()]
     return Table(
         "paper_table_1",
-        "The paper's Table 1: the eleven measures",
-        "The wording and the notation are ours. There are m rows and l labels, with true labels "
-        "y, scores f, ranks r and predictions h. Y⁺ and Y⁻ are the positives and negatives of a "
-        "row, of a label or of the matrix. The paper assumes that scores never tie. In limo a tie "
-        "takes the worst rank, counts ½ in an AUC, and is shared in one-error.",
+        "limo's definitions of the eleven measures",
+        "They have not been checked against the paper's Table 1. There are m rows and l labels, "
+        "with true labels y, scores f, ranks r and predictions h. Y⁺ and Y⁻ are the positives and "
+        "negatives of row i, of label j or of the matrix. [·] is 1 if true, and else 0. The paper "
+        "assumes that scores never tie. In limo a tie takes the worst rank, counts ½ in an AUC, "
+        "and is shared in one-error.",
         ["Measure", "Definition"],
         [[Cell(directed(key)), Cell(words, formula=formula)] for key, words, formula in records],
         pd.DataFrame(records, columns=["measure", "definition", "formula"]),

@@ -152,6 +152,7 @@ def _counterexample_table(cases: pd.DataFrame) -> Table:
             for row in cases.itertuples()
         ],
         cases,
+        folded=True,
     )
 
 
@@ -174,24 +175,29 @@ def _figures(study: StudyFolder) -> Figures:
     return Figures([curve, shifts])
 
 
+def table_finding(checks: pd.DataFrame) -> str:
+    agreeing = checks[checks["claimed"] == checks["observed"]]
+    limits = agreeing.loc[agreeing["observed"] == "conditional", "measure"]
+    finding = (
+        f"The paper's table of which margin optimises which measure holds in "
+        f"{len(agreeing) - len(limits)} of its {len(checks)} cases when we run it."
+    )
+    if len(limits):
+        finding += (
+            f" For {listed(map(title, limits))} with both margins, it holds only conditionally."
+        )
+    return finding
+
+
 def chapter(study: StudyFolder) -> Chapter:
     checks = read_csv(study.path / "theory.csv")
     differing = checks[checks["claimed"] != checks["observed"]]
-    finding = (
-        f"Run on generated scores, {len(checks) - len(differing)} of the {len(checks)} cells of "
-        "the theory's table come out as claimed."
-    )
-    if len(conditional := checks[checks["observed"] == "conditional"]):
-        finding += (
-            f" For {listed(map(title, conditional['measure']))}, double-effective scores are "
-            "optimal only in the limit, and only for some score distributions."
-        )
     blocks: list[Block] = [
         Paragraph(
-            "A row's label-wise margin is its lowest relevant score minus its highest irrelevant "
-            "one. A label's instance-wise margin is its lowest positive score minus its highest "
-            "negative one. Scores are label-wise or instance-wise effective if every margin of "
-            "that kind is positive, and double-effective if both hold."
+            "Scores are label-wise effective if the label-wise margin of every row is positive, "
+            "and instance-wise effective if the instance-wise margin of every label is. They are "
+            "double-effective if both hold. The paper says for which measures such scores are the "
+            "best possible."
         ),
         _summary_table(checks),
         _theory_table(checks),
@@ -208,4 +214,4 @@ def chapter(study: StudyFolder) -> Chapter:
         cells = [f"{title(row.measure)} ({row.effectiveness})" for row in differing.itertuples()]
         blocks.insert(0, Caution(f"These cells do not come out as claimed: {listed(cells)}."))
     weight = Weight.WARNING if len(differing) else Weight.DETAIL
-    return Chapter("Theory", blocks, [Finding(finding, "theory", weight)])
+    return Chapter("Theory", blocks, [Finding(table_finding(checks), "theory", weight)])

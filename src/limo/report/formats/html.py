@@ -1,15 +1,16 @@
 """A report as one HTML file that asks for nothing else."""
 
 import base64
+import re
 from collections.abc import Mapping
 from itertools import accumulate
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from limo.report.blocks import Document
+from limo.report.blocks import Document, plots_in
 from limo.report.formats.html_data import names_of, packed_data
-from limo.report.formats.html_table import Subjects, html_table, whole_words
+from limo.report.formats.html_table import Subjects, html_table, svg_url, whole_words
 from limo.report.results.folder import StudyFolder
 
 # Past this total, figures are compressed to a tenth, and then show only with scripts.
@@ -20,8 +21,9 @@ def _in_base_64(content: bytes) -> str:
     return base64.b64encode(content).decode()
 
 
-def _data_url(svg: str) -> str:
-    return f"data:image/svg+xml;base64,{_in_base_64(svg.encode())}"
+def _shape(svg: str) -> str:
+    """Its width over its height. The page keeps that room free, so that nothing moves later."""
+    return " / ".join(re.findall(r'viewBox="0 0 (\S+) (\S+)"', svg)[0])
 
 
 def _largest(svgs: dict[str, str]) -> dict[str, str]:
@@ -43,7 +45,8 @@ def html_page(document: Document, study: StudyFolder, figures: Mapping[str, Path
         keep_trailing_newline=True,
     )
     subjects = Subjects(study)
-    svgs = {name: figures[name].read_text(encoding="utf-8") for name in sorted(figures)}
+    shown = {plot.name for chapter in document.chapters for plot in plots_in(chapter.blocks)}
+    svgs = {name: figures[name].read_text(encoding="utf-8") for name in sorted(shown & {*figures})}
     packed = _largest(svgs)
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["words"] = whole_words
@@ -51,7 +54,10 @@ def html_page(document: Document, study: StudyFolder, figures: Mapping[str, Path
     return environment.get_template("report.html.jinja").render(
         document=document,
         subjects=subjects,
-        images={name: None if name in packed else _data_url(svg) for name, svg in svgs.items()},
+        images={
+            name: None if name in packed else svg_url(svg.encode()) for name, svg in svgs.items()
+        },
+        shapes={name: _shape(svg) for name, svg in svgs.items()},
         pdfs={name: _in_base_64(figures[name].with_suffix(".pdf").read_bytes()) for name in svgs},
         names=names_of(study),
         packed=packed_data(document, study, packed),

@@ -11,6 +11,7 @@ from typing import Any
 
 from limo.analysis.ranks import TIE_DECIMALS, absent_methods, direction
 from limo.analysis.resampled import critical_t
+from limo.analysis.significance import MIN_DATASETS
 from limo.datasets.catalog import CATALOG
 from limo.measures.records import MEASURES, find_measure
 from limo.report.blocks import Document, tables_in
@@ -93,6 +94,7 @@ def names_of(study: StudyFolder) -> dict[str, Any]:
         "otherView": study.other_view and study.other_view.name,
         "labelView": study.label_counts[1].name,
         "minHeldOut": MIN_HELD_OUT,
+        "minDatasets": MIN_DATASETS,
         "timeCaveat": time_caveat(study),
     }
 

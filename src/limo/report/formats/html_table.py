@@ -1,9 +1,13 @@
 """A table as HTML, with what the page's script needs to sort it and to follow the reader."""
 
+import base64
+import io
 import math
 import re
 
+import matplotlib.style
 from markupsafe import Markup, escape
+from matplotlib.figure import Figure
 
 from limo.report.blocks import Cell, Table
 from limo.report.results.folder import StudyFolder
@@ -51,6 +55,22 @@ def _classes(*names: str) -> str:
     return f' class="{joined}"' if joined else ""
 
 
+def svg_url(svg: bytes) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+
+
+def _formula_image(formula: str) -> str:
+    """Drawn, as a browser may have no font for mathematics."""
+    figure, svg = Figure(), io.BytesIO()
+    with matplotlib.style.context(["default", {"svg.hashsalt": "limo"}]):
+        large = formula.replace(r"\frac", r"\,\dfrac").replace(r"\sum", r"\,\sum")
+        figure.text(0, 0, f"${large}$", size=13, math_fontfamily="stix")
+        figure.savefig(
+            svg, format="svg", bbox_inches="tight", pad_inches=0.03, metadata={"Date": None}
+        )
+    return f'<img src="{svg_url(svg.getvalue())}" alt="{escape(formula)}">'
+
+
 def _cell(cell: Cell, tag: str, *, numeric: bool, extra: str = "") -> str:
     # A large study has 20,000 cells, so the commonest kind has no class and no quotes.
     kind = "" if numeric else "long" if len(cell.text) > _LONG_TEXT else "text"
@@ -67,6 +87,8 @@ def _cell(cell: Cell, tag: str, *, numeric: bool, extra: str = "") -> str:
     content = f"<b>{text}</b>" if cell.bold else f"{text}"
     if cell.spread:
         content += f"<small> ± {cell.spread}</small>"
+    if cell.formula:
+        content += _formula_image(cell.formula)
     if cell.mark is not None:
         content += f'<span class="mark">{escape(cell.mark)}</span>'
     return f"<{tag}{attributes}>{content}</{tag}>"

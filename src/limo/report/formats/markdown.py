@@ -1,5 +1,6 @@
 """A report, or one of its tables, as GitHub-flavoured Markdown."""
 
+import html
 import re
 from collections.abc import Collection
 
@@ -26,6 +27,7 @@ from limo.report.blocks import (
 # Entities, as not every renderer honours a backslash before these.
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _MARKUP = re.compile(r"[\\`*_\[\]|$~#]")
+_BAR = r"\vert "
 _LIST_START = re.compile(r"^(\d*)((?<=\d)[.)]|(?<!\d)[-+])(?=\s|$)")
 
 
@@ -38,6 +40,8 @@ def escape(text: str) -> str:
 def _cell(cell: Cell) -> str:
     text = escape(cell.text)
     text = f"**{text}**" if cell.bold else text
+    # A bar would end the table's cell.
+    text += f" $`{cell.formula.replace('|', _BAR)}`$" if cell.formula else ""
     text = f"{text} ± {cell.spread}" if cell.spread else text
     return f"{text} {cell.mark}" if cell.mark else text
 
@@ -62,7 +66,7 @@ def _figure(plot: Plot, figures: Collection[str] | None) -> str:
     name, caption = plot.name, escape(plot.caption)
     if figures is None:
         return f"*This figure is in [the page](report.html).*\n\n{caption}"
-    image = f'<img src="figures/{name}.png" width="480" alt="{name.replace("_", " ")}">'
+    image = f'<img src="figures/{name}.png" width="480" alt="{html.escape(plot.alt)}">'
     return f"{image}\n\n{caption} ([PDF](figures/{name}.pdf))" if name in figures else ""
 
 
@@ -70,8 +74,8 @@ def _block(block: Block, figures: Collection[str] | None) -> str:
     match block:
         case Heading(text):
             return f"### {escape(text)}"
-        case Paragraph(text):
-            return escape(text)
+        case Paragraph(text, link):
+            return escape(text) + (" [{}]({})".format(*link) if link else "")
         case Caution(text):
             return f"> {escape(text)}"
         case Bullets(items):

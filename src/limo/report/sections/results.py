@@ -13,6 +13,7 @@ from limo.report.sections.zero_division import cap_note, zero_division_notes
 from limo.report.tables.cells import number
 from limo.report.tables.methods import dataset_table, marks_note, measure_table, with_marks
 from limo.report.text.absent import absences
+from limo.report.text.settings import seed_sentences
 from limo.report.text.winners import dataset_caveat, measure_caveats
 from limo.report.text.wording import (
     capitalised,
@@ -90,8 +91,8 @@ def _marked(study: StudyFolder, view: View) -> pd.DataFrame:
     )
 
 
-def _mark_notes(study: StudyFolder) -> list[str]:
-    return [marks_note(study.control)] if study.layout.mark else []
+def _notes(study: StudyFolder) -> list[str]:
+    return seed_sentences(study) + ([marks_note(study.control)] if study.layout.mark else [])
 
 
 def by_measure(study: StudyFolder, view: View, prefix: str = "measure") -> Choice:
@@ -101,7 +102,7 @@ def by_measure(study: StudyFolder, view: View, prefix: str = "measure") -> Choic
     caveats = measure_caveats(study)
     for key in study.grouping.ordered(measures_in(summary)):
         cells = summary[summary["measure"] == key]
-        notes = _mark_notes(study) + absences(study, cells, view)
+        notes = _notes(study) + absences(study, cells, view)
         if cap := cap_note(study, [key]):
             notes.append(cap)
         name = f"{prefix}_{study.measure_stems[key]}"
@@ -116,7 +117,7 @@ def _by_dataset(study: StudyFolder) -> Choice:
     for dataset, cells in _marked(study, study.view).groupby("dataset", sort=False):
         name = f"dataset_{study.dataset_stems[dataset]}"
         heading = study.view.heading(f"Results on {dataset}")
-        notes = _mark_notes(study)
+        notes = _notes(study)
         if cap := cap_note(study, study.measures, [dataset]):
             notes.append(cap)
         table = dataset_table(name, heading, cells, study.grouping, study.layout, notes)

@@ -9,6 +9,7 @@ from limo.analysis.ranks import absent_methods, dataset_ranks
 from limo.analysis.resampled import win_tie_loss
 from limo.analysis.significance import (
     ALPHA,
+    MIN_DATASETS,
     bonferroni_dunn,
     friedman_tests,
     smallest_holm_p,
@@ -47,8 +48,6 @@ Part = tuple[list[Block], list[Finding]]
 
 # Demšar's rule of thumb trusts the large-sample tests past this many datasets.
 _FEW_DATASETS = 10
-# A diagram for each of 30 measures would add 1.5 MB to a report.
-_MAX_CONTROL_DIAGRAMS = 6
 
 
 def _with_daggers(study: StudyFolder, table: Table, test: str) -> Table:
@@ -103,36 +102,28 @@ def _friedman_table(study: StudyFolder, tests: pd.DataFrame, *, all_methods: boo
     )
 
 
-def _plot(study: StudyFolder, measure: str) -> Plot:
+def _plots(study: StudyFolder, measure: str) -> list[Plot]:
+    """Nemenyi's diagram, and Bonferroni–Dunn's if the control has the measure."""
+    cells, stem = study.summary[study.summary["measure"] == measure], study.measure_stems[measure]
+    ranks, thresholds = dataset_ranks(cells, measure), study.view.thresholds([measure])
+    draw = partial(critical_difference_diagram, ranks, measure, looks_of(study))
+    subject = study.view.heading(f"Average ranks on {title(measure)}", [measure])
     caption = (
-        f"{study.view.heading(f'Average ranks on {title(measure)}', [measure])}. A bar joins "
-        "methods that are not significantly different (Nemenyi, 5% level). The ruler is the "
-        "critical difference (CD)."
+        f"{subject}, by Nemenyi's test. A bar joins methods that are not significantly different "
+        "(5% level). The ruler is the critical difference (CD)."
     )
-    cells = study.summary[study.summary["measure"] == measure]
     caption = " ".join([caption, *absences(study, cells)])
-    draw = partial(
-        critical_difference_diagram, dataset_ranks(cells, measure), measure, looks_of(study)
-    )
-    name = f"critical_difference_{study.measure_stems[measure]}"
-    return Plot(name, caption, draw, study.view.thresholds([measure]))
-
-
-def _control_plots(study: StudyFolder, tested: set[str]) -> dict[str, list[Plot]]:
-    """For the first of the `tested` measures that the control has."""
-    has = set(study.summary.loc[study.summary["method"] == study.control, "measure"])
-    keys, diagrams = [key for key in study.measures if key in tested & has], {}
-    for key in keys[:_MAX_CONTROL_DIAGRAMS]:
+    plots = [Plot(f"critical_difference_{stem}", caption, draw, thresholds)]
+    if study.control in ranks:
         caption = (
-            f"{study.view.heading(f'Average ranks on {title(key)}', [key])}. The band reaches one "
-            f"critical difference (CD) to each side of {study.control}. A method outside it "
-            f"differs significantly from {study.control} (Bonferroni–Dunn, 5% level)."
+            f"{subject}, by the Bonferroni–Dunn test. The band reaches one critical difference "
+            f"(CD) to each side of {study.control}. A method outside it differs significantly "
+            f"from {study.control} (5% level)."
         )
-        ranks = dataset_ranks(study.summary, key)
-        draw = partial(critical_difference_diagram, ranks, key, looks_of(study), study.control)
-        name = f"bonferroni_dunn_{study.measure_stems[key]}"
-        diagrams[key] = [Plot(name, caption, draw, study.view.thresholds([key]))]
-    return diagrams
+        plots.append(
+            Plot(f"bonferroni_dunn_{stem}", caption, partial(draw, study.control), thresholds)
+        )
+    return plots
 
 
 def _bonferroni_dunn(study: StudyFolder) -> list[Block]:
@@ -171,11 +162,8 @@ def _friedman(study: StudyFolder) -> Part:
     if tested.empty:
         return [Caution(f"{left_out} three methods with values on the same two datasets.")], []
     diagrams: dict[str, list[Block]] = {}
-    drawn = study.view.counted(tested)
-    against_control = _control_plots(study, set(drawn["measure"]))
-    for row in drawn.itertuples():
-        plots = [_plot(study, row.measure), *against_control.get(row.measure, [])]
-        diagram: list[Block] = [Figures(plots)]
+    for row in study.view.counted(tested).itertuples():
+        diagram: list[Block] = [Figures(_plots(study, row.measure))]
         if row.p_value >= ALPHA:
             warning = "Friedman's test finds no difference here, so read no gap as significant."
             diagram.append(Caution(warning))
@@ -195,11 +183,8 @@ def _friedman(study: StudyFolder) -> Part:
         _with_daggers(study, table, FRIEDMAN),
         *_bonferroni_dunn(study),
     ]
-    if len(against_control) == _MAX_CONTROL_DIAGRAMS < len(tested):
-        note = (
-            f"The first {_MAX_CONTROL_DIAGRAMS} measures have a Bonferroni–Dunn diagram. For the "
-            "diagrams of other measures, name them in limo report --measures."
-        )
+    if len(diagrams) < len(tested):
+        note = "Only the main measures have diagrams. limo report --measures gives others."
         blocks.append(Paragraph(note))
     return blocks, [Finding(finding, table.name, Weight.DETAIL)]
 
@@ -302,10 +287,11 @@ def _within_datasets(study: StudyFolder) -> Part:
 
 
 def _over_datasets(study: StudyFolder) -> Part:
-    if len(study.datasets) < 2:
+    if len(study.datasets) < MIN_DATASETS:
         reason = (
-            "Friedman's, Nemenyi's and Wilcoxon's tests are left out: they need at least two "
-            "datasets, and repeated splits of one dataset are not independent datasets."
+            "Friedman's, Nemenyi's and Wilcoxon's tests are left out: with fewer than "
+            f"{MIN_DATASETS} datasets they say too little. Repeated splits of one dataset are not "
+            "more datasets."
         )
         return [Caution(reason)], []
     lead = (

@@ -5,6 +5,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from limo.analysis.significance import MIN_DATASETS
 from limo.datasets.catalog import CATALOG, remote_file
 from limo.datasets.weak import Weakening
 from limo.measures.records import find_measure
@@ -17,6 +18,7 @@ from limo.report.text.settings import (
     assignments,
     grid_phrases,
     preprocessing_choices,
+    seed_sentences,
     shared_phrase,
     threshold_phrase,
     tuned_parameters,
@@ -161,6 +163,7 @@ def _method_sentences(study: StudyFolder) -> Iterator[str]:
     for phrase, names in _grouped(preprocessing, "all methods", len(study.methods)):
         yield f"Preprocessing for {latex.phrase(names)}: {escape(phrase)}."
     yield from _threshold_sentences(study)
+    yield from map(latex.phrase, seed_sentences(study))
     if trained:
         whose = f" of {latex.phrase(listed(trained))}" if outside else ""
         yield f"All preprocessing, tuning and thresholds{whose} use training rows only."
@@ -175,7 +178,7 @@ def _evaluation_sentences(study: StudyFolder) -> Iterator[str]:
     ]
     yield f"We report {listed(measures)}."
     yield from _convention_sentences(study)
-    if study.rivals and len(study.datasets) > 1:
+    if study.rivals and len(study.datasets) >= MIN_DATASETS:
         tests = "Friedman's and Nemenyi's tests, and by " if len(study.methods) > 2 else ""
         yield (
             f"Over datasets, we compare the methods by {tests}Wilcoxon's signed-rank "

@@ -1,5 +1,6 @@
 """A method's settings in words."""
 
+from collections import defaultdict
 from typing import Any
 
 import pandas as pd
@@ -89,6 +90,18 @@ def tuning_phrase(entry: dict[str, Any]) -> str:
         f"for each measure, on held-out training rows ({entry['inner_folds']} inner folds, unless "
         "the model has held-out scores of its own)"
     )
+
+
+def seed_sentences(study: StudyFolder) -> list[str]:
+    """Which methods were fitted several times on each split."""
+    methods = defaultdict(list)
+    for method in study.methods:
+        methods[study.entry(method).get("seeds", 1)].append(method)
+    return [
+        f"For {listed(names)}, each split's value is the mean over {count} seeds."
+        for count, names in methods.items()
+        if count > 1
+    ]
 
 
 def _rule_phrase(family: str, key: str, entry: dict[str, Any]) -> str:

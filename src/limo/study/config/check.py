@@ -58,6 +58,16 @@ def _check_estimator(name: str, estimator: Any) -> None:
         )
 
 
+def _check_seeds_vary(estimator: Any) -> None:
+    params = estimator.get_params() if hasattr(estimator, "get_params") else vars(estimator)
+    for name, value in params.items():
+        if name.rpartition("__")[2] == "random_state" and value is not None:
+            raise ValueError(
+                f"its {name} is fixed at {value}, so `seeds` would only repeat one fit. "
+                "Set `random_state: null` in its `params`, or give it `seeds: 1`"
+            )
+
+
 def _check_method(method: MethodEntry, measures: Measures, folder: Path) -> None:
     """Raise a ValueError for a wrong import path, parameter or kind of object."""
     training = training_of(method, measures)
@@ -73,6 +83,8 @@ def _check_method(method: MethodEntry, measures: Measures, folder: Path) -> None
         if entry["estimator"].startswith("limo.") and hasattr(step, "_check_parameters"):
             step._check_parameters()
     estimator = build(training.model, folder)
+    if method.seeds > 1:
+        _check_seeds_vary(estimator)
     if not method.tuned:
         _check_estimator(name, estimator)
         return

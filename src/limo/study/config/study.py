@@ -13,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from limo._config_keys import Keys, as_list, one_of
+from limo._config_keys import Count, Keys, as_list, one_of
 from limo._names import check_choice
 from limo.datasets.catalog import CATALOG
 from limo.measures.records import MEASURES, find_cut
@@ -53,6 +53,7 @@ class StudyConfig(Keys):
     title: str | None = Field(default=None, coerce_numbers_to_str=True)
     summary: str | None = None
     seed: int = Field(0, ge=0)
+    seeds: Count = 1
     datasets: Annotated[list[DatasetEntry], BeforeValidator(_entries)] = Field(
         list(builtin.DEFAULT_DATASETS), min_length=1, validate_default=True
     )
@@ -102,6 +103,8 @@ class StudyConfig(Keys):
             check_choice("measure for `rank_by`", key, [measure.name for measure in self.measures])
         own_thresholded = {m.name for m in self.measures if m.function and m.thresholded}
         for method in self.methods:
+            if "seeds" not in method.model_fields_set and not method.scores:
+                method.seeds = self.seeds
             if method.variant_of:
                 check_choice("method for `variant_of`", method.variant_of, methods)
             predicts = method.predictions or method.train_scores or not method.scores

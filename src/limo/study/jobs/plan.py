@@ -95,7 +95,7 @@ def data_jobs(study: Study, dataset: str) -> Planned:
 
 
 def _scores_task(
-    study: Study, dataset: str, method: str, numbers: list[int], scores: Path
+    study: Study, dataset: str, method: str, numbers: list[int], seed_number: int, scores: Path
 ) -> tasks.Train | tasks.ImportScores:
     entry, paths, own = study.all_methods[method], study.paths, study.datasets[original(dataset)]
     name = own.name
@@ -106,6 +106,7 @@ def _scores_task(
             scores=scores,
             dataset=name,
             seed=study.config.seed,
+            seed_number=seed_number,
             split_numbers=numbers,
             method=study.trainings[method],
             group_duplicates=own.splits.group_duplicates,
@@ -142,10 +143,10 @@ def _method_jobs(study: Study, dataset: str) -> Planned:
             compares_families(entry),
             methods.assumed_threshold_scores(entry),
         )
-        for numbers in batches(study, dataset, method):
-            span = f"{numbers[0]}-{numbers[-1]}"
+        for seed, numbers in product(range(entry.seeds), batches(study, dataset, method)):
+            span = f"{numbers[0]}-{numbers[-1]}" + (f"-seed{seed + 1}" if seed else "")
             scores[f"{method}/{span}"] = file = paths.scores(dataset, method, span)
-            scoring = _scores_task(study, dataset, method, numbers, file)
+            scoring = _scores_task(study, dataset, method, numbers, seed, file)
             yield JobKey(scoring.stage, (dataset, method, span)), scoring
     if not scored:
         return
@@ -210,18 +211,32 @@ def _reuse_jobs(study: Study) -> Planned:
     yield JobKey("reuse"), task
 
 
-def _section_jobs(study: Study) -> Planned:
-    paths, dataset = study.paths, study.solver_dataset
+def _own_scores(study: Study, jobs: Jobs) -> dict[str, Path]:
+    """The scores of the study's own runs, without those that a sweep adds."""
+    own = set(product(study.datasets, study.methods))
+    return {
+        "/".join(key.wildcards): job.output
+        for key, job in jobs.items()
+        if key.wildcards[:-1] in own
+    }
+
+
+def _section_jobs(study: Study, earlier: Jobs) -> Planned:
+    paths = study.paths
     for name, section in SECTIONS.items():
         if section.computation is None:
             continue
-        reads = section.computation.reads_dataset
+        reads_scores = section.computation.reads_scores
+        keys = [study.solver_dataset] if section.computation.reads_dataset else []
+        datasets = {
+            study.datasets[key].name: key for key in (study.datasets if reads_scores else keys)
+        }
         compute = report_tasks.ComputeSection(
-            data=paths.data(dataset) if reads else None,
-            splits=paths.splits(dataset) if reads else None,
+            data={dataset: paths.data(key) for dataset, key in datasets.items()},
+            splits={dataset: paths.splits(key) for dataset, key in datasets.items()},
+            scores=_own_scores(study, earlier) if reads_scores else {},
             tables=[paths.report / table for table in section.computation.tables],
             section=name,
-            dataset=study.datasets[dataset].name if reads else None,
             seed=study.config.seed,
             report=paths.report,
             outdates=_RENDERED if section in study.sections else [],
@@ -240,11 +255,11 @@ def _dropped_sections(study: Study) -> list[str]:
 
 def _result_jobs(study: Study, earlier: Jobs) -> Planned:
     paths, (sweep, sweep_evaluations) = study.paths, _sweep(study)
-    own = dict.fromkeys(product(study.datasets, study.methods))
+    own = product(study.datasets, study.methods)
     collect = report_tasks.Collect(
         data={entry.name: paths.data(key) for key, entry in study.datasets.items()},
         splits={entry.name: paths.splits(key) for key, entry in study.datasets.items()},
-        scores=[task.output for key, task in earlier.items() if key.wildcards[:-1] in own],
+        scores=list(_own_scores(study, earlier).values()),
         evaluations=list(dict.fromkeys(_evaluation(study, *run) for run in own)),
         sweep_evaluations=sweep_evaluations,
         sweep=sweep,
@@ -319,5 +334,5 @@ def plan_jobs(study: Study) -> Jobs:
     jobs |= dict(_variant_jobs(study, jobs))
     jobs |= _reuse_jobs(study)
     jobs |= dict(_result_jobs(study, jobs))
-    jobs |= _section_jobs(study)
+    jobs |= dict(_section_jobs(study, jobs))
     return jobs | dict(_report_jobs(study, jobs))

@@ -80,12 +80,13 @@ class Rank(ReportPart):
 @dataclass(frozen=True, kw_only=True)
 class ComputeSection(ReportPart):
     stage = "section"
-    #: Only for a section that reads a dataset.
-    data: Path | None = reads(arrays_only=True)
-    splits: Path | None = reads(arrays_only=True)
+    #: By the name of each dataset that the section reads.
+    data: dict[str, Path] = reads(arrays_only=True)
+    splits: dict[str, Path] = reads(arrays_only=True)
+    #: By "<dataset>/<method>/<splits>".
+    scores: dict[str, Path] = reads(arrays_only=True)
     tables: list[Path] = writes()
     section: str
-    dataset: str | None
     seed: int
 
     @property

@@ -76,7 +76,7 @@ class Requests:
 
     def priority(self, wildcards: Mapping[str, str]) -> float:
         """Long jobs first, so that no core waits for one at the end."""
-        first, last = map(int, wildcards.get("splits", "0-0").split("-"))
+        first, last = map(int, wildcards.get("splits", "0-0").split("-")[:2])
         return _work(*self._job(wildcards)) * (last - first + 1)
 
     def memory(self, wildcards: Mapping[str, str], attempt: int) -> int:
@@ -100,7 +100,8 @@ class Requests:
 
     def evaluation_runtime(self, wildcards: Mapping[str, str], attempt: int) -> int:
         n_splits = self.study.sources[original(wildcards["dataset"])].n_splits
-        work = self.priority(wildcards) * n_splits * len(self.study.all_methods)
+        n_fits = n_splits * sum(method.seeds for method in self.study.all_methods.values())
+        work = self.priority(wildcards) * n_fits
         return math.ceil(_BASE_MINUTES + work) * 2 ** (attempt - 1)
 
     def threads(self, wildcards: Mapping[str, str]) -> int:

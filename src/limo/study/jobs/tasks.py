@@ -168,6 +168,8 @@ class Train(Task):
     scores: Path = writes()
     dataset: str
     seed: int
+    #: Which of the method's `seeds` this is, from 0.
+    seed_number: int
     split_numbers: list[int]
     method: Training
     #: For its inner folds.

@@ -63,7 +63,7 @@ def _with_its_splits(entry: Any, finished: FinishedStudy) -> Any:
     return {**entry, "splits": known["splits"]} if known and known["splits"] else entry
 
 
-def _as_it_was(entry: Any, finished: FinishedStudy) -> Any:
+def _as_it_was(entry: Any, finished: FinishedStudy, study_keys: set[str]) -> Any:
     """A built-in method that is only named, with the settings that it had in the finished study."""
     given = {"name": entry} if isinstance(entry, str) else entry
     if not isinstance(given, Mapping) or not given.keys() <= COSMETIC_KEYS - {"base"}:
@@ -73,6 +73,7 @@ def _as_it_was(entry: Any, finished: FinishedStudy) -> Any:
         return entry
     # Thresholds on training scores are not brought back.
     left_out = {"out_of_fold", *(["preprocessing"] if then["entry"]["preprocessing_grid"] else [])}
+    left_out |= study_keys & {"seeds"}
     keys = {key: value for key, value in then["entry"].items() if value and key not in left_out}
     return keys | {key: then[key] for key in ("description", "designed_on")} | dict(given)
 
@@ -99,5 +100,5 @@ def with_defaults_of(finished: FinishedStudy, given: Mapping[str, Any]) -> dict[
         listed = datasets if isinstance(datasets, list | tuple) else [datasets]
         config["datasets"] = [_with_its_splits(entry, finished) for entry in listed]
     if isinstance(config.get("methods"), list | tuple) and not config.get("retrain"):
-        config["methods"] = [_as_it_was(entry, finished) for entry in config["methods"]]
+        config["methods"] = [_as_it_was(entry, finished, set(given)) for entry in config["methods"]]
     return config

@@ -43,7 +43,8 @@ def method_recipe(entry: MethodEntry, config: StudyConfig) -> dict[str, Any]:
     """The keys of a method's entry that can change a number."""
     out_of_fold = out_of_fold_of(entry, config.out_of_fold)
     unused = COSMETIC_KEYS if entry.command else COSMETIC_KEYS | COMMAND_KEYS
-    return entry.model_dump(exclude=unused) | {"out_of_fold": out_of_fold}
+    seeds = {"seeds": entry.seeds} if entry.seeds > 1 else {}
+    return entry.model_dump(exclude=unused) | {"out_of_fold": out_of_fold} | seeds
 
 
 def measure_recipe(entry: MeasureEntry) -> dict[str, Any]:

@@ -150,7 +150,8 @@ def _write(task: Collect, folder: Path) -> None:
         for name in (*_COLUMNS, "labels")
     }
     for name, columns in _COLUMNS.items():
-        table = pd.DataFrame(rows[name], columns=columns)
+        has_seeds = any("seed_std" in row for row in rows[name])
+        table = pd.DataFrame(rows[name], columns=columns + ["seed_std"] * has_seeds)
         if column := _VALIDATION_VALUES.get(name):
             table[column] = table[column].astype(float).map("{:.6g}".format).astype(float)
         write_csv(files[name], table)

@@ -6,7 +6,10 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
+
+import numpy as np
 
 from limo._arrays import Bools, Matrix, check_predicted, scored_rows, to_judge_by, with_gaps
 from limo.measures.evaluation import left_out, measure_value
@@ -138,7 +141,8 @@ def _tuning_rows(fit: Fit) -> Rows:
             yield "validation", row | {"measure": measure, "value": value}
 
 
-def _split_rows(method: ScoredMethod, scores: StoredScores, fit: Fit, split: _Split) -> Rows:
+def _split_rows(method: ScoredMethod, scores: StoredScores, number: int, split: _Split) -> Rows:
+    fit = scores.fits[number]
     # One model serves every measure, unless tuning chose several.
     served_by = {
         key: fit.choices[key]["model"] if fit.n_models > 1 else 0 for key in split.measures
@@ -155,13 +159,32 @@ def _split_rows(method: ScoredMethod, scores: StoredScores, fit: Fit, split: _Sp
             yield from _fit_rows(fit, outputs, split)
 
 
+def _over_seeds(seeds: list[list[tuple[str, Row]]]) -> Rows:
+    """The first seed's rows, with the mean test values and the warnings of all seeds."""
+    alike = defaultdict(list)
+    for table, row in chain.from_iterable(seeds):
+        alike[table, row.get("measure"), row.get("threshold")].append(row)
+    for table, row in seeds[0]:
+        rows = alike[table, row.get("measure"), row.get("threshold")]
+        if "threshold" in row and len(seeds) > 1:
+            # The mean of equal values is then exactly that value.
+            offsets = np.array([other["value"] for other in rows]) - row["value"]
+            row = row | {"value": row["value"] + offsets.mean(), "seed_std": offsets.std(ddof=1)}
+        elif table == "fits":
+            row = row | {"warnings": " ".join(dict.fromkeys(r["warnings"] for r in rows)).strip()}
+        yield table, row
+
+
 def run(task: Evaluate) -> None:
     """Evaluate the methods of one dataset, split by split."""
-    data, scores = SplitData(task.data, task.splits), dict[tuple[str, int], StoredScores]()
+    data = SplitData(task.data, task.splits)
+    # For each method and split, a file for each seed.
+    scores: dict[tuple[str, int], list[StoredScores]] = defaultdict(list)
     for name, file in task.scores.items():
         key = name.partition("/")[0]
         stored = StoredScores(file, task.methods[key].assumed_threshold_scores)
-        scores |= {(key, number): stored for number in stored.fits}
+        for number in stored.fits:
+            scores[key, number].append(stored)
     # A sweep's variant of a method has that method's name, so its rows stand apart.
     tables: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for number in range(len(data)):
@@ -172,9 +195,9 @@ def run(task: Evaluate) -> None:
         split = _Split(*labels, RowCutRegressor(training.X, test.X), measures)
         for key, method in task.methods.items():
             # A file closes after its last split.
-            stored = scores.pop((key, number))
+            seeds = [list(_split_rows(method, s, number, split)) for s in scores.pop((key, number))]
             place = {"dataset": task.dataset, "method": method.name, "split": number}
-            for table, row in _split_rows(method, stored, stored.fits[number], split):
+            for table, row in _over_seeds(seeds):
                 tables["" if key == original(key) else key][table].append(place | row)
     with writing(task.evaluation, "evaluation") as writer:
         writer.meta |= {"tables": tables.pop("", {}), "variants": tables}

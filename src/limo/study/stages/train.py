@@ -49,7 +49,9 @@ def _fit(task: Train, number: int, split: Split) -> tuple[Trained, Fit]:
 
 
 def _split(task: Train, data: SplitData, number: int) -> Split:
-    part, key = data.training(number), (task.seed, task.dataset, number)
+    # The first seed has no number, so that more seeds leave its fits as they were.
+    key = (task.seed, task.dataset, number, *filter(None, [task.seed_number]))
+    part = data.training(number)
     takes_unknown = part.unknown is None or takes_unknown_labels(task.method, task.folder)
     part = part if takes_unknown else part.labelled()
     return Split(

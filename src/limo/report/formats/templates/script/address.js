@@ -46,7 +46,7 @@ function writeAddress(place) {
   for (const [table, { heading, worst }] of Object.entries(chosen.sort)) {
     query.append("sort", `${table}:${heading}:${worst ? "worst" : "best"}`);
   }
-  history.replaceState({ visited: true }, "", `#${place}&${query}`.replaceAll("%3A", ":"));
+  history.replaceState(history.state ?? {}, "", `#${place}&${query}`.replaceAll("%3A", ":"));
 }
 
 function readChoices(query) {

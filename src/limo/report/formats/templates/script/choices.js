@@ -31,9 +31,37 @@ function bringIntoSight(target) {
   }
 }
 
+/** Notes the reader's place in the browser's history, which cannot find it in a hidden tab. */
+function notePlace() {
+  const parts = all(":is(section, figure, table)[id]", section.parentElement);
+  const topOf = (part) => part.getBoundingClientRect().top;
+  const shown = parts.filter((part) => part.offsetHeight && !part.closest("details:not([open])"));
+  const nearest = shown.findLast((part) => topOf(part) < window.innerHeight / 2) ?? shown[0];
+  history.replaceState({ place: nearest.id, top: topOf(nearest) }, "");
+}
+
+function returnTo({ place, top }) {
+  const fold = byId(place).closest("details");
+  if (fold) fold.open = true;
+  // A table that the latest choices hide gives way to the one that they show.
+  const part = byId(place).closest(".away")?.parentElement ?? byId(place);
+  window.scrollBy(0, part.getBoundingClientRect().top - top);
+}
+
+function keepPlace() {
+  history.scrollRestoration = "manual";
+  let waiting;
+  window.addEventListener("scroll", () => {
+    clearTimeout(waiting);
+    // Browsers limit how often the history may be written.
+    waiting = setTimeout(notePlace, 150);
+  });
+  document.addEventListener("click", (event) => event.target.closest("a") && notePlace(), true);
+}
+
 function readAddress(event) {
-  // Back and Forward change the place, and keep the latest choices and the browser's scrolling.
-  const isReturn = event && history.state?.visited;
+  // Back and Forward change the place, and keep the latest choices.
+  const [isReturn, left] = [event && history.state, history.state];
   const parts = location.hash.slice(1).split("&");
   const id = parts[0].includes("=") ? "" : parts.shift();
   unknown = [];
@@ -47,10 +75,9 @@ function readAddress(event) {
   section = target().closest("section");
   reveal(target());
   follow();
-  if (location.hash) {
-    writeAddress(target().id);
-    if (!isReturn) bringIntoSight(target());
-  }
+  if (location.hash) writeAddress(target().id);
+  if (section.parentElement.contains(byId(left?.place))) returnTo(left);
+  else if (location.hash) bringIntoSight(target());
 }
 
 function sectionInSight() {

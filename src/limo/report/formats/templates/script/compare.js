@@ -173,11 +173,14 @@ function verdict() {
   const [p, ahead] = [signTest(wins, losses), nameOf(wins > losses ? "method" : "rival")];
   let answer = `${ahead} is ahead, but not significantly.`;
   if (p < 0.05) answer = `${ahead} is better.`;
+  const isTested = balances.length >= names.minDatasets;
+  if (!isTested) answer = `${ahead} is ahead, on too few datasets for a test.`;
   if (wins === losses) answer = "Neither is ahead.";
+  const test = isTested ? ` (sign test, p ${p < 0.001 ? "< 0.001" : `= ${fixed(p, 3)}`})` : "";
   const evidence =
     `${nameOf("method")} wins more measures on ${wins} of ${counted(balances.length, "dataset")}, ` +
-    `and ${nameOf("rival")} on ${losses} (sign test, p ${p < 0.001 ? "< 0.001" : `= ${fixed(p, 3)}`}` +
-    `). Of ${counted(byDataset.flat().length, "comparison")}, one for each dataset and ` +
+    `and ${nameOf("rival")} on ${losses}${test}. ` +
+    `Of ${counted(byDataset.flat().length, "comparison")}, one for each dataset and ` +
     `${DEFAULTS.by.length < names.measures.length ? "main " : ""}measure, ` +
     `the better mean goes to ${tally(byDataset.flat())}.`;
   const lead = element("b", {}, `${withThresholds("Overall", names.measures)}: ${answer} `);

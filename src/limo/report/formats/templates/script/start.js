@@ -30,5 +30,6 @@ startLabels();
 explore("explore-tuning", [], () => [tuningTable()]);
 followers.push(showOrders, hideMethods, markChosenRows, showDigits, reserveBarHeight);
 readAddress();
+keepPlace();
 showPackedFigures();
 document.documentElement.classList.add("ready");
