@@ -1,24 +1,26 @@
-# How the methods degrade when their training labels are weak: two kinds, each at three rates.
+# The stored baselines of `reuse: weak`: five methods under four kinds of weak training labels.
 study: weak
-title: Training on weak labels
+title: The weak-label benchmark
 summary: >
-  Four methods are trained with unknown labels, and with false positive ones, and are tested on the
-  true labels. `logistic` and `limo-batch` leave unknown labels out; the others take them as 0.
-datasets: [emotions, flags, birds, medical]
-splits: {kind: kfold, folds: 3}
-measures: [ranking_loss, average_precision, coverage_normalised, micro_f1, macro_f1]
-ranking: like_for_like
-methods:
-  - name: limo-batch
-    estimator: limo.LIMO
-    params: {solver: batch, pair_weights: balanced, smoothing: 0.3, tol: 0.003}
-    grid: {lambda_label: [1, 10]}
-    preprocessing: &steps [auto_scale]
-    threshold: auto
-  - {name: logistic, preprocessing_grid: [*steps]}
-  - kernel-ridge
-  - ml-knn
+  Five tuned methods are trained on weak labels, and tested on the true ones. The main tables are for
+  single positives. The curves, under Results, are for unknown labels, hidden positives and false
+  positives. Tuning and thresholds see only the weak labels.
+seed: 0
+datasets: [flags, emotions, birds, chd_49, medical]
+splits: {kind: kfold, folds: 5}
+training_labels: {kind: single_positive}
 sweep:
   parameter: rate
-  kinds: [unknown, false_positives]
-  values: [0.1, 0.3, 0.5]
+  kinds: [unknown, hidden_positives, false_positives]
+  values: [0.3, 0.5, 0.7]
+measures: [
+  hamming_loss, ranking_loss, one_error, coverage, average_precision, macro_f1, micro_f1, macro_auc,
+]
+methods:
+  - assume-negative
+  - weak-negatives
+  - noise-corrected
+  - logistic
+  - limo-tuned
+  - {name: reference, base: logistic, true_labels: true}
+publish: minimal

@@ -98,9 +98,20 @@ def with_gaps(Y: Bools, unknown: Bools | None) -> Matrix:
     return Y if unknown is None else np.where(unknown, np.nan, Y)
 
 
-def to_judge_by(Y: Bools, unknown: Bools | None) -> Matrix:
-    """Training labels for tuning and thresholds. If no negative is known, unknown ones are."""
-    return Y if unknown is None or (Y | unknown).all() else with_gaps(Y, unknown)
+def to_judge_by(
+    Y: Bools, unknown: Bools | None, clean: Floats | None = None
+) -> tuple[Bools, Matrix]:
+    """The training rows on which tuning and thresholds judge, and the labels of these rows.
+
+    They are the `clean` labels if there are any, in which NaN is unknown. If no negative label is
+    known, the unknown ones count as negative.
+    """
+    if clean is not None:
+        Y, unknown = clean == 1, np.isnan(clean)
+    rows = rows_with_known_cell(unknown, len(Y))
+    if unknown is None or (Y | unknown).all() or not unknown[rows].any():
+        return rows, Y[rows]
+    return rows, with_gaps(Y[rows], unknown[rows])
 
 
 def check_scores(scores: Matrix, name: str = "scores") -> Floats:

@@ -18,12 +18,16 @@ def add_parser(subparsers: Any) -> None:
         epilog="Example: limo init --field my-study && limo run my-study/study.yaml",
     )
     parser.add_argument("folder", metavar="DIR", type=Path, help="made if it does not exist")
-    parser.add_argument(
-        "--field",
-        action="store_true",
-        help="write DIR/my_method.py in place of the data, and a study that compares it with the "
-        "stored results of the baselines on public datasets",
-    )
+    benchmarks = parser.add_mutually_exclusive_group()
+    for name, subject in (("field", "on public datasets"), ("weak", "under weak training labels")):
+        benchmarks.add_argument(
+            f"--{name}",
+            action="store_const",
+            const=name,
+            dest="benchmark",
+            help="write DIR/my_method.py in place of the data, and a study that compares it with "
+            f"the stored results of the baselines {subject}",
+        )
     parser.set_defaults(run=run)
 
 
@@ -48,9 +52,12 @@ def _template(name: str) -> str:
 
 def run(arguments: argparse.Namespace) -> int:
     study = arguments.folder / "study.yaml"
-    if arguments.field:
+    if name := arguments.benchmark:
         other = arguments.folder / "my_method.py"
-        texts = {other: _template("field/my_method.py.txt"), study: _template("field/study.yaml")}
+        texts = {
+            other: _template(f"{name}/my_method.py.txt"),
+            study: _template(f"{name}/study.yaml"),
+        }
     else:
         other = arguments.folder / "sample.csv"
         texts = {other: _sample_csv(), study: _template("sample/study.yaml")}

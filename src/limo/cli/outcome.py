@@ -31,7 +31,7 @@ def _reports_leaders(study: Study) -> list[str]:
 
 
 def _own_leaders(study: Study) -> list[str]:
-    shown = {method.name: method.label or method.name for method in study.config.methods}
+    shown = {method.name: method.label or method.name for method in study.methods.values()}
     by_measure: dict[str, dict[str, float]] = defaultdict(dict)
     with study.paths.ranks.open(encoding="utf-8", newline="") as table:
         for row in csv.DictReader(table):

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 #: A row that is left out, in stored training labels.
 DROPPED = -2
+#: In a sweep's table, the `kind` of the methods that were trained on the true labels.
+TRUE_LABELS = "true_labels"
 
 
 @dataclass(frozen=True)

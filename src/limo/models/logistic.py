@@ -8,11 +8,11 @@ from sklearn.exceptions import ConvergenceWarning
 
 from limo._arrays import Floats, Matrix, check_truth
 from limo.models.advice import stopping_advice
-from limo.models.base import check_count, check_number
+from limo.models.base import check_count, check_flag, check_number
 from limo.models.linear import LinearScorer, batch_bytes
 from limo.models.weights import rows_that_count
 from limo.solvers.design import Design
-from limo.solvers.logistic import CONSTANT, solve_logistic
+from limo.solvers.logistic import CONSTANT, Correction, solve_logistic
 
 
 class LogisticRelevance(LinearScorer):
@@ -20,6 +20,12 @@ class LogisticRelevance(LinearScorer):
 
     It stops once its objective is certified to be within the share `tol` of the minimum.
     Cells of `y` that are NaN are unknown, and left out of the loss.
+
+    Three parameters are for weak labels. `weak_negatives` gives each negative the weight
+    1 / (labels − 1), which suits rows with a single known positive. `hidden_rate` is the chance
+    that a true 1 is given as 0, and `false_rate` the chance that a true 0 is given as 1. The loss
+    then allows for these errors, and the probabilities are those of the true labels. That loss is
+    not convex, so the minimum may be a local one.
 
     >>> from limo import LogisticRelevance
     >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
@@ -30,15 +36,35 @@ class LogisticRelevance(LinearScorer):
     takes_unknown_labels = True
 
     def __init__(
-        self, C: float = 1.0, *, tol: float = 1e-4, max_iter: int = 5000, warm_start: bool = False
+        self,
+        C: float = 1.0,
+        *,
+        weak_negatives: bool = False,
+        hidden_rate: float = 0.0,
+        false_rate: float = 0.0,
+        tol: float = 1e-4,
+        max_iter: int = 5000,
+        warm_start: bool = False,
     ) -> None:
         self.C = C
+        self.weak_negatives = weak_negatives
+        self.hidden_rate = hidden_rate
+        self.false_rate = false_rate
         self.tol = tol
         self.max_iter = max_iter
         self.warm_start = warm_start
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         return batch_bytes(n_rows, n_features, n_labels)
+
+    def _correction(self, n_labels: int) -> Correction:
+        check_flag("weak_negatives", self.weak_negatives)
+        for name in ("hidden_rate", "false_rate"):
+            check_number(name, getattr(self, name), zero_allowed=True)
+            if getattr(self, name) > 1:
+                raise ValueError(f"{name} must be a chance from 0 to 1, not {getattr(self, name)}")
+        weight = 1 / max(n_labels - 1, 1) if self.weak_negatives else 1.0
+        return Correction(weight, float(self.hidden_rate), float(self.false_rate))
 
     def fit(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> Self:
         """Minimise ½‖W‖² + C × the logistic loss, in which each row has its weight."""
@@ -58,6 +84,7 @@ class LogisticRelevance(LinearScorer):
             start=start,
             counts=weights,
             known=known,
+            correction=self._correction(Y.shape[1]),
         )
         self._keep_weights(W, CONSTANT)
         if not converged:

@@ -46,9 +46,11 @@ class Predictor:
         return scores, self.model.predict(X) == 1 if self.cuts is None else scores > self.cuts
 
 
-def _training(method: str, measure: str) -> Training:
-    entry = {"name": method, "threshold": AUTO, "shrinkage": _SHRINKAGE}
-    return training_of(MethodEntry.model_validate(entry), Measures([measure], {}, 0))
+def _entry(method: str) -> MethodEntry:
+    entry = MethodEntry.model_validate({"name": method, "threshold": AUTO, "shrinkage": _SHRINKAGE})
+    if entry.told_rates:
+        raise ValueError(f"{method} needs the true rates of weak labels, which only a study knows")
+    return entry
 
 
 def _tuned(training: Training, split: Split) -> tuple[int, dict[str, Any], Matrix]:
@@ -69,7 +71,8 @@ def _cuts(measure: str, Y: Matrix, scores: Floats) -> Floats | float:
 
 def fit_predictor(method: str, measure: str, rows: Part, seed: int) -> Predictor:
     """The built-in `method`, tuned and thresholded for `measure`."""
-    training, rows = _training(method, measure), rows.labelled()
+    entry, rows = _entry(method), rows.labelled()
+    training = training_of(entry, Measures([measure], {}, 0))
     X, Y = rows.X, rows.Y
     split = Split(
         X,
@@ -80,7 +83,7 @@ def fit_predictor(method: str, measure: str, rows: Part, seed: int) -> Predictor
         groups=groups_for(X, rows.groups, training.inner_folds, of_copies=True),
         groups_are_copies=rows.groups is None,
         unknown=rows.unknown,
-        takes_unknown=takes_unknown_labels(training, Path()),
+        takes_unknown=entry.takes_unknown_labels is None and takes_unknown_labels(training, Path()),
     )
     model, pipeline, held_out = build_seeded(training.model, Path(), seed), 0, None
     # GFM's predictions are no cut of its scores.
@@ -102,4 +105,5 @@ def fit_predictor(method: str, measure: str, rows: Part, seed: int) -> Predictor
         return Predictor(preprocessor, model, None)
     if held_out is None:
         held_out = model.leave_one_out_scores()
-    return Predictor(preprocessor, model, _cuts(measure, to_judge_by(Y, rows.unknown), held_out))
+    _, labels = to_judge_by(Y, rows.unknown)
+    return Predictor(preprocessor, model, _cuts(measure, labels, held_out))

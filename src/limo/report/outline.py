@@ -54,6 +54,8 @@ class Section:
     grouping: Deferred | None = None
     #: Takes a study's provenance, and says what the section will lack and why, or nothing.
     notice: Callable[[dict[str, Any]], str] | None = None
+    #: Whether its tables and figures rest on the study's own training labels.
+    uses_training_labels: bool = True
     #: Whether it comes before the chapter of findings.
     opens_report: bool = False
     #: The page's tab that shows it. The registry sets this.

@@ -20,6 +20,7 @@ from limo.report.results.selection import (
     Selection,
     all_names,
     kept_names,
+    references_of,
     selected_provenance,
     selected_rows,
     with_measures,
@@ -41,7 +42,7 @@ def _control(provenance: dict[str, Any], selection: Selection, kept: Kept) -> st
     control = selection.control or provenance["control"]
     if control in kept["method"]:
         return control
-    first = kept["method"][0]
+    first = next(name for name in kept["method"] if name not in references_of(provenance))
     warnings.warn(f"the control {control} is not selected, so {first} is the control", stacklevel=3)
     return first
 

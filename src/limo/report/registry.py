@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from pkgutil import resolve_name
+from typing import Any
 
 from limo._deferred import Deferred
 from limo.report.outline import Outline, Section
 
 
-def _generic(name: str, function: str, *, optional: bool = False) -> Section:
-    return Section(name, Deferred(f"limo.report.sections.{function}"), optional)
+def _generic(name: str, function: str, **keys: Any) -> Section:
+    return Section(name, Deferred(f"limo.report.sections.{function}"), **keys)
 
 
 def _declared_in(module: str) -> Section:
@@ -20,7 +21,7 @@ _TABS = {
         _generic("results", "results:results"),
         _generic("ranks", "ranks:ranks"),
         _generic("seeds", "seeds:seeds"),
-        _generic("curves", "curves:sweep_curves"),
+        _generic("curves", "curves:sweep_curves", uses_training_labels=False),
         _generic("ablation", "ablation:ablation"),
         _generic("fixed_splits", "fixed_splits:fixed_splits", optional=True),
         _generic("published", "published:published_results", optional=True),

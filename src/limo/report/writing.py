@@ -18,7 +18,12 @@ from limo.report.results.folder import StudyFolder
 from limo.report.sections.overview import overview
 from limo.report.sections.setup import scope
 from limo.report.text.latex_names import latex_names
+from limo.report.text.weak import with_labels_named
 from limo.store.written import replacing
+
+
+def _naming_labels(study: StudyFolder, chapter: Chapter) -> Chapter:
+    return replace(chapter, blocks=with_labels_named(study, chapter.blocks))
 
 
 def build_chapters(study: StudyFolder) -> list[Chapter]:
@@ -26,11 +31,12 @@ def build_chapters(study: StudyFolder) -> list[Chapter]:
     chapters, first_tabs = [], set()
     for section in study.sections:
         if chapter := section.chapter(study):
+            chapter = _naming_labels(study, chapter) if section.uses_training_labels else chapter
             chapters.append(replace(chapter, tab=section.tab))
             first_tabs |= {section.tab} if section.opens_report else set()
     opening = [chapter for chapter in chapters if chapter.tab in first_tabs]
     body = [chapter for chapter in chapters if chapter.tab not in first_tabs]
-    return [*opening, overview(study, [*body, *opening]), *body]
+    return [*opening, _naming_labels(study, overview(study, [*body, *opening])), *body]
 
 
 def build_document(study: StudyFolder) -> Document:

@@ -58,6 +58,46 @@ def _fill_logistic(
     return weight * total
 
 
+class Correction(NamedTuple):
+    """How the loss allows for weak labels. The defaults change nothing."""
+
+    negative_weight: float = 1.0
+    #: The chance that a true 1 is observed as 0, and that a true 0 is observed as 1.
+    hidden_rate: float = 0.0
+    false_rate: float = 0.0
+
+
+@compiled(nogil=True, error_model="numpy")
+def _fill_corrected(
+    scores: Floats,
+    Y: Bools,
+    known: Bools | None,
+    counts: Floats,
+    weight: float,
+    correction: tuple[float, float, float],
+    slopes: Floats,
+    curvatures: Floats,
+) -> float:
+    """The log loss of the observed labels, which follow from the true ones by random flips."""
+    negative_weight, hidden_rate, false_rate = correction
+    span, total = 1 - hidden_rate - false_rate, 0.0
+    for row in range(len(scores)):
+        for label in range(scores.shape[1]):
+            if known is not None and not known[row, label]:
+                slopes[row, label] = 0.0
+                continue
+            sign, floor = (1, false_rate) if Y[row, label] else (-1, hidden_rate)
+            cell_weight = weight * counts[row] * (1 if Y[row, label] else negative_weight)
+            # The chance that the true label is the observed one, and the chance of observing it.
+            agreeing = 1 / (1 + np.exp(-sign * scores[row, label]))
+            observed = floor + span * agreeing
+            change = cell_weight * span * agreeing * (1 - agreeing)
+            slopes[row, label] = -sign * change / observed
+            curvatures[label] += abs(change)
+            total -= cell_weight * np.log(observed)
+    return total
+
+
 @compiled(nogil=True, error_model="numpy")
 def _fill_softmax(
     scores: Floats,
@@ -125,11 +165,13 @@ def solve_logistic(
     counts: Indices | Floats | None = None,
     mask: Bools | None = None,
     known: Bools | None = None,
+    correction: Correction | None = None,
 ) -> Solution:
     """A logistic model for each label, certified to be within the share `tol` of the minimum.
 
     `counts` says how much each row counts. Weights where `mask` is false stay at 0.
     Cells where `known` is false, which must be false in `Y` too, are left out of the loss.
+    A `correction` for flips makes the loss non-convex, so that the minimum may be a local one.
     """
     if start is None or not start.any():
         start = np.zeros((design.n_weights, Y.shape[1]))
@@ -139,6 +181,8 @@ def solve_logistic(
         start = start * known.any(axis=0)
     repeats = np.ones(len(Y)) if counts is None else counts.astype(np.float64)
     loss = partial(_loss_at, _fill_logistic, (Y, known, repeats, 2.0 * C))
+    if correction and correction != Correction():
+        loss = partial(_loss_at, _fill_corrected, (Y, known, repeats, 2.0 * C, (*correction,)))
     project = None if mask is None else partial(np.multiply, mask)
     return _minimise(design, loss, start, tol, max_iter, project)
 

@@ -16,7 +16,7 @@ from limo._files import atomic_path
 from limo.store.hashes import META, ZIP_ERRORS
 
 #: Raise a version only together with a migration that still reads the older ones.
-FORMAT_VERSIONS = {"data": 3, "splits": 2, "scores": 2, "evaluation": 2}
+FORMAT_VERSIONS = {"data": 3, "splits": 3, "scores": 2, "evaluation": 2}
 
 
 def damaged(path: Path, cause: object) -> ValueError:

@@ -1,7 +1,7 @@
 """Stored datasets and splits. docs/workflow.md describes the formats."""
 
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -9,7 +9,15 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from limo._arrays import Bools, Indices, Matrix, rows_with_known_cell
+from limo._arrays import (
+    Bools,
+    Floats,
+    Indices,
+    Matrix,
+    rows_with_known_cell,
+    to_judge_by,
+    with_gaps,
+)
 from limo.datasets.dataset import UNKNOWN, with_texts
 from limo.datasets.weak import DROPPED
 from limo.store.archive import Reader, Writer
@@ -70,6 +78,8 @@ class Part:
     unknown: Bools | None = None
     #: Each row's value in the config's `groups` column, as a number.
     groups: Indices | None = None
+    #: The true labels of the config's `clean_share` of the rows, and NaN in the other rows.
+    clean: Floats | None = None
 
     @property
     def is_labelled(self) -> Bools:
@@ -85,7 +95,8 @@ class Part:
             self.unknown[kept] if self.unknown is not None and self.unknown[kept].any() else None
         )
         groups = None if self.groups is None else self.groups[kept]
-        return Part(self.rows[kept], self.X[kept], self.Y[kept], unknown, groups)
+        clean = None if self.clean is None else self.clean[kept]
+        return Part(self.rows[kept], self.X[kept], self.Y[kept], unknown, groups, clean)
 
 
 class SplitData:
@@ -106,18 +117,36 @@ class SplitData:
             checksums = [(item.filename, item.CRC) for item in archive.infolist()]
         return text_hash(str([item for item in checksums if item[0].startswith(("X", "text"))]))
 
-    def training(self, split: int) -> Part:
-        """With weak labels, the true ones are no part of it."""
-        rows = np.flatnonzero(~self._tests[split])
-        weak = self._splits.get(f"training_labels_{split}")
-        Y, unknown = self._Y[rows], None
-        if weak is not None:
-            is_kept = weak[:, 0] != DROPPED
-            rows, Y, unknown = rows[is_kept], weak[is_kept] == 1, weak[is_kept] == UNKNOWN
+    def _part(self, rows: Indices) -> Part:
+        unknown = None if self._unknown is None else self._unknown[rows]
         groups = None if self._groups is None else self._groups[rows]
-        return Part(rows, self._X[rows], Y, unknown if np.any(unknown) else None, groups)
+        return Part(
+            rows, self._X[rows], self._Y[rows], unknown if np.any(unknown) else None, groups
+        )
+
+    def training(self, split: int, *, true_labels: bool = False) -> Part:
+        """With weak labels, the true ones are no part of it, except as its `clean` ones."""
+        part = self._part(np.flatnonzero(~self._tests[split]))
+        weak = self._splits.get(f"training_labels_{split}")
+        if true_labels or weak is None:
+            return part
+        is_clean, clean = self._splits.get(f"clean_rows_{split}"), None
+        if is_clean is not None:
+            clean = np.where(is_clean[:, None], with_gaps(part.Y, part.unknown), np.nan)
+        return replace(part, Y=weak == 1, unknown=weak == UNKNOWN, clean=clean)[
+            weak[:, 0] != DROPPED
+        ]
 
     def test(self, split: int) -> Part:
-        rows = np.flatnonzero(self._tests[split])
-        unknown = None if self._unknown is None else self._unknown[rows]
-        return Part(rows, self._X[rows], self._Y[rows], unknown if np.any(unknown) else None)
+        return self._part(np.flatnonzero(self._tests[split]))
+
+    def flip_rates(self, training: Part) -> dict[str, float]:
+        """The shares of the true ones that `training` has as 0, and of the true zeros as 1."""
+        rows, given = to_judge_by(training.Y, training.unknown)
+        truth = with_gaps(self._Y, self._unknown)[training.rows[rows]]
+
+        def share_flipped(true: int) -> float:
+            known = given[(truth == true) & ~np.isnan(given)]
+            return float(np.mean(known != true)) if known.size else 0.0
+
+        return {"hidden_rate": share_flipped(1), "false_rate": share_flipped(0)}

@@ -21,7 +21,10 @@ _UNUSED_SINCE_VERSION_1: dict[str, object] = {
 
 
 # These are noted only where they are in use, so that older results still match.
-_SINCE_VERSION_3 = ("other_weak_labels", "seed_number")
+_SINCE_VERSION_3 = (
+    *("other_weak_labels", "seed_number", "clean_share"),
+    *("rate", "true_labels", "assumes_negative"),
+)
 
 
 def _plain(value: Any) -> Any:

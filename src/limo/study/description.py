@@ -30,6 +30,7 @@ def _method_credit(entry: MethodEntry, study: Study) -> dict[str, Any]:
         "description": methods.describe(entry),
         "outside": entry.scores is not None,
         "entry": method_recipe(entry, study.config),
+        "told_rate": bool(entry.told_rates),
         "designed_on": entry.designed_on,
         # `collect` notes those of a method that is trained.
         "parameters": parameters,

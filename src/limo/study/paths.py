@@ -94,7 +94,7 @@ class Paths:
 
 
 #: The published studies whose results a wheel holds. pyproject.toml lists their files.
-SHIPPED_STUDIES = ("field",)
+SHIPPED_STUDIES = ("field", "weak")
 
 
 def workflow_folder() -> Path:

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,13 @@ from limo.report.registry import sections_of
 from limo.store.written import check_tables_unedited
 from limo.study import methods
 from limo.study.config import DatasetEntry, StudyConfig, parse_config
+from limo.study.config.sweep import TRAINING_SHARE
 from limo.study.config.yaml_file import read_yaml
-from limo.study.paths import Paths, slug
+from limo.study.paths import Paths, original, slug
 from limo.study.reuse.finished import find_finished
-from limo.study.reuse.matching import Reuse, match
+from limo.study.reuse.matching import Reuse, has_point, match
 from limo.study.sources import find_source
-from limo.study.variants import Variants
+from limo.study.variants import Point, Variants
 from limo.training.builtin import DEFAULT_METHODS
 from limo.training.entry import is_builtin, training_of
 
@@ -37,7 +39,9 @@ class Study:
     ) -> None:
         self.config, self.folder, self.paths = config, folder, Paths(config.study, root)
         self.datasets = {slug(entry.name): entry for entry in config.datasets}
-        self.methods = {slug(entry.name): entry for entry in config.methods}
+        entries = {slug(entry.name): entry for entry in config.methods}
+        #: Those that are ranked.
+        self.methods = {key: entry for key, entry in entries.items() if not entry.true_labels}
         self.sources = {
             key: find_source(entry, folder, self.paths) for key, entry in self.datasets.items()
         }
@@ -46,8 +50,8 @@ class Study:
             config, folder, [*config_files, self.paths.work, self.paths.report]
         )
         self.measures_code = methods.measures_code(self.measures, common)
-        self.variants = Variants(config.sweep, self.datasets, self.methods)
-        #: With the variants of a sweep.
+        self.variants = Variants(config.sweep, self.datasets, entries)
+        #: With the variants of a sweep, and those on the true labels.
         self.all_methods = self.methods | self.variants.methods
         self.trainings = {
             key: training_of(entry, self.measures, config.out_of_fold)
@@ -62,6 +66,15 @@ class Study:
         self.sections = sections_of(Outline(tuple(config.sections), estimators))
         self.solver_dataset = slug(str(config.solver_dataset))
         self.reuse = self._match(config.reuse) if config.reuse else None
+        #: For each dataset and method that has a result: whether a finished study gives it.
+        self.runs = {run: self._is_reused(*run) for run in product(self.datasets, self.methods)}
+        own = set(self.runs)
+        for point in self.variants.points:
+            # Several kinds share the run at the rate 0.
+            if (run := (point.dataset, point.method)) not in own:
+                self.runs[run] = self.runs.get(run, True) and self._is_point_reused(point)
+        for dataset, method in self.runs:
+            self._check_rate(dataset, method)
 
     def _match(self, reuse: str) -> Reuse:
         finished = find_finished(reuse, self.folder)
@@ -79,12 +92,35 @@ class Study:
         named = {name for keys in weak for name in as_list(keys.labels or [])}
         return sorted(named - {*as_list(entry.training_labels.labels or [])}) if entry.path else []
 
-    def is_reused(self, dataset: str, method: str) -> bool:
-        """Whether a finished study gives this result, so that nothing is trained."""
-        if dataset not in self.datasets or method not in self.methods:
-            return False
-        names = self.datasets[dataset].name, self.methods[method].name
+    def _is_reused(self, dataset: str, method: str) -> bool:
+        names = self.datasets[original(dataset)].name, self.all_methods[method].name
         return bool(self.reuse and self.reuse.takes(*names))
+
+    def _is_point_reused(self, point: Point) -> bool:
+        if not (self.reuse and self._is_reused(point.dataset, point.method)):
+            return False
+        entry = self.datasets[original(point.dataset)]
+        return has_point(self.reuse.finished.provenance, self.config, entry, point)
+
+    def rate(self, dataset: str) -> float | None:
+        """That of a dataset's weak labels, or of a variant's. None if they have none."""
+        own = self.datasets[original(dataset)].training_labels
+        steps = self.variants.weakenings.get(dataset, own.steps)
+        # A share of the training rows leaves the labels as weak as they were.
+        if self.config.sweep and self.config.sweep.parameter == TRAINING_SHARE:
+            steps = own.steps
+        if steps:
+            return steps[0].rate
+        return None if own.labels or own.from_splits or own.unknown is not None else 0.0
+
+    def _check_rate(self, dataset: str, method: str) -> None:
+        entry = self.all_methods[method]
+        if "rate" in entry.told_rates and not entry.true_labels and self.rate(dataset) is None:
+            raise ValueError(
+                f"methods: {entry.name!r} asks for {{rate}}, but the weak labels of "
+                f"{self.datasets[original(dataset)].name!r} have no `rate`. Every kind has a "
+                "{hidden_rate} and a {false_rate}"
+            )
 
 
 def _check_own_code(config: StudyConfig, folder: Path) -> None:
@@ -101,14 +137,13 @@ def _check_own_code(config: StudyConfig, folder: Path) -> None:
 
 def _check_builtins(study: Study) -> None:
     """Only one that is trained needs its libraries, and the default methods need no extra ones."""
+    keys = dict.fromkeys(key for (_, key), is_reused in study.runs.items() if not is_reused)
     trained = [
-        entry
-        for key, entry in study.methods.items()
-        if is_builtin(entry)
-        and entry.name not in DEFAULT_METHODS
-        and not all(study.is_reused(dataset, key) for dataset in study.datasets)
+        study.all_methods[key]
+        for key in keys
+        if key not in study.methods
+        or (is_builtin(study.methods[key]) and key not in DEFAULT_METHODS)
     ]
-    trained += study.variants.methods.values()
     # A trial build takes seconds.
     if trained:
         from limo.study.config.check import check_code

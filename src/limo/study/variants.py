@@ -1,10 +1,13 @@
-"""The runs of a study's sweep. One that the sweep does not change is the study's own run."""
+"""The runs that a study does not rank: those of its sweep, and those on the true labels.
+
+A run that the sweep does not change is the study's own run.
+"""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from limo._names import check_choice
-from limo.datasets.weak import Weakening
+from limo.datasets.weak import TRUE_LABELS, Weakening
 from limo.study.config import DatasetEntry
 from limo.study.config.sweep import Sweep
 from limo.study.paths import VARIANT_MARK, slug
@@ -31,12 +34,16 @@ class Variants:
     ) -> None:
         self.weakenings: dict[str, list[Weakening]] = {}
         self.methods: dict[str, MethodEntry] = {}
-        self._datasets, self._methods = datasets, methods
+        self._datasets = datasets
+        self._methods = {key: method for key, method in methods.items() if not method.true_labels}
         self.points: list[Point] = []
         if sweep:
             self.points = list(
                 self._of_labels(sweep) if sweep.varies_labels else self._of_methods(sweep)
             )
+        for name in sorted(methods.keys() - self._methods.keys()):
+            self.methods[key := f"{name}{VARIANT_MARK}true"] = methods[name]
+            self.points += [Point(TRUE_LABELS, "none", dataset, key) for dataset in datasets]
 
     def _of_labels(self, sweep: Sweep) -> Iterator[Point]:
         # Scores from elsewhere were trained on one set of labels.

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from limo.thresholds.policy import AUTHORS, AUTO
+from limo.thresholds.policy import AUTHORS, AUTO, OWN
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,16 @@ def _tuned(
     )
     entry = {"estimator": estimator, "grid": grid, **steps}
     return Builtin(description, entry | _TUNED, cites=cites)
+
+
+def _logistic(description: str, params: dict[str, Any] | None = None, **keys: Any) -> Builtin:
+    entry = {
+        "estimator": "limo.LogisticRelevance",
+        "params": {"tol": 0.002} | (params or {}),
+        "grid": {"C": [0.2, 0.6, 2, 6, 20, 60]},
+        "preprocessing_grid": [_SCALED, _RBF_FEATURES],
+    }
+    return Builtin(description, entry | _TUNED | keys, own_rule=_LIKELY)
 
 
 def _logistic_reduction(
@@ -133,15 +143,21 @@ METHODS = {
     "prior": Builtin(
         "each label's training frequency", {"estimator": "limo.LabelPrior"}, own_rule=_LIKELY
     ),
-    "logistic": Builtin(
-        "logistic regression for each label",
-        {
-            "estimator": "limo.LogisticRelevance",
-            "params": {"tol": 0.002},
-            "grid": {"C": [0.2, 0.6, 2, 6, 20, 60]},
-            "preprocessing_grid": [_SCALED, _RBF_FEATURES],
-            **_TUNED,
-        },
+    "logistic": _logistic("logistic regression for each label"),
+    "assume-negative": _logistic(
+        "logistic regression in which an unknown label counts as 0", takes_unknown_labels=False
+    ),
+    "weak-negatives": _logistic(
+        "assume-negative with the weight 1 / (labels − 1) on each negative",
+        {"weak_negatives": True},
+        takes_unknown_labels=False,
+    ),
+    "noise-corrected": _logistic(
+        "logistic regression whose loss allows for hidden and false positives, at their true rates",
+        {"hidden_rate": "{hidden_rate}", "false_rate": "{false_rate}"},
+        # A threshold that is fitted on weak labels would undo the correction.
+        threshold=OWN,
+        shrinkage=0,
     ),
     "kernel-ridge": Builtin(
         "RBF kernel ridge regression on the centred labels",

@@ -12,6 +12,7 @@ from limo.measures.records import THRESHOLDED, find_measure
 from limo.thresholds.policy import AUTHORS, AUTO, CHOICES, OWN, PER_INSTANCE, PER_LABEL
 from limo.training import builtin
 from limo.training.inheritance import COSMETIC_KEYS, inherit
+from limo.training.rates import RATES, rates_in
 from limo.training.recipe import Entry, Measures, Thresholds, Training, Tuning
 
 
@@ -65,7 +66,9 @@ class MethodEntry(Keys):
     format: Literal["mat", "npz", "csv"] = "mat"
     time_limit: float | None = Field(default=None, gt=0)
     depends_on: Annotated[list[str], BeforeValidator(as_list)] = Field([])
-    takes_unknown_labels: bool = False
+    #: By default an estimator says so itself, and a command does not take them.
+    takes_unknown_labels: bool | None = None
+    true_labels: bool = False
     scores: str | None = None
     predictions: str | None = None
     train_scores: str | None = None
@@ -100,7 +103,14 @@ class MethodEntry(Keys):
         if self.scores is None:
             for key in _OUTSIDE_FILES & self.model_fields_set:
                 raise ValueError(f"`{key}` goes with a file of `scores`")
-            commands_own = (COMMAND_KEYS - {"depends_on"}) & self.model_fields_set
+            if self.takes_unknown_labels and not self.command:
+                raise ValueError(
+                    "`takes_unknown_labels: true` goes with a `command`. An estimator says so by "
+                    "an attribute of that name"
+                )
+            if any(rates_in(self.grid)):
+                raise ValueError("a rate's placeholder goes in `params`, and not in `grid`")
+            commands_own = {"format", "time_limit"} & self.model_fields_set
             for key in () if self.command else commands_own:
                 raise ValueError(f"`{key}` goes with a `command`")
             if self.command and self.estimator:
@@ -132,6 +142,22 @@ class MethodEntry(Keys):
             for grid in self.grid or [{}]
             for values in product(*grid.values())
         ]
+
+    @property
+    def command_params(self) -> dict[str, Any]:
+        """What a command's estimator gets besides `params`."""
+        keys = self.model_dump(include=COMMAND_KEYS)
+        keys["takes_unknown_labels"] = bool(self.takes_unknown_labels)
+        # A placeholder that the method fills itself is no rate of the study's.
+        own = {name for grid in (self.params, *self.grid) for name in grid}
+        told = [name for name in RATES if f"{{{name}}}" in str(self.command) and name not in own]
+        return {"command": keys} | {name: f"{{{name}}}" for name in told}
+
+    @property
+    def told_rates(self) -> set[str]:
+        """Those of `RATES` that it asks for."""
+        steps = self.model_dump(include={"preprocessing", "preprocessing_grid"})
+        return set(rates_in([self.params, self.command_params, steps]))
 
     @property
     def tuned(self) -> bool:
@@ -199,7 +225,7 @@ def training_of(method: MethodEntry, measures: Measures, out_of_fold: bool = Tru
         # It must maximise the F1 that is reported.
         params = {"zero_division": measures.zero_division} | params
     if method.command:
-        params = {"command": method.model_dump(include=COMMAND_KEYS), **params}
+        params = method.command_params | params
     return Training(
         method.name,
         {"estimator": method.estimator or COMMAND, "params": params},

@@ -39,7 +39,11 @@ class Split:
     groups_are_copies: bool = True
     #: The cells of `Y_train` that are unknown. Tuning and thresholds leave them out.
     unknown: Bools | None = None
-    #: Whether the method takes such cells. If not, it gets them as 0.
+    #: The true labels of a clean share of the rows, and else NaN. No model or step may get them.
+    clean: Floats | None = None
+    #: Those of `RATES` that the method is told.
+    rates: dict[str, float] = field(default_factory=dict)
+    #: Whether the method takes unknown cells. If not, it gets them as 0.
     takes_unknown: bool = True
     #: Whether only the first inner fold is held out, which saves time on large data.
     one_inner_fold: bool = False
@@ -53,7 +57,7 @@ class Split:
 
     @property
     def is_labelled(self) -> Bools:
-        """The training rows on which thresholds and tuning can judge."""
+        """The training rows that have a known label."""
         return rows_with_known_cell(self.unknown, len(self.Y_train))
 
     def inner_folds(self, count: int) -> Bools:

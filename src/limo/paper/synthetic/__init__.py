@@ -13,6 +13,7 @@ SECTION = Section(
     Deferred(f"{__name__}.text:chapter"),
     optional=True,
     subject=trains_limo,
+    uses_training_labels=False,
     computation=Computation(
         Deferred(f"{__name__}.experiment:compute"),
         tables=(

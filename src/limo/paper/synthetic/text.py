@@ -84,7 +84,7 @@ def _beside_paper(study: StudyFolder, figure: int, runs: pd.DataFrame) -> list[B
         Figures([Plot(f"paper_figure_{figure}", caption, partial(relative_values, cells))]),
         *difference_table(figure, relative.assign(spread=spreads, cause=UNKNOWN)),
         figure_table(figure, subject, note, cells),
-        replace(means, folded=True),
+        study.layout.arranged(replace(means, folded=True)),
     ]
 
 

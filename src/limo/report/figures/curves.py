@@ -1,5 +1,6 @@
 """Test values against the quantity of a sweep."""
 
+import itertools
 import math
 
 import pandas as pd
@@ -7,14 +8,19 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from limo.report.figures.sensitivity import Scale, label_settings
-from limo.report.figures.style import Look, add_legend, new_figure, wrapped
+from limo.report.figures.style import INK, Look, add_legend, new_figure, wrapped
 from limo.report.text.wording import directed
 
 _CHARACTERS_ACROSS = 48
 
 
 def curves(
-    summary: pd.DataFrame, settings: list[str], scale: Scale, quantity: str, looks: dict[str, Look]
+    summary: pd.DataFrame,
+    references: pd.DataFrame,
+    settings: list[str],
+    scale: Scale,
+    quantity: str,
+    looks: dict[str, Look],
 ) -> Figure:
     """One measure: a panel for each dataset, and in it each method's means and their spread."""
     panels = summary.groupby("dataset", sort=False)
@@ -27,8 +33,12 @@ def curves(
         for name, look in looks.items()
         if name in set(summary["method"])
     }
+    dashes = zip(references["method"].unique(), itertools.cycle(["--", ":", "-."]), strict=False)
+    lines |= {name: Look(INK, "", dash) for name, dash in dashes}
     for index, (dataset, cells) in enumerate(panels, start=1):
         axes = figure.add_subplot(n_rows, n_columns, index)
+        for row in references[references["dataset"] == dataset].dropna(subset="mean").itertuples():
+            axes.axhline(row.mean, linewidth=0.7, **lines[row.method]._asdict())
         for method, own in cells.groupby("method", sort=False):
             own, look = own.set_index("setting").reindex(settings), lines[method]
             axes.errorbar(

@@ -25,6 +25,7 @@ from limo.report.results.views import View
 from limo.report.text.latex import escape
 from limo.report.text.latex_names import latex_names
 from limo.report.text.reused import time_caveat
+from limo.report.text.weak import labels_phrase, marks_sentence
 from limo.report.text.wording import title
 
 # For standard deviations and intervals, which are shown with at most six.
@@ -94,6 +95,8 @@ def names_of(study: StudyFolder) -> dict[str, Any]:
         "otherView": study.other_view and study.other_view.name,
         "labelView": study.label_counts[1].name,
         "minHeldOut": MIN_HELD_OUT,
+        "labels": labels_phrase(study),
+        "marks": marks_sentence(study),
         "minDatasets": MIN_DATASETS,
         "timeCaveat": time_caveat(study),
     }

@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from limo.analysis.ranks import measures_in
+from limo.analysis.ranks import measures_in, summarise
+from limo.datasets.weak import TRUE_LABELS
 from limo.report.outline import Outline, Section
 from limo.report.registry import sections_of
 from limo.report.results.grouping import UNGROUPED, Grouping
@@ -19,6 +20,7 @@ from limo.store.tables import RESULTS, read_table
 
 # The config leaves out a key that has its default, and the default methods include these.
 _DEFAULT_ESTIMATORS = dict.fromkeys(("limo", "limo-label", "limo-inst"), "limo.LIMO")
+TOLD_RATE = "‡"
 
 
 def outline_of(provenance: dict[str, Any]) -> Outline:
@@ -36,9 +38,21 @@ def layout_of(folder: Path, provenance: dict[str, Any]) -> Layout:
         raise ValueError(f"{folder / 'provenance.json'} has no valid 'layout': {error}") from None
 
 
+def mark_of(method: dict[str, Any]) -> str:
+    """What follows the name of a method that knew more than its training labels."""
+    if method["entry"].get("true_labels"):
+        return " (true labels)"
+    return TOLD_RATE if method.get("told_rate") else ""
+
+
 def display_names(folder: Path, provenance: dict[str, Any], results: pd.DataFrame) -> Renaming:
     labels = provenance["labels"]
-    shown = Renaming(labels.get("methods", {}), labels.get("datasets", {}))
+    marked = {
+        name: labels.get("methods", {}).get(name, name) + mark
+        for name, method in provenance["methods"].items()
+        if (mark := mark_of(method))
+    }
+    shown = Renaming(labels.get("methods", {}) | marked, labels.get("datasets", {}))
     for kind, rename in (("method", shown.method), ("dataset", shown.dataset)):
         names = [rename(name) for name in results[kind].unique()]
         for name in names:
@@ -157,6 +171,13 @@ class StudyFolder:
         """For a significance test, to which a split says nothing new the second time."""
         places = pd.MultiIndex.from_frame(runs[["dataset", "split"]])
         return runs[~places.isin(list(self.repeated_splits.itertuples(index=False, name=None)))]
+
+    @cached_property
+    def references(self) -> pd.DataFrame:
+        """The means of the methods that had the true training labels. They are never ranked."""
+        runs = self.data("sweep")
+        runs = runs[runs["kind"] == TRUE_LABELS]
+        return summarise(runs) if len(runs) else self.summary.iloc[:0]
 
     @cached_property
     def shared(self) -> View | None:

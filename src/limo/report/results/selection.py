@@ -34,8 +34,14 @@ class Selection:
         return {"dataset": self.datasets, "method": self.methods, "measure": self.measures}[kind]
 
 
+def references_of(provenance: dict[str, Any]) -> list[str]:
+    """The methods that had the true training labels. Their values are in the sweep's table."""
+    return [name for name, own in provenance["methods"].items() if own["entry"].get("true_labels")]
+
+
 def all_names(provenance: dict[str, Any], results: pd.DataFrame) -> Kept:
     names = {kind: list(results[kind].unique()) for kind in _KINDS}
+    names["method"] += references_of(provenance)
     listed = [entry["key"] for entry in provenance["measures"]]
     ordered = dict.fromkeys(listed + names["measure"])
     return names | {"measure": [key for key in ordered if key in names["measure"]]}
@@ -77,11 +83,14 @@ def kept_names(
         for name in asked or []:
             _check_name(source, provenance, kind, name, valid)
         if kind == "method" and selection.control is not None:
-            _check_name(source, provenance, kind, selection.control, valid)
+            _check_name(source, provenance, kind, selection.control, list(results[kind].unique()))
         wanted[kind] = list(dict.fromkeys(asked or valid))
     rows, kept = selected_rows(results, wanted), {}
     for kind, names in wanted.items():
-        present = set(rows[kind])
+        present = {
+            *rows[kind],
+            *(references_of(provenance) if kind == "method" and len(rows) else ()),
+        }
         kept[kind] = [name for name in names if name in present]
         for name in selection.of(kind) or []:
             if name not in present and (len(rows) or kind != "dataset"):

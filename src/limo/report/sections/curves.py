@@ -7,6 +7,7 @@ import pandas as pd
 
 from limo.analysis.ranks import average_ranks, measures_in, summarise
 from limo.analysis.sensitivity import Setting
+from limo.datasets.weak import TRUE_LABELS
 from limo.report.blocks import (
     Block,
     Cell,
@@ -24,6 +25,9 @@ from limo.report.figures.style import looks_of
 from limo.report.results.folder import StudyFolder
 from limo.report.results.names import file_stems
 from limo.report.tables.cells import MEANS_NOTE, mean_cells, rank_cells
+from limo.report.tables.methods import with_references
+from limo.report.text.settings import seed_sentences
+from limo.report.text.weak import with_labels_named
 from limo.report.text.wording import DIRECTIONS, capitalised, directed, title
 
 _NO_KIND = "none"
@@ -59,20 +63,23 @@ def _means_table(
     study: StudyFolder, name: str, quantity: str, means: pd.DataFrame, ranks: pd.DataFrame
 ) -> Table:
     (measure,), methods, rows = measures_in(means), list(means["method"].unique()), []
+    places: list[tuple[str, str] | None] = []
     for setting, own in means.groupby("setting", sort=False):
         for dataset, cells in own.groupby("dataset", sort=False):
             rows.append(
                 [Cell(setting), Cell(dataset), *mean_cells(cells, measure, study.layout.digits)]
             )
+            places.append((dataset, measure))
         at_setting = ranks[ranks["setting"] == setting]
         rows.append(
             [Cell(setting), Cell("average rank"), *rank_cells(at_setting, measure, methods)]
         )
+        places.append(None)
     heading = study.view.heading(f"{capitalised(directed(measure))} against {quantity}", [measure])
-    note = f"{DIRECTIONS} {MEANS_NOTE}"
-    return Table(
-        name, heading, note, ["Value", "Dataset", *methods], rows, means, 2, methods_across=True
-    )
+    note = " ".join([DIRECTIONS, MEANS_NOTE, *seed_sentences(study)])
+    header = ["Value", "Dataset", *methods]
+    table = Table(name, heading, note, header, rows, means, 2, methods_across=True)
+    return with_references(study, table, places)
 
 
 def _ranks_table(study: StudyFolder, name: str, quantity: str, ranks: pd.DataFrame) -> Table:
@@ -99,20 +106,23 @@ def _of_kind(study: StudyFolder, kind: str, results: pd.DataFrame) -> list[Block
     for key in study.grouping.ordered(measures_in(means)):
         name, own = f"{stem}_{file_stems(study.measures)[key]}", means[means["measure"] == key]
         about = study.view.heading(f"{capitalised(title(key))} against {quantity}", [key])
-        draw = partial(curves, own, settings, scale, quantity, looks_of(study))
+        references = study.references[study.references["measure"] == key]
+        draw = partial(curves, own, references, settings, scale, quantity, looks_of(study))
         caption = f"{about}: {_SPREAD} {scale.note}".strip()
         plot = Plot(name, caption, draw, study.view.thresholds([key]))
         options[title(key)] = [Figures([plot]), _means_table(study, name, quantity, own, ranks)]
-    heading = Heading(f"Against {quantity}")
-    return [
-        heading,
+    blocks: list[Block] = [
+        Heading(f"Against {quantity}"),
         Choice("Measure", options),
         _ranks_table(study, f"{stem}_ranks", quantity, ranks),
     ]
+    # The sweep's kind takes the place of the study's.
+    return with_labels_named(study, blocks, with_kind=kind == _NO_KIND)
 
 
 def sweep_curves(study: StudyFolder) -> Chapter | None:
     results = study.data("sweep")
+    results = results[results["kind"] != TRUE_LABELS]
     if results.empty:
         return None
     blocks: list[Block] = [

@@ -11,7 +11,13 @@ from limo.report.results.folder import StudyFolder
 from limo.report.results.views import View
 from limo.report.sections.zero_division import cap_note, zero_division_notes
 from limo.report.tables.cells import number
-from limo.report.tables.methods import dataset_table, marks_note, measure_table, with_marks
+from limo.report.tables.methods import (
+    dataset_table,
+    marks_note,
+    measure_table,
+    with_marks,
+    with_references,
+)
 from limo.report.text.absent import absences
 from limo.report.text.settings import seed_sentences
 from limo.report.text.winners import dataset_caveat, measure_caveats
@@ -108,7 +114,10 @@ def by_measure(study: StudyFolder, view: View, prefix: str = "measure") -> Choic
         name = f"{prefix}_{study.measure_stems[key]}"
         heading = view.heading(capitalised(directed(key)), [key])
         table = measure_table(name, heading, cells, view.ranks, study.layout, notes)
-        options[title(key)] = [replace(table, caveat=caveats.get(key, ""))]
+        if view.is_shared == study.view.is_shared:
+            places = [(dataset, key) for dataset in cells["dataset"].unique()]
+            table = with_references(study, table, [*places, None])
+        options[title(key)] = [study.layout.arranged(replace(table, caveat=caveats.get(key, "")))]
     return Choice("Measure", options)
 
 
@@ -121,7 +130,11 @@ def _by_dataset(study: StudyFolder) -> Choice:
         if cap := cap_note(study, study.measures, [dataset]):
             notes.append(cap)
         table = dataset_table(name, heading, cells, study.grouping, study.layout, notes)
-        options[dataset] = [replace(table, caveat=dataset_caveat(study, dataset))]
+        keys = study.grouping.ordered(measures_in(cells))
+        table = with_references(study, table, [(dataset, key) for key in keys])
+        options[dataset] = [
+            study.layout.arranged(replace(table, caveat=dataset_caveat(study, dataset)))
+        ]
     return Choice("Dataset", options)
 
 

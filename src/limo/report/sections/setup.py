@@ -29,6 +29,7 @@ from limo.report.text.settings import (
     tuning_phrase,
 )
 from limo.report.text.splits import repeats_and_folds
+from limo.report.text.weak import labels_phrase
 from limo.report.text.wording import counted, listed
 from limo.thresholds.policy import OWN
 
@@ -41,11 +42,12 @@ def scope(study: StudyFolder) -> str:
     """The study's size, in one line."""
     fewest, most = study.facts["splits"].min(), study.facts["splits"].max()
     splits = counted(most, "split") if fewest == most else f"{fewest} to {most} splits"
+    weak = f" ({phrase})" if (phrase := labels_phrase(study)) else ""
     excerpt = "An excerpt of the study: " if study.is_excerpt else ""
     return (
         f"{excerpt}{counted(len(study.methods), 'method')} on "
         f"{counted(len(study.datasets), 'dataset')}, with "
-        f"{counted(len(study.measures), 'measure')} and {splits} per dataset."
+        f"{counted(len(study.measures), 'measure')} and {splits} per dataset{weak}."
     )
 
 
@@ -88,8 +90,11 @@ def _dataset_table(study: StudyFolder) -> Table:
 
 
 def _method_table(study: StudyFolder) -> Table:
-    methods = pd.DataFrame([{"method": name, **study.described(name)} for name in study.methods])
-    methods = methods.drop(columns=["entry", "parameters", "designed_on"], errors="ignore")
+    names = [*study.methods, *study.references["method"].unique()]
+    methods = pd.DataFrame([{"method": name, **study.described(name)} for name in names])
+    methods = methods.drop(
+        columns=["entry", "parameters", "designed_on", "told_rate"], errors="ignore"
+    )
     return Table(
         "methods",
         "Methods",

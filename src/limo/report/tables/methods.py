@@ -1,6 +1,7 @@
 """The tables of means and of ranks, which set the methods side by side."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,14 @@ from limo.report.blocks import Cell, Table
 from limo.report.results.folder import StudyFolder
 from limo.report.results.grouping import Grouping
 from limo.report.results.layout import Layout
-from limo.report.tables.cells import ABSENT, ABSENT_NOTE, MEANS_NOTE, mean_cells, rank_cells
+from limo.report.tables.cells import (
+    ABSENT,
+    ABSENT_NOTE,
+    MEANS_NOTE,
+    mean_cell,
+    mean_cells,
+    rank_cells,
+)
 from limo.report.text.wording import DIRECTIONS, directed, title
 
 
@@ -52,7 +60,7 @@ def measure_table(
     """Datasets × methods means, from one measure's part of a summary, above the average ranks."""
     (measure,), methods = measures_in(cells), list(cells["method"].unique())
     better = "Higher" if find_measure(measure).higher_is_better else "Lower"
-    table = Table(
+    return Table(
         name,
         heading,
         " ".join([f"{better} is better.", MEANS_NOTE, *notes]),
@@ -64,7 +72,6 @@ def measure_table(
         cells,
         footer=[[Cell("average rank"), *rank_cells(ranks, measure, methods)]],
     )
-    return layout.arranged(table)
 
 
 def dataset_table(
@@ -85,7 +92,34 @@ def dataset_table(
     if absent_methods(cells, methods):
         notes = [*notes, ABSENT_NOTE]
     note = " ".join([DIRECTIONS, MEANS_NOTE, *notes])
-    return layout.arranged(Table(name, heading, note, ["Measure", *methods], rows, cells))
+    return Table(name, heading, note, ["Measure", *methods], rows, cells)
+
+
+def with_references(
+    study: StudyFolder, table: Table, places: list[tuple[str, str] | None]
+) -> Table:
+    """`table` with a last column for each method that had the true training labels.
+
+    `places` has each row's dataset and measure, and None for a row of ranks.
+    """
+    if study.references.empty:
+        return table
+    means = study.references.set_index(["method", "dataset", "measure"])
+    names, rows = list(study.references["method"].unique()), []
+    for row, place in zip(table.rows + table.footer, places, strict=True):
+        decimals = max(len(cell.text.partition(".")[2]) for cell in row if cell.value is not None)
+        found = [means.loc[name, *place] for name in names] if place else []
+        cells = [mean_cell(cell["mean"], cell["std"], decimals) for cell in found]
+        rows.append(row + (cells or [ABSENT] * len(names)))
+    shown = pd.DataFrame(filter(None, places), columns=["dataset", "measure"]).drop_duplicates()
+    return replace(
+        table,
+        header=table.header + names,
+        rows=rows[: len(table.rows)],
+        footer=rows[len(table.rows) :],
+        note=f"{table.note} A method with the true labels is a reference, and is not ranked.",
+        data=pd.concat([table.data, study.references.merge(shown)]),
+    )
 
 
 CONTROL_BETTER, CONTROL_WORSE = "•", "○"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from limo.report.results.folder import StudyFolder
+from limo.report.results.folder import StudyFolder, mark_of
 from limo.report.text.latex import escape
 from limo.report.text.wording import capitalised, title
 
@@ -49,5 +49,9 @@ def latex_names(study: StudyFolder) -> LatexNames:
     ):
         for entry in study.provenance["config"].get(key, []):
             if isinstance(entry, dict) and entry.get("latex_label"):
-                labels[shown(entry["name"])] = entry["latex_label"]
+                described = (
+                    study.provenance["methods"].get(entry["name"]) if key == "methods" else None
+                )
+                mark = _with_spaces(mark_of(described), None) if described else ""
+                labels[shown(entry["name"])] = entry["latex_label"] + mark
     return LatexNames(labels, [*study.methods, *study.datasets, *map(title, study.measures)])

@@ -24,6 +24,7 @@ from limo.report.text.settings import (
     tuned_parameters,
 )
 from limo.report.text.splits import any_repeated_folds, split_phrase
+from limo.report.text.weak import marks_sentence
 from limo.report.text.wording import counted, listed, title
 from limo.training.builtin import CITES
 
@@ -104,6 +105,11 @@ def _label_sentences(study: StudyFolder) -> Iterator[str]:
         phrases = ["the training labels are the data's own weak ones"] if are_given else []
         if "kind" in given:
             phrases.append(str(Weakening(given["kind"], given.get("rate"), given.get("count"))))
+        if share := given.get("clean_share"):
+            phrases.append(
+                f"tuning and thresholds use the true labels of a share of {share:g} of the "
+                "training rows"
+            )
         weak[name], groups[name] = ", and ".join(phrases), reading.get("groups", "")
     for column, names in _grouped(groups, "each dataset", len(groups)):
         together = f"rows with the same {escape(column)} stay on one side of every split"
@@ -162,6 +168,9 @@ def _method_sentences(study: StudyFolder) -> Iterator[str]:
     }
     for phrase, names in _grouped(preprocessing, "all methods", len(study.methods)):
         yield f"Preprocessing for {latex.phrase(names)}: {escape(phrase)}."
+    yield from filter(None, [escape(marks_sentence(study))])
+    for name in study.references["method"].unique():
+        yield f"As a reference, which we do not rank, we also show {_method_sentence(study, name)}."
     yield from _threshold_sentences(study)
     yield from map(latex.phrase, seed_sentences(study))
     if trained:

@@ -9,6 +9,7 @@ from limo._names import check_choice
 from limo.study.config import StudyConfig
 from limo.training.entry import MethodEntry, training_of
 from limo.training.estimators import build, resolve
+from limo.training.rates import RATES, with_rates
 from limo.training.recipe import Measures
 
 
@@ -70,7 +71,7 @@ def _check_seeds_vary(estimator: Any) -> None:
 
 def _check_method(method: MethodEntry, measures: Measures, folder: Path) -> None:
     """Raise a ValueError for a wrong import path, parameter or kind of object."""
-    training = training_of(method, measures)
+    training = with_rates(training_of(method, measures), dict.fromkeys(RATES, 0.1))
     name = training.model["estimator"]
     for params in (method.params, *method.settings):
         _check_values(method.estimator, params)

@@ -118,9 +118,11 @@ class StudyConfig(Keys):
                     find_cut(measure)
                 except ValueError as error:
                     raise ValueError(f"methods: {method.name!r}: {error}") from None
-        self.control = self.control or methods[0]
+        if not (ranked := [method.name for method in self.methods if not method.true_labels]):
+            raise ValueError("methods: one with `true_labels` is not ranked, so add another")
+        self.control = self.control or ranked[0]
         self.solver_dataset = (self.solver_dataset or datasets[0]).lower()
-        check_choice("control method", self.control, methods)
+        check_choice("control method", self.control, ranked)
         check_choice("solver_dataset", self.solver_dataset, datasets)
         self.splits.check_keys_apply(self.splits.model_fields_set)
         for dataset in self.datasets:

@@ -14,6 +14,7 @@ class TrainingLabels(Keys):
     kind: Kind | None = None
     rate: float | None = Field(default=None, ge=0, le=1)
     count: Count | None = None
+    clean_share: float | None = Field(default=None, gt=0, le=1)
     labels: str | list[str] | None = None
     from_splits: Literal[True] | None = None
     unknown: Literal["missing", 0, -1] | None = None

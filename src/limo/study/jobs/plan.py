@@ -88,6 +88,7 @@ def data_jobs(study: Study, dataset: str) -> Planned:
         test_share=entry.splits.test_share,
         repeats=entry.splits.n_repeats if source.split_kind in ("kfold", "stratified") else 1,
         weakenings=entry.training_labels.steps,
+        clean_share=entry.training_labels.clean_share,
         weak_in_files=entry.training_labels.splits_unknown,
         group_duplicates=entry.splits.group_duplicates,
     )
@@ -109,6 +110,11 @@ def _scores_task(
             seed_number=seed_number,
             split_numbers=numbers,
             method=study.trainings[method],
+            rate=study.rate(dataset)
+            if "rate" in entry.told_rates and not entry.true_labels
+            else None,
+            true_labels=entry.true_labels,
+            assumes_negative=entry.takes_unknown_labels is False and not entry.command,
             group_duplicates=own.splits.group_duplicates,
             one_inner_fold=own.splits.one_inner_fold and not needs_all_rows(entry),
             user_code=study.user_code[method],
@@ -135,7 +141,8 @@ def _scores_task(
 def _method_jobs(study: Study, dataset: str) -> Planned:
     paths, scores, scored = study.paths, dict[str, Path](), dict[str, tasks.ScoredMethod]()
     for method, entry in study.all_methods.items():
-        if study.is_reused(dataset, method) or (entry.scores and dataset not in study.datasets):
+        is_reused_or_idle = study.runs.get((dataset, method), True)
+        if is_reused_or_idle:
             continue
         scored[method] = tasks.ScoredMethod(
             entry.name,
@@ -157,6 +164,7 @@ def _method_jobs(study: Study, dataset: str) -> Planned:
         evaluation=paths.evaluation(dataset),
         dataset=study.datasets[original(dataset)].name,
         methods=scored,
+        true_labels=[key for key in scored if study.all_methods[key].true_labels],
         measures=study.measures,
         user_code=study.measures_code,
     )
@@ -168,17 +176,23 @@ def _variant_jobs(study: Study, jobs: Jobs) -> Planned:
     for key, weakenings in study.variants.weakenings.items():
         split: Any = jobs[JobKey("split", (original(key),))]
         variant = replace(split, splits=study.paths.splits(key), weakenings=weakenings)
-        yield JobKey("split", (key,)), variant
-        yield from _method_jobs(study, key)
+        if methods_jobs := list(_method_jobs(study, key)):
+            yield JobKey("split", (key,)), variant
+            yield from methods_jobs
 
 
 def _evaluation(study: Study, dataset: str, method: str) -> Path:
-    is_reused = study.is_reused(dataset, method)
-    return study.paths.reused if is_reused else study.paths.evaluation(dataset)
+    return study.paths.reused if study.runs[dataset, method] else study.paths.evaluation(dataset)
+
+
+def _reused_points(study: Study) -> set[tuple[str, str]]:
+    """The runs that a finished study's sweep gives."""
+    own = set(product(study.datasets, study.methods))
+    return {run for run, is_reused in study.runs.items() if is_reused} - own
 
 
 def _sweep(study: Study) -> tuple[list[dict[str, Any]], list[Path]]:
-    points, files = [], dict[Path, int]()
+    points, files, reused = [], dict[Path, int](), _reused_points(study)
     for kind, setting, dataset, method in study.variants.points:
         point = {
             "dataset": study.datasets[original(dataset)].name,
@@ -187,6 +201,7 @@ def _sweep(study: Study) -> tuple[list[dict[str, Any]], list[Path]]:
             "setting": setting,
             "evaluation": files.setdefault(_evaluation(study, dataset, method), len(files)),
             "variant": None if method in study.methods else method,
+            "is_reused": (dataset, method) in reused,
         }
         points.append(point)
     return points, list(files)
@@ -194,12 +209,12 @@ def _sweep(study: Study) -> tuple[list[dict[str, Any]], list[Path]]:
 
 def _reuse_jobs(study: Study) -> Planned:
     reuse = study.reuse
-    if not (reuse and reuse.datasets and reuse.methods):
+    if not (reuse and any(study.runs.values())):
         return
     # A method that is also trained needs its validation values on every dataset for its plots.
     is_extended = len(reuse.datasets) < len(study.datasets)
     needs_validation = is_extended and reuse.finished.table("validation").is_file()
-    names = (*TABLES, "validation") if needs_validation else TABLES
+    names = [*TABLES, *["validation"] * needs_validation, *["sweep"] * bool(_reused_points(study))]
     task = report_tasks.ReuseResults(
         tables={name: reuse.finished.table(name) for name in names},
         splits={name: study.paths.splits(slug(name)) for name in reuse.datasets},

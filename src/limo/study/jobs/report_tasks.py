@@ -56,7 +56,8 @@ class Collect(ReportPart):
     evaluations: list[Path] = reads()
     sweep_evaluations: list[Path] = reads()
     #: Each point's `dataset`, `method`, `kind` and `setting`; the place of its `evaluation` in
-    #: `sweep_evaluations`; and its method's name in paths, if that is a `variant`.
+    #: `sweep_evaluations`; its method's name in paths, if that is a `variant`; and whether it
+    #: `is_reused` from a finished study's sweep.
     sweep: list[dict[str, Any]]
     #: By the name of the table.
     tables: dict[str, Path] = writes()

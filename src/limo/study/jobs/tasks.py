@@ -155,6 +155,7 @@ class MakeSplits(Task):
     #: Of a cross-validation, whose `count` is then that of all its folds.
     repeats: int
     weakenings: list[Weakening]
+    clean_share: float | None
     #: If `split_files` have weak training labels: how they code an unknown one.
     weak_in_files: int | str | None
     group_duplicates: bool
@@ -172,6 +173,11 @@ class Train(Task):
     seed_number: int
     split_numbers: list[int]
     method: Training
+    #: The rate of the weak labels, if the method asks for it.
+    rate: float | None
+    true_labels: bool
+    #: Whether it gets 0 for an unknown label, even if it could take NaN.
+    assumes_negative: bool
     #: For its inner folds.
     group_duplicates: bool
     one_inner_fold: bool
@@ -218,4 +224,6 @@ class Evaluate(Task):
     dataset: str
     #: By their names in paths, so also those that a sweep adds.
     methods: dict[str, ScoredMethod]
+    #: Those of them that were trained on the true labels.
+    true_labels: list[str]
     measures: Measures

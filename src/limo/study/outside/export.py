@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from limo._arrays import Indices, Matrix
+from limo._arrays import Indices, Matrix, to_judge_by, with_gaps
 from limo.datasets.dataset import WithTexts
 from limo.store.data import Part, SplitData
 from limo.store.written import (
@@ -84,14 +84,18 @@ def _write_arrays(path: Path, table: _Table) -> None:
 
 
 def _tables(part: Part, meta: dict[str, Any]) -> dict[str, _Table]:
-    Y = part.Y.astype(np.int8) if part.unknown is None else np.where(part.unknown, np.nan, part.Y)
+    Y = with_gaps(part.Y.astype(np.int8), part.unknown)
     X, texts = part.X, {}
     if isinstance(X, WithTexts):
         X, texts = X.numbers, dict(zip(meta["text_names"], X.texts.T, strict=True))
-    return {
+    tables = {
         "features": _Table(part.rows, X, meta["feature_names"], texts, ("X", "feature_names")),
         "labels": _Table(part.rows, Y, meta["label_names"], {}, ("Y", "label_names")),
     }
+    if part.clean is not None:
+        rows, clean = to_judge_by(part.Y, part.unknown, part.clean)
+        tables["clean_labels"] = tables["labels"]._replace(rows=part.rows[rows], matrix=clean * 1)
+    return tables
 
 
 def _set_aside_unlisted(folder: Path) -> None:

@@ -74,7 +74,8 @@ def _as_it_was(entry: Any, finished: FinishedStudy, study_keys: set[str]) -> Any
     # Thresholds on training scores are not brought back.
     left_out = {"out_of_fold", *(["preprocessing"] if then["entry"]["preprocessing_grid"] else [])}
     left_out |= study_keys & {"seeds"}
-    keys = {key: value for key, value in then["entry"].items() if value and key not in left_out}
+    keys = {key: value for key, value in then["entry"].items() if key not in left_out}
+    keys = {key: value for key, value in keys.items() if value not in (None, [], {})}
     return keys | {key: then[key] for key in ("description", "designed_on")} | dict(given)
 
 
@@ -91,6 +92,11 @@ def with_defaults_of(finished: FinishedStudy, given: Mapping[str, Any]) -> dict[
             name for name in record["checksums"] if record["datasets"][name]["in_catalog"]
         ],
     }
+    if given["reuse"] in SHIPPED_STUDIES:
+        # A benchmark is its labels too. Any other study may be reused just for its splits.
+        defaults |= {
+            key: record["config"][key] for key in {"training_labels", "sweep"} & {*record["config"]}
+        }
     if "measures" not in given:
         ranked_by = record["config"].get("rank_by", [])
         defaults["rank_by"] = [key for key in ranked_by if key in defaults["measures"]]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from limo.datasets.catalog import remote_file
+from limo.datasets.weak import TRUE_LABELS
 from limo.measures.records import built_in_measure
 from limo.report.text.wording import listed
 from limo.store.hashes import sha256
@@ -14,6 +15,7 @@ from limo.study.config import DatasetEntry, MeasureEntry, StudyConfig
 from limo.study.reuse.finished import FinishedStudy
 from limo.study.reuse.recipes import dataset_recipe, measure_recipe, method_recipe
 from limo.study.sources import Source
+from limo.study.variants import Point
 from limo.training.entry import MethodEntry
 
 
@@ -94,6 +96,25 @@ def _method_fault(
         None
         if _as_stored(method_recipe(entry, config)) == recorded["entry"]
         else "its settings differ"
+    )
+
+
+def has_point(
+    record: dict[str, Any], config: StudyConfig, entry: DatasetEntry, point: Point
+) -> bool:
+    """Whether a finished study's sweep has `point`, if it has the dataset and the method."""
+    # Its table holds only the thresholds that it ranks by.
+    if config.ranking != record["config"].get("ranking", "protocol"):
+        return False
+    ours, theirs = config.sweep, record["config"].get("sweep", {})
+    if point.kind == TRUE_LABELS:
+        return True
+    if not (ours and ours.varies_labels) or theirs.get("methods"):
+        return False
+    return (
+        ours.parameter == theirs.get("parameter")
+        and point.kind in ("", *theirs.get("kinds", [entry.training_labels.kind]))
+        and point.setting in map(str, theirs["values"])
     )
 
 

@@ -26,7 +26,7 @@ def dataset_recipe(entry: DatasetEntry, source: Source) -> dict[str, Any]:
     if weak := entry.training_labels.model_dump(exclude_none=True):
         reading["training_labels"] = weak
     # Before 0.4.0, thresholds and tuning took unknown cells as 0. Those results cannot be reused.
-    is_from_files = weak.keys() - {"kind", "rate", "count"}
+    is_from_files = weak.keys() - {"kind", "rate", "count", "clean_share"}
     if is_from_files or weak.get("kind") in ("unknown", "single_positive"):
         weak["unknown_cells"] = "left out"
     if entry.splits.groups:
@@ -42,9 +42,13 @@ def dataset_recipe(entry: DatasetEntry, source: Source) -> dict[str, Any]:
 def method_recipe(entry: MethodEntry, config: StudyConfig) -> dict[str, Any]:
     """The keys of a method's entry that can change a number."""
     out_of_fold = out_of_fold_of(entry, config.out_of_fold)
-    unused = COSMETIC_KEYS if entry.command else COSMETIC_KEYS | COMMAND_KEYS
-    seeds = {"seeds": entry.seeds} if entry.seeds > 1 else {}
-    return entry.model_dump(exclude=unused) | {"out_of_fold": out_of_fold} | seeds
+    recipe = entry.model_dump(exclude=COSMETIC_KEYS | COMMAND_KEYS | {"true_labels"})
+    # Only where they are used, as older studies' recipes do not have these keys.
+    recipe |= entry.model_dump(
+        include={"seeds", "true_labels", "takes_unknown_labels"}, exclude_defaults=True
+    )
+    recipe |= entry.command_params["command"] if entry.command else {}
+    return recipe | {"out_of_fold": out_of_fold}
 
 
 def measure_recipe(entry: MeasureEntry) -> dict[str, Any]:

@@ -119,24 +119,30 @@ def _label_table(rows: list[dict[str, Any]], names: dict[str, list[str]]) -> pd.
     return totals[_LABEL_COLUMNS]
 
 
+def _point_rows(
+    point: dict[str, Any], meta: dict[str, Any], *, is_shared: bool
+) -> list[dict[str, Any]]:
+    """The values of a point of the sweep, from the evaluation that holds them."""
+    place = {key: point[key] for key in ("dataset", "method")}
+    value = {"kind": point["kind"] or "none", "setting": point["setting"]}
+    if point["is_reused"]:
+        return [row for row in meta["tables"]["sweep"] if (place | value).items() <= row.items()]
+    tables = meta["variants"][point["variant"]] if point["variant"] else meta["tables"]
+    found = tables.get("results", [])
+    if is_shared:
+        found = [row for row in found if row["threshold"] == "none"] + tables.get("calibrated", [])
+    return [row | value for row in found if place.items() <= row.items()]
+
+
 def _sweep_table(task: Collect) -> pd.DataFrame:
     """The values at each point, under the thresholds by which the study ranks."""
     is_shared = task.description["config"].get("ranking") == "like_for_like"
     stored = [Reader(path, "evaluation").meta for path in task.sweep_evaluations]
-    rows = []
-    for point in task.sweep:
-        meta = stored[point["evaluation"]]
-        tables = meta["variants"][point["variant"]] if point["variant"] else meta["tables"]
-        found = tables.get("results", [])
-        if is_shared:
-            found = [row for row in found if row["threshold"] == "none"] + tables.get(
-                "calibrated", []
-            )
-        rows += [
-            row | {"kind": point["kind"] or "none", "setting": point["setting"]}
-            for row in found
-            if (row["dataset"], row["method"]) == (point["dataset"], point["method"])
-        ]
+    rows = [
+        row
+        for point in task.sweep
+        for row in _point_rows(point, stored[point["evaluation"]], is_shared=is_shared)
+    ]
     return pd.DataFrame(
         _in_order(task, rows), columns=[*_RUN, "measure", "kind", "setting", "value"]
     )

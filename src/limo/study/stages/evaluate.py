@@ -5,7 +5,8 @@ import logging
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import chain
 from typing import Any
 
@@ -17,7 +18,7 @@ from limo.measures.margins import effectiveness
 from limo.measures.ranking import Ranked, micro_auc
 from limo.measures.records import Measure
 from limo.store.archive import writing
-from limo.store.data import SplitData
+from limo.store.data import Part, SplitData
 from limo.store.scores import StoredScores
 from limo.study.jobs.tasks import Evaluate, ScoredMethod
 from limo.study.paths import original
@@ -38,11 +39,21 @@ _log = logging.getLogger(__name__)
 class _Split:
     """What all methods share of one split."""
 
-    #: NaN is unknown.
+    training: Part
+    #: The training rows that thresholds are fitted on, and their labels. NaN is unknown.
+    judged: Bools
     Y_train: Matrix
     Y_test: Matrix
     regressor: RowCutRegressor
     measures: dict[str, Measure]
+
+
+def _prepare_split(task: Evaluate, data: SplitData, number: int, *, true_labels: bool) -> _Split:
+    training, test = data.training(number, true_labels=true_labels).labelled(), data.test(number)
+    rows, labels = to_judge_by(training.Y, training.unknown, training.clean)
+    regressor = RowCutRegressor(training.X if rows.all() else training.X[rows], test.X)
+    measures = records_of(task.measures, task.folder, training.Y)
+    return _Split(training, rows, labels, with_gaps(test.Y, test.unknown), regressor, measures)
 
 
 def _rules(method: ScoredMethod, measure: Measure) -> Iterator[tuple[str, Rule]]:
@@ -61,8 +72,8 @@ def _measure_for_labels(measures: dict[str, Measure]) -> str | None:
 
 def _label_counts(by_table: dict[str, Bools], split: _Split) -> Row:
     counts = {
-        "training_rows": len(split.Y_train),
-        "training_positives": (split.Y_train == 1).sum(axis=0).tolist(),
+        "training_rows": len(split.training.Y),
+        "training_positives": split.training.Y.sum(axis=0).tolist(),
         "positives": (split.Y_test == 1).sum(axis=0).tolist(),
     }
     for table, prefix in (("results", ""), ("calibrated", "shared_")):
@@ -152,6 +163,8 @@ def _split_rows(method: ScoredMethod, scores: StoredScores, number: int, split: 
     yield from _tuning_rows(fit)
     for model in sorted(set(served_by.values())):
         outputs = scores.outputs(fit.split, model)
+        if outputs.train_scores is not None and not split.judged.all():
+            outputs = replace(outputs, train_scores=outputs.train_scores[split.judged])
         measures = [record for key, record in split.measures.items() if served_by[key] == model]
         yield from _measure_rows(method, measures, outputs, split)
         if model == main_model:
@@ -189,11 +202,9 @@ def run(task: Evaluate) -> None:
     tables: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for number in range(len(data)):
         _log.info("split %d of %d", number + 1, len(data))
-        training, test = data.training(number).labelled(), data.test(number)
-        measures = records_of(task.measures, task.folder, training.Y)
-        labels = to_judge_by(training.Y, training.unknown), with_gaps(test.Y, test.unknown)
-        split = _Split(*labels, RowCutRegressor(training.X, test.X), measures)
+        prepared = cache(partial(_prepare_split, task, data, number))
         for key, method in task.methods.items():
+            split = prepared(true_labels=key in task.true_labels)
             # A file closes after its last split.
             seeds = [list(_split_rows(method, s, number, split)) for s in scores.pop((key, number))]
             place = {"dataset": task.dataset, "method": method.name, "split": number}

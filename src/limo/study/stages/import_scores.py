@@ -40,7 +40,7 @@ def _file_hashes(task: ImportScores, position: int) -> dict[Path, str]:
 def _split_hash(data: SplitData, number: int) -> str:
     """Of all that a method is given of a split."""
     training = data.training(number)
-    given = (training.rows, training.Y, training.unknown, data.test(number).rows)
+    given = (training.rows, training.Y, training.unknown, data.test(number).rows, training.clean)
     hashes = [hashlib.sha256(a.tobytes()).hexdigest() for a in given if a is not None]
     return text_hash(" ".join([data.features_hash, *hashes]))
 

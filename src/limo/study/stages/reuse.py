@@ -6,7 +6,7 @@ import pandas as pd
 
 from limo.analysis.derived import derivable, with_derived
 from limo.store.archive import Reader, writing
-from limo.store.provenance import table_name
+from limo.store.provenance import load_provenance, table_name
 from limo.store.tables import LABEL_COUNTS, check_unedited, label_counts, read_table
 from limo.study.jobs.report_tasks import ReuseResults
 
@@ -23,9 +23,11 @@ def _taken(task: ReuseResults, name: str) -> pd.DataFrame:
 
 def _check_whole(task: ReuseResults, results: pd.DataFrame) -> None:
     counts = results.groupby(["dataset", "method"]).size()
+    described = load_provenance(task.report)["methods"]
+    ranked = [name for name in task.methods if not described[name]["entry"].get("true_labels")]
     for dataset, splits in task.splits.items():
         expected = len(Reader(splits, "splits")["test"]) * len(task.measures)
-        for method in task.methods:
+        for method in ranked:
             if (found := counts.get((dataset, method), 0)) != expected:
                 raise ValueError(
                     f"{task.tables['results']} has {found} values of {method} on {dataset}, not "

@@ -79,7 +79,7 @@ def _training_labels(
 ) -> list[Indices]:
     """Those of each split, unless they are the true ones."""
     own = data.get("training_labels")
-    if own is None and not weak and not task.weakenings:
+    if own is None and not (weak or task.weakenings or task.clean_share):
         return []
     labels, made = weak or [data["Y"].astype(np.int8) if own is None else own] * len(tests), []
     for number, test in enumerate(tests):
@@ -90,6 +90,17 @@ def _training_labels(
                 f"{task.dataset}: split {number} has under two rows with a known training label"
             )
     return made
+
+
+def _clean_rows(task: MakeSplits, number: int, labels: Indices) -> Bools:
+    """Among the rows with a known label, as a method may have no scores of the others."""
+    is_labelled = labels.max(axis=1) >= 0
+    seed = derive_seed(task.seed, task.dataset, number, "clean rows")
+    order = np.random.default_rng(seed).permutation(len(labels))
+    count = round((task.clean_share or 0) * int(is_labelled.sum()))
+    if count < 2:
+        raise ValueError(f"{task.dataset}: `clean_share` leaves under two rows of split {number}")
+    return np.isin(np.arange(len(labels)), order[is_labelled[order]][:count])
 
 
 def run(task: MakeSplits) -> None:
@@ -104,6 +115,8 @@ def run(task: MakeSplits) -> None:
         writer.add("test", tests)
         for number, labels in enumerate(_training_labels(task, data, tests, weak)):
             writer.add(f"training_labels_{number}", labels, compress=True)
+            if task.clean_share:
+                writer.add(f"clean_rows_{number}", _clean_rows(task, number, labels))
         writer.meta |= {
             "kind": task.kind,
             "checksums": {source.name: sha256(source)} if source else {},

@@ -9,12 +9,13 @@ from dataclasses import asdict, replace
 from limo.datasets.copies import groups_for
 from limo.datasets.splits import derive_seed
 from limo.store.archive import writing
-from limo.store.data import SplitData
+from limo.store.data import Part, SplitData
 from limo.store.scores import add_outputs
 from limo.study.jobs.tasks import Train
 from limo.training.fitting import Split, Trained, build_seeded
 from limo.training.outputs import Fit
 from limo.training.parameters import parameters_of
+from limo.training.rates import rates_in, with_rates
 from limo.training.training import takes_unknown_labels, train
 
 _log = logging.getLogger(__name__)
@@ -48,11 +49,19 @@ def _fit(task: Train, number: int, split: Split) -> tuple[Trained, Fit]:
     )
 
 
-def _split(task: Train, data: SplitData, number: int) -> Split:
+def _rates(task: Train, data: SplitData, training: Part) -> dict[str, float]:
+    """Those that the method asks for."""
+    asked = set(rates_in([task.method.model, task.method.pipelines]))
+    known = {"rate": task.rate or 0.0} | (data.flip_rates(training) if asked else {})
+    return {name: known[name] for name in asked}
+
+
+def _split(task: Train, data: SplitData, number: int, part: Part, rates: dict[str, float]) -> Split:
     # The first seed has no number, so that more seeds leave its fits as they were.
     key = (task.seed, task.dataset, number, *filter(None, [task.seed_number]))
-    part = data.training(number)
-    takes_unknown = part.unknown is None or takes_unknown_labels(task.method, task.folder)
+    takes_unknown = part.unknown is None or (
+        not task.assumes_negative and takes_unknown_labels(task.method, task.folder)
+    )
     part = part if takes_unknown else part.labelled()
     return Split(
         part.X,
@@ -65,6 +74,8 @@ def _split(task: Train, data: SplitData, number: int) -> Split:
         ),
         groups_are_copies=part.groups is None,
         unknown=part.unknown,
+        clean=part.clean,
+        rates=rates,
         takes_unknown=takes_unknown,
         one_inner_fold=task.one_inner_fold,
     )
@@ -75,11 +86,14 @@ def run(task: Train) -> None:
     data = SplitData(task.data, task.splits)
     with writing(task.scores, "scores") as writer:
         for number in task.split_numbers:
-            split = _split(task, data, number)
+            training = data.training(number, true_labels=task.true_labels)
+            rates = _rates(task, data, training)
+            told = replace(task, method=with_rates(task.method, rates))
+            split = _split(told, data, number, training, rates)
             if not fits:
-                _warm_up(task, split)
+                _warm_up(told, split)
             _log.info("split %d (%d of %d)", number, len(fits) + 1, len(task.split_numbers))
-            trained, fit = _fit(task, number, split)
+            trained, fit = _fit(told, number, split)
             for model, outputs in enumerate(trained.models):
                 assert outputs.train_scores is not None
                 labelled = replace(outputs, train_scores=outputs.train_scores[split.is_labelled])
@@ -87,4 +101,7 @@ def run(task: Train) -> None:
             fits.append(fit)
         runs = [asdict(fit) for fit in fits]
         writer.meta |= {"dataset": task.dataset, "method": task.method.name, "runs": runs}
-        writer.meta["parameters"] = parameters_of(task.method, task.folder)
+        writer.meta["parameters"] = parameters = parameters_of(told.method, task.folder)
+        # The rates differ between splits, so their placeholders are noted.
+        given = task.method.model["params"]
+        parameters["model"] |= {name: given[name] for name in given if any(rates_in(given[name]))}

@@ -148,6 +148,7 @@ function prepareTable(box) {
  * the items in `about`. A column is {heading, better}, and a cell is {text, value, bold, mark}.
  */
 function computedTable({ name, about, title, note, columns, rows }) {
+  [title, note] = [names.labels ? `${title} (${names.labels})` : title, note + names.marks];
   const isText = (column) => rows.every((row) => row[column].value === undefined);
   const kinds = columns.map((_, column) => (isText(column) ? "text" : null));
   const heading = (column, at) =>
