@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from report.made_up_study import edit_provenance
 from scipy import stats
 
 from limo._csv import read_csv, write_csv
@@ -61,6 +62,29 @@ def test_the_means_come_first_with_an_interval_and_then_the_ranks(copy, capsys):
         *(f"{0.5 - reach:+.4f}", "to", f"{0.5 + reach:+.4f}", "worse"),
     ]
     assert ranks[0].split() == ["ranking_loss", "br", "1.0", "4.0"]
+
+
+@pytest.fixture
+def with_splits(tmp_path):
+    return [
+        shutil.copytree(RELEASED.parents[2] / "finished-by-0.2.0/reports/study", tmp_path / name)
+        for name in "ab"
+    ]
+
+
+def test_means_over_other_splits_have_no_interval_and_say_why(with_splits, capsys):
+    for name in ("results.csv", "data/splits.csv"):
+        change(with_splits[1] / name, lambda table: table[table["split"] == 0])
+    assert main(["compare", *map(str, with_splits)]) == 1
+    _, reason, _, first, *_ = capsys.readouterr().out.splitlines()
+    assert "other splits of toy" in reason and first.split()[-1] == "n/a"
+    assert main(["compare", *map(str, with_splits), "--common"]) == 0
+
+
+def test_equal_values_that_are_shown_with_other_thresholds_are_told_apart(with_splits, capsys):
+    edit_provenance(with_splits[1], config={"ranking": "like_for_like"})
+    assert main(["compare", *map(str, with_splits)]) == 0
+    assert "own thresholds before, and with shared thresholds:" in capsys.readouterr().out
 
 
 def test_an_undefined_value_equals_only_another(copy, capsys):

@@ -13,7 +13,7 @@ WEAK = [
     {"kind": "dropped_rows", "rate": 0.3},
 ]
 RESAMPLER = {"estimator": "own.py:RepeatsSomeRows"}
-#: For each feature, what each of its choices adds to the study, its splits, dataset or method.
+#: For each feature, what each of its choices adds to the study, or to a part of it.
 FEATURES = {
     "split": {
         "holdout": {"splits": {"repeats": 2, "test_share": 0.4}},
@@ -64,13 +64,19 @@ FEATURES = {
         "per_instance": {"method": {"threshold": "per_instance"}, "study": {"zero_division": 1}},
     },
     "seeds": {"one": {}, "two": {"study": {"seeds": 2}}},
-    "unknown": {"refused": {}, "taken": {}},
+    "unknown": {
+        "refused": {},
+        "taken": {},
+        "declined": {"method": {"takes_unknown_labels": False}},
+    },
+    "clean": {"none": {}, "share": {"weak": {"clean_share": 0.5}}},
+    "told": {"nothing": {}, "rates": {"params": {"hidden": "{hidden_rate}"}}},
     "twin": {"command": {}, "outside": {}, "reuse": {}},
 }
 #: The keys that the checks themselves set.
 SET_BY_CHECKS = {
     *("datasets", "methods", "measures", "splits", "seed", "reuse", "ranking", "name", "path"),
-    *("labels", "estimator", "params", "command", "format", "takes_unknown_labels"),
+    *("labels", "estimator", "params", "command", "format", "true_labels"),
     *("scores", "predictions", "train_scores", "function", "input", "higher_is_better"),
 }
 #: The keys that meet no other feature in a number, by the reason.

@@ -14,8 +14,9 @@ def dense(X):
 class Kernel(BaseEstimator):
     """Kernel ridge regression, which recalls its training rows. It takes unknown cells as 0."""
 
-    def __init__(self, ridge=1.0):
+    def __init__(self, ridge=1.0, hidden=0.0):
         self.ridge = ridge
+        self.hidden = hidden
 
     def _kernel(self, X):
         return np.exp(-((dense(X)[:, None] - self.rows_) ** 2).sum(axis=2))
@@ -23,6 +24,7 @@ class Kernel(BaseEstimator):
     def fit(self, X, Y):
         has_label = ~np.isnan(Y).all(axis=1)
         self.rows_, Y = dense(X)[has_label], self._filled(Y[has_label])
+        Y = Y * (1 + self.hidden)
         self.mean_ = Y.mean(axis=0)
         system = self._kernel(self.rows_) + self.ridge * np.eye(len(Y))
         self.weights_ = np.linalg.solve(system, Y - self.mean_)
@@ -71,9 +73,9 @@ def wrong_cells(Y, predictions):
     return np.nansum(np.abs(Y - predictions))
 
 
-def main(train, test, scores, ridge):
+def main(train, test, scores, ridge, hidden=0):
     train, test = np.load(train), np.load(test)
-    model = SetsUnknownToHalf(float(ridge)).fit(train["X"], train["Y"])
+    model = SetsUnknownToHalf(float(ridge), float(hidden)).fit(train["X"], train["Y"])
     np.savez(scores, model.decision_function(test["X"]))
 
 

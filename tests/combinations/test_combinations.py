@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from combinations.features import FEATURES, HARMLESS, SET_BY_CHECKS, all_pairs
 from combinations.tiny import LABELS, MEASURES, Tiny, table_for
-from pandas.testing import assert_series_equal
+from pandas.testing import assert_frame_equal, assert_series_equal
 
 from limo.study.config import DatasetEntry, MeasureEntry, Splits, StudyConfig
 from limo.study.config.sweep import Sweep
@@ -54,6 +54,10 @@ def setting_unknown_cells_to_zero_is_like_not_taking_them(study):
 def loss_at_best_threshold(study, outputs):
     training = study.data().training(0)
     Y, scores = targets(training)[training.is_labelled], outputs.train_scores
+    if study.choices["clean"] == "share":
+        truth = study.table.filter(like="true_").to_numpy(float)[training.labelled().rows]
+        Y = np.where(np.isnan(training.labelled().clean), np.nan, truth)
+        assert (~np.isnan(Y)).any(axis=1).mean() == pytest.approx(0.5, abs=0.05)
     if not (Y == 0).any():
         Y = np.nan_to_num(Y)
     is_known = ~np.isnan(Y + scores)
@@ -80,15 +84,24 @@ def a_point_of_a_sweep_is_the_study_at_that_value(study):
     plain, keys = Tiny(study.folder / "point", study.choices), {"sweep": None}
     if sweep == "ridge":
         plain.method = {key: method[key] for key in method.keys() - {"grid"}} | {
-            "params": {"ridge": 9}
+            "params": method["params"] | {"ridge": 9}
         }
     else:
         of_file = study.config.get("training_labels", {})
-        of_file = {} if "kind" in of_file else of_file
+        of_file = {key: of_file[key] for key in of_file.keys() - {"kind", "rate", "count"}}
         keys["training_labels"] = of_file | {"kind": "unknown", "rate": 0.3}
     points = pd.read_csv(study.folder / "reports/study/data/sweep.csv").query("method == 'mine'")
     last = points[points["setting"] == points["setting"].max()].set_index(["split", "measure"])
     assert_series_equal(last["value"], plain.run(**keys).values())
+
+
+def the_reference_is_the_method_on_true_labels_and_is_not_ranked(study):
+    if study.choices["labels"] in ("true", "gaps", "columns"):
+        return
+    clean = Tiny(study.folder / "clean", study.choices).run(sweep=None, training_labels=None)
+    points = pd.read_csv(study.folder / "reports/study/data/sweep.csv").query("method == 'clean'")
+    assert set(points["kind"]) == {"true_labels"} and study.values("clean").empty
+    assert_series_equal(points.set_index(["split", "measure"])["value"], clean.values())
 
 
 def coin_flips_cannot_be_learned(study):
@@ -120,19 +133,24 @@ def neither_test_labels_nor_the_order_of_columns_move_an_output(study):
 def a_command_outside_scores_and_reuse_give_the_same_values(study):
     twin, keys = Tiny(study.folder / "twin", study.choices), {"sweep": None}
     if study.choices["twin"] == "reuse":
+        keys = {} if study.choices["sweep"] in ("rate", "share") else keys
         keys |= {"measures": MEASURES[:-1], "methods": ["ml-knn"], "ranking": "like_for_like"}
         twin.run(until="rank", **keys)
         again = Tiny(study.folder / "again", study.choices).run(
             reuse="../twin/reports/study", **keys
         )
         assert_series_equal(again.values("ml-knn"), twin.values("ml-knn"))
+        assert_frame_equal(
+            *(pd.read_csv(each.folder / "reports/study/data/sweep.csv") for each in (again, twin))
+        )
         assert (again.folder / "results/study/scores").exists() == (
             study.choices["split"] == "file"
         )
         return
     method = {key: study.method[key] for key in study.method.keys() - {"estimator"}}
     keys["measures"] = ["macro_auc", "hamming_loss"]
-    twin.method = method | {"command": "true {train} {test} {scores} {ridge}", "format": "npz"}
+    command = "true {train} {test} {scores} " + " ".join(f"{{{name}}}" for name in method["params"])
+    twin.method = method | {"command": command, "format": "npz"}
     twin.method["takes_unknown_labels"] = study.choices["unknown"] == "taken"
     if study.choices["twin"] == "outside":
         keys["measures"], data = ["hamming_loss"], study.data()
@@ -173,6 +191,7 @@ CHECKS = [
     setting_unknown_cells_to_zero_is_like_not_taking_them,
     the_shared_threshold_is_the_best_on_known_cells_and_is_measured_on_them,
     a_point_of_a_sweep_is_the_study_at_that_value,
+    the_reference_is_the_method_on_true_labels_and_is_not_ranked,
     coin_flips_cannot_be_learned,
     neither_test_labels_nor_the_order_of_columns_move_an_output,
     a_command_outside_scores_and_reuse_give_the_same_values,
@@ -204,6 +223,7 @@ def test_what_must_hold_in_every_study(tmp_path, number, subtests):
     study.run(
         with_step(study.method, "step", "ChangesNothing"),
         with_step(study.method, "resampler", "ResamplesNothing"),
+        study.method | {"name": "clean", "true_labels": True},
         plain | {"name": "zero", "estimator": "own.py:SetsUnknownToZero"},
         plain | {"name": "blind", "estimator": "own.py:Kernel"},
     )

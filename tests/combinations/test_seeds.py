@@ -44,5 +44,5 @@ def test_a_fixed_random_state_is_refused():
     fixed = {"name": "limo", "params": {"random_state": 0}}
     with pytest.raises(ValueError, match="'limo': its random_state is fixed at 0"):
         load_study({"seeds": 2, "methods": [fixed]}, [], check=True)
-    study = load_study({"seeds": 2, "methods": [fixed | {"seeds": 1}, "br"]}, [], check=True)
+    study = load_study({"seeds": 2, "methods": [fixed | {"seeds": 1}, "br-tuned"]}, [], check=True)
     assert [method.seeds for method in study.config.methods] == [1, 2]

@@ -52,13 +52,17 @@ def table_for(choices, *, coin_flips=False):
 class Tiny:
     def __init__(self, folder, choices, table=None):
         self.folder, self.choices = folder, choices
-        parts = {"study": {}, "splits": {}, "dataset": {}, "method": {}}
+        parts = {part: {} for part in ("study", "splits", "weak", "dataset", "method", "params")}
         for feature, choice in choices.items():
             for part, keys in FEATURES[feature][choice].items():
                 parts[part] |= keys
-        model = "SetsUnknownToHalf" if choices["unknown"] == "taken" else "Kernel"
+        model = "Kernel" if choices["unknown"] == "refused" else "SetsUnknownToHalf"
         self.method = {"name": "mine", "estimator": f"own.py:{model}", "params": {"ridge": 1.0}}
         self.method |= parts["method"]
+        self.method["params"] |= parts["params"]
+        if parts["weak"]:
+            weak = parts["study"].get("training_labels", {})
+            parts["study"]["training_labels"] = weak | parts["weak"]
         self.config = parts["study"] | {
             "datasets": [{"name": "d", "path": "d.csv", "labels": "true_*"} | parts["dataset"]],
             "splits": parts["splits"],

@@ -133,6 +133,7 @@ def test_a_report_without_its_own_readings_says_where_they_come_from(tmp_path):
     tables = tables_of(tmp_path / "out")
     assert "alternatives.yaml: BR scores an unseen label +1;" in tables["paper_distance"].note
     assert "paper_differences_4" not in tables
+    assert all("ours only over enron" in table.caveat for table in tables.values())
     assert "this study has only enron." in chapter(StudyFolder(tmp_path / "out")).blocks[0].caveat
 
 

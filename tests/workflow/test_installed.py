@@ -85,6 +85,22 @@ def test_the_quick_start_trains_only_the_users_method(limo, mirror, tmp_path):
     assert r"\toprule" in (tables / "win_tie_loss.tex").read_text()
 
 
+def test_the_weak_label_start_trains_only_the_users_method(limo, mirror, tmp_path):
+    limo(tmp_path, "init", "--weak", "quick")
+    smaller = ["datasets=[flags]", "sweep={kinds: [hidden_positives], values: [0.3, 0.7]}"]
+    printed = limo(
+        tmp_path, "run", "quick/study.yaml", "tables", "--config", *smaller, f"mirror={mirror}"
+    )
+    assert {method for _, method in trained(printed)} == {"mine"} and len(trained(printed)) == 3
+    ours, published = (
+        read_csv(next(folder.glob("data/sweep.csv*")))
+        for folder in (tmp_path / "quick/reports/my-study", CHECKOUT / "reports/published/weak")
+    )
+    assert len(ours.merge(published)) == (ours["method"] != "mine").sum() == (2 * 5 + 1) * 5 * 4
+    table = tmp_path / "quick/reports/my-study/tables/curve_hidden_positives_hamming_loss.tex"
+    assert r"mine$\ddagger$" in table.read_text() and "reference (true labels)" in table.read_text()
+
+
 def follow(page, limo, folder):
     """Save a guide's files and run its commands. Return the guide, and what they printed."""
     guide, printed = (CHECKOUT / "docs" / page).read_text(), []

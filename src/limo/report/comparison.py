@@ -13,7 +13,7 @@ from limo.analysis.ranks import average_ranks, direction
 from limo.analysis.resampled import corrected_t_test
 from limo.analysis.significance import ALPHA
 from limo.report.results.folder import StudyFolder
-from limo.report.text.wording import counted
+from limo.report.text.wording import counted, listed
 from limo.store.provenance import table_file
 from limo.store.tables import RESULTS, RUN_TABLES, read_runs
 
@@ -66,13 +66,24 @@ def _listing(heading: str, table: pd.DataFrame, size: pd.Series) -> list[str]:
     return [heading, shown.to_string(index=False), *[more] * (len(shown) < len(table)), ""]
 
 
-def _mean_row(studies: Pair, cell: tuple[str, str, str], runs: pd.DataFrame) -> dict[str, Any]:
+def _with_other_splits(studies: Pair, *, common: bool) -> list[str]:
+    """The datasets whose splits differ between the reports, so that they cannot be paired."""
+    left, right = (study.stored_data("splits") for study in studies)
+    both = left.merge(right, "inner" if common else "outer", on=["dataset", "split"])
+    is_other = both["test_rows_x"] != both["test_rows_y"]
+    shared = set(left["dataset"]) & set(right["dataset"])
+    return [name for name in both.loc[is_other, "dataset"].unique() if name in shared]
+
+
+def _mean_row(
+    studies: Pair, cell: tuple[str, str, str], runs: pd.DataFrame, unpaired: list[str]
+) -> dict[str, Any]:
     """The two means of one dataset, method and measure, from the values of their splits."""
-    dataset, _, measure = cell
-    share = max(study.test_shares[study.shown.dataset(dataset)] for study in studies)
-    repeated = studies[0].stored.table(studies[0].repeated_splits).query("dataset == @dataset")
-    distinct = runs[~runs["split"].isin(repeated["split"])]
-    test = corrected_t_test((distinct["after"] - distinct["before"]).to_numpy(), share)
+    (dataset, _, measure), first = cell, studies[0]
+    repeated = first.stored.table(first.repeated_splits).query("dataset == @dataset")
+    paired = runs[~runs["split"].isin(repeated["split"]) & (dataset not in unpaired)]
+    differences = (paired["after"] - paired["before"]).to_numpy()
+    test = corrected_t_test(differences, first.test_shares[first.shown.dataset(dataset)])
     before, after = runs["before"].mean(), runs["after"].mean()
     change = "better" if direction(measure) * test.effect > 0 else "worse"
     return dict(zip(_CELL, cell, strict=True)) | {
@@ -85,15 +96,27 @@ def _mean_row(studies: Pair, cell: tuple[str, str, str], runs: pd.DataFrame) -> 
     }
 
 
-def _changed_means(studies: Pair, tolerance: float) -> list[str]:
-    runs = _side_by_side([s.stored.table(s.results) for s in studies], [*_CELL, "split"], "value")
-    changed = runs.loc[(runs["found"] == "both") & (runs["gap"] > tolerance), _CELL]
-    runs = runs.dropna(subset=["before", "after"], how="all").merge(changed.drop_duplicates())
+def _changed_means(studies: Pair, tolerance: float, *, common: bool) -> list[str]:
+    results = [study.stored.table(study.results) for study in studies]
+    runs = _side_by_side(results, [*_CELL, "split"], "value")
+    runs = runs[runs["found"] == "both"] if common else runs
+    in_both = runs.loc[runs["found"] == "both", _CELL].drop_duplicates()
+    changed = runs.loc[runs["gap"] > tolerance, _CELL].drop_duplicates().merge(in_both)
+    runs = runs.dropna(subset=["before", "after"], how="all").merge(changed)
     if runs.empty:
         return []
-    table = pd.DataFrame(_mean_row(studies, *group) for group in runs.groupby(_CELL))
+    unpaired = _with_other_splits(studies, common=common)
+    table = pd.DataFrame(
+        _mean_row(studies, cell, own, unpaired) for cell, own in runs.groupby(_CELL)
+    )
     views = " before, and with ".join(dict.fromkeys(study.view.name for study in studies))
-    return _listing(f"Means that changed, with {views}:", table, table.pop("clarity"))
+    heading = f"Means that changed, with {views}:"
+    if unpaired:
+        heading += (
+            f"\nThe reports have other splits of {listed(unpaired)}. That alone changes a mean, "
+            "and allows no interval."
+        )
+    return _listing(heading, table, table.pop("clarity"))
 
 
 def _changed_ranks(studies: Pair) -> list[str]:
@@ -153,15 +176,13 @@ def compare_folders(
         )
         n_values += len(cells)
         n_same += ((cells["found"] == "both") & (cells["gap"] <= tolerance)).sum()
-    values = counted(n_values, "value")
-    if n_same == n_values:
+    values, is_same = counted(n_values, "value"), n_same == n_values
+    verdict = f"The reports differ in {n_values - n_same:,} of {values}."
+    if is_same:
         within = f" to within {tolerance:g}" if tolerance else ""
-        scope = " that both have" if common else ""
-        return Comparison(True, [f"The reports agree{within} on all {values}{scope}."])
-    test_rows = [
-        own["data/splits.csv"].set_index(["dataset", "split"])["test_rows"] for own in tables
-    ]
-    if pd.concat(test_rows, axis=1, join="inner").nunique(axis=1).gt(1).any():
-        details.insert(0, "The reports have other test rows, which alone changes their means.")
-    lines = [*_changed_means(studies, tolerance), *_changed_ranks(studies), *details]
-    return Comparison(False, [*lines, f"The reports differ in {n_values - n_same:,} of {values}."])
+        verdict = f"The reports agree{within} on all {values}{' that both have' * common}."
+    # Each report stores the values under both kinds of thresholds, and shows one of them.
+    if is_same and studies[0].view.name == studies[1].view.name:
+        return Comparison(True, [verdict])
+    means = _changed_means(studies, tolerance, common=common)
+    return Comparison(is_same, [*means, *_changed_ranks(studies), *details, verdict])

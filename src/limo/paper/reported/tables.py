@@ -53,7 +53,8 @@ def difference_table(figure: int, cells: pd.DataFrame) -> list[Block]:
     table = Table(
         f"paper_differences_{figure}",
         f"What does not repeat in Figure {figure}",
-        f"The differences that exceed {limit}: {len(far)} of the figure's {len(cells)} values.",
+        f"The differences that exceed {limit}: {len(far)} of the figure's {len(cells)} values. "
+        "Any other difference, even a reversed order, may be noise.",
         ["Measure", "Variant" if figure < 4 else "Among the six", "Paper", "Ours", "SD", "Cause"],
         [
             [

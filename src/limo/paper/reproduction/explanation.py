@@ -11,7 +11,7 @@ from limo.paper.reported.tables import UNKNOWN, difference_table, figure_table, 
 from limo.paper.reproduction import ranks
 from limo.paper.reproduction.ranks import BOTH_READINGS, OUR_PROTOCOL, distance
 from limo.paper.variants import DATASETS, METHODS
-from limo.report.blocks import Block, Caution, Cell, Figures, Heading, Paragraph, Plot, Table
+from limo.report.blocks import Block, Cell, Figures, Heading, Paragraph, Plot, Table
 from limo.report.results.views import OWN_THRESHOLDS
 from limo.report.tables.cells import number
 from limo.report.text.wording import listed
@@ -24,8 +24,10 @@ _INFERRED = (
     "code has no BR to check them against. No verdict uses them."
 )
 _EXPLANATION = (
-    "Two details that the paper does not state may explain much of the distance. The first is "
-    "about a label that no training row has. The paper's BR uses LIBSVM, whose MATLAB binding "
+    "The paper compares LIMO with three baselines: BR has a linear SVM for each label, and ML-kNN "
+    "and GFM use a row's nearest neighbours. Two details that the paper does not state may "
+    "explain much of the distance. The first is about "
+    "a label that no training row has. The paper's BR uses LIBSVM, whose MATLAB binding "
     "gives such a label the score +1, which puts it near the top of every test row. limo gives it "
     "the lowest score. The second is that GFM predicts only 0 or 1, and the paper does not say by "
     "which scores it is ranked. limo uses the neighbours' label frequencies. The other reading "
@@ -84,8 +86,9 @@ def _differences(found: Figures4, runs: pd.DataFrame) -> list[Block]:
 def _plot(name: str, cells: pd.DataFrame, lane: str, opening: str, closing: str) -> Plot:
     gap = distance(cells)
     caption = (
-        f"{opening} On each measure, the paper's ranks stand above ours. They differ by "
-        f"{gap['mean_difference']:.2f} on average, and correlate at {gap['correlation']:.2f}. "
+        f"{opening} Each measure has the paper's ranks in its upper line, and ours below. They "
+        f"differ by {gap['mean_difference']:.2f} on average, and correlate at "
+        f"{gap['correlation']:.2f}. "
     )
     draw = partial(figures.average_ranks, cells, lane)
     return Plot(name, caption + closing, draw, f"with {OWN_THRESHOLDS}")
@@ -93,7 +96,7 @@ def _plot(name: str, cells: pd.DataFrame, lane: str, opening: str, closing: str)
 
 def figure_4_blocks(found: Figures4, borrowed: list[str], runs: pd.DataFrame) -> list[Block]:
     datasets, ours = list(runs["dataset"].unique()), found[OUR_PROTOCOL]
-    about = f"Ranks among the paper's six methods, averaged over {listed(datasets)}."
+    about = f"Ranks are among the paper's six methods, and ours are means over {listed(datasets)}."
     plots = [
         _plot(
             "paper_figure_4",
@@ -111,12 +114,11 @@ def figure_4_blocks(found: Figures4, borrowed: list[str], runs: pd.DataFrame) ->
             _INFERRED + _source_note([BOTH_READINGS] if BOTH_READINGS in borrowed else []),
         ),
     ]
-    other_data = Caution("The paper's ranks are over five datasets, so ours need not match them.")
     return [
         Heading("The paper's Figure 4, and our distance from it"),
         Paragraph(_EXPLANATION),
         Figures(plots),
-        *(_differences(found, runs) if len(datasets) == len(DATASETS) else [other_data]),
+        *(_differences(found, runs) if len(datasets) == len(DATASETS) else []),
         _distance_table(found, borrowed),
         figure_table(4, "average ranks", about, ours),
     ]

@@ -54,8 +54,9 @@ def idea() -> list[Block]:
             "label a score. Eleven measures of these scores are in common use. Wu and Zhou explain "
             "them by two margins: one for the order of the labels of each example, and one for the "
             "order of the examples of each label. LIMO is their linear model, which is trained to "
-            "make both margins large. LIMO-label and LIMO-inst use one margin each. A threshold "
-            "turns scores into labels: -t names a fixed one, and -t(x) one for each example.",
+            "make both margins large. LIMO-label uses only the first, and LIMO-inst only the "
+            "second. A threshold turns scores into labels: -t names a fixed one, and -t(x) one for "
+            "each example.",
             _PAPER,
         ),
         Figures([Plot("two_margins", caption, _margins)]),

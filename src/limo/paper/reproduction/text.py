@@ -1,7 +1,7 @@
 """The opening of the paper's report."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pandas as pd
 
@@ -125,4 +125,7 @@ def chapter(study: StudyFolder) -> Chapter | None:
         *figure_4_blocks(found, borrowed, runs),
         _verdict_table(judged),
     ]
+    if len(datasets) < len(DATASETS):
+        caveat = f"The paper's ranks are over five datasets, and ours only over {listed(datasets)}."
+        blocks = [replace(b, caveat=caveat) if isinstance(b, Table) else b for b in blocks]
     return Chapter(TITLE, blocks)

@@ -54,8 +54,8 @@ def limo_is_near_the_top(figure_4: pd.DataFrame) -> Verdict:
         f"On each measure, LIMO's average rank is within {NEAR_THE_TOP:g} of the best of the six.",
         len(near),
         near.sum(),
-        f"Among the paper's six, it leads on {(behind == 0).sum()} of {len(near)}, and is at most "
-        f"{behind.max():.1f} ranks behind.{_exceptions(near)}",
+        f"Among the paper's six, it leads or ties on {(behind == 0).sum()} of {len(near)}, and is "
+        f"at most {behind.max():.1f} ranks behind.{_exceptions(near)}",
         "figure-paper_figure_4",
     )
 

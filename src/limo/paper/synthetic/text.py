@@ -72,7 +72,7 @@ def _beside_paper(study: StudyFolder, figure: int, runs: pd.DataFrame) -> list[B
     note = _RELATIVE + (_threshold_note(runs) if figure == 3 else "")
     worst, relative = cells[cells["method"] == WORST], cells[cells["method"] != WORST]
     caption = (
-        f"The paper's Figure {figure}, with its values above ours: {subject}. {note} Our worst "
+        f"The paper's Figure {figure}, with ours in the line below: {subject}. {note} Our worst "
         "values differ from its own by at most "
         f"{(worst['ours'] - worst['paper']).abs().max():.3f}. {HOW_EXACT[figure]}"
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 from limo._names import check_choice
 from limo.study.config import StudyConfig
-from limo.training.entry import MethodEntry, training_of
+from limo.training.entry import MethodEntry, is_builtin, training_of
 from limo.training.estimators import build, resolve
 from limo.training.rates import RATES, with_rates
 from limo.training.recipe import Measures
@@ -84,7 +84,7 @@ def _check_method(method: MethodEntry, measures: Measures, folder: Path) -> None
         if entry["estimator"].startswith("limo.") and hasattr(step, "_check_parameters"):
             step._check_parameters()
     estimator = build(training.model, folder)
-    if method.seeds > 1:
+    if method.seeds > 1 and not is_builtin(method):
         _check_seeds_vary(estimator)
     if not method.tuned:
         _check_estimator(name, estimator)
