@@ -36,12 +36,6 @@ def assert_weights_are_repeats(model, X, Y):
     weighted = clone(model).fit(X, Y, sample_weight=WHOLE)
     plain = clone(model).fit(X[COPIES], Y[COPIES])
     assert weighted.decision_function(X) == pytest.approx(plain.decision_function(X), abs=2e-3)
-    if isinstance(model, RankSVM):
-        # Its scores sum to about 0, so the threshold's regression on them magnifies rounding.
-        scores = weighted.decision_function(X)
-        rule = plain.threshold_.fit(Y[COPIES], scores[COPIES])
-        assert (weighted.predict(X) == rule.predict(scores)).all()
-        return
     assert (weighted.predict(X) == plain.predict(X)).all()
 
 

@@ -1,5 +1,6 @@
 """Rank-SVM, after Elisseeff and Weston (2001)."""
 
+from dataclasses import replace
 from typing import Self
 
 from sklearn.linear_model import LinearRegression
@@ -8,6 +9,7 @@ from limo._arrays import Matrix
 from limo.models.base import check_count, check_flag, check_number
 from limo.models.linear import LinearRanker, batch_bytes
 from limo.models.weights import repeated, rows_that_count
+from limo.solvers.batch import Solution
 from limo.solvers.design import Design
 from limo.solvers.dual import MAX_PASSES, maximise_dual, suits_dual
 from limo.solvers.pairwise import PairwiseHinge
@@ -38,6 +40,13 @@ class RankSVM(LinearRanker):
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         return batch_bytes(n_rows, n_features, n_labels)
+
+    def _keep_solution(self, solution: Solution, design: Design) -> None:
+        # At the optimum, a row's scores add up to 0. The threshold would fit the solver's error
+        # in that sum. Taking it out lowers the weights' norm, and leaves the loss as it is.
+        error = solution.W.mean(axis=1, keepdims=True)
+        objective = solution.objective - solution.W.shape[1] * (error**2).sum()
+        super()._keep_solution(replace(solution, W=solution.W - error, objective=objective), design)
 
     def fit(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> Self:
         """Learn the weights, then the threshold from the training scores."""
