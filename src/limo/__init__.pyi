@@ -16,6 +16,7 @@ from .models.limo import LIMO as LIMO
 from .models.limo_cv import LIMOCV as LIMOCV
 from .models.llsf import LLSF as LLSF
 from .models.logistic import LogisticRelevance as LogisticRelevance
+from .models.mean_ensemble import MeanEnsemble as MeanEnsemble
 from .models.ml_knn import MLkNN as MLkNN
 from .models.mlp import MLP as MLP
 from .models.prior import LabelPrior as LabelPrior

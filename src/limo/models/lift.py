@@ -10,12 +10,19 @@ from sklearn.base import clone
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
-from limo._arrays import Bools, Floats, Matrix
+from limo._arrays import Bools, Floats, Indices, Matrix
 from limo._seeding import draw_seed
 from limo.models.base import MultiLabelClassifier, check_number, with_short_indices
 from limo.models.tunable import Settings
 from limo.solvers.narrow_svm import solve_narrow_svm
+from limo.solvers.platt import fit_platt
 from limo.solvers.products import squared_norms
+
+#: Up to this many rows, Platt's scaling is fitted on held-out margins from five folds, as LIBSVM
+#: does. With more rows the training margins do as well, in a third of the time.
+MAX_ROWS_FOR_FOLDS, _N_FOLDS = 2500, 5
+#: The log-odds of a label that every training row has. They stand for a probability of 1.
+_CERTAIN = 100.0
 
 
 def _distances(X: Matrix, norms: Floats, centres: Floats) -> Floats:
@@ -23,20 +30,46 @@ def _distances(X: Matrix, norms: Floats, centres: Floats) -> Floats:
     return np.sqrt(np.maximum(squares, 0))
 
 
+def _margins(features: Floats, weights: Floats) -> Floats:
+    return features @ weights[:-1] + weights[-1]
+
+
+def _solve(features: Floats, label: Bools, C: float) -> Floats:
+    if label.all() or not label.any():
+        return np.append(np.zeros(features.shape[1]), 1 if label.all() else -1)
+    return solve_narrow_svm(features, label, C)
+
+
+def _log_odds_weights(features: Floats, label: Bools, C: float, folds: Indices) -> Floats:
+    """The weights of one label's SVM, after Platt's scaling."""
+    weights = _solve(features, label, C)
+    if not features.shape[1]:
+        return _CERTAIN * weights
+    margins = _margins(features, weights)
+    if len(label) <= MAX_ROWS_FOR_FOLDS:
+        for held in (folds == fold for fold in range(_N_FOLDS)):
+            margins[held] = _margins(features[held], _solve(features[~held], label[~held], C))
+    slope, intercept = fit_platt(margins, label)
+    return np.append(slope * weights[:-1], slope * weights[-1] + intercept)
+
+
 class LIFT(MultiLabelClassifier):
     """For each label, a linear SVM on a row's distances to the centres of clusters.
+
+    As in its authors' code, Platt's scaling turns each SVM's margin into a probability, so that
+    the scores of different labels can be compared.
 
     Parameters
     ----------
     C : the weight of the SVMs' hinge loss.
     ratio : a label's positive rows, and its negative rows, each get this many k-means clusters
         for each row of the smaller class.
-    random_state : seeds k-means.
+    random_state : seeds k-means, and the folds for Platt's scaling.
 
     Attributes
     ----------
     centres_ and weights_ (the last is the intercept) for each label. A label that is constant in
-    training has no centres, and gets the lowest or highest training score.
+    training has no centres, and gets the log-odds −100 or 100.
 
     Examples
     --------
@@ -77,17 +110,11 @@ class LIFT(MultiLabelClassifier):
         X, Y = self._check_training(X, y)
         X, norms, seed = with_short_indices(X), squared_norms(X), draw_seed(self.random_state)
         self.centres_ = centres or [self._centres(X, label, seed) for label in Y.T]
-        self.weights_, lowest, highest = [], -1.0, 1.0
-        for label, own in zip(Y.T, self.centres_, strict=True):
-            features = _distances(X, norms, own)
-            self.weights_.append(
-                solve_narrow_svm(features, label, self.C) if len(own) else np.zeros(1)
-            )
-            scores = features @ self.weights_[-1][:-1] + self.weights_[-1][-1]
-            lowest, highest = min(lowest, scores.min()), max(highest, scores.max())
-        for label, weights in zip(Y.T, self.weights_, strict=True):
-            if len(weights) == 1:
-                weights[0] = highest if label.all() else lowest
+        folds = np.random.default_rng(seed).permutation(len(Y)) % _N_FOLDS
+        self.weights_ = [
+            _log_odds_weights(_distances(X, norms, own), label, self.C, folds)
+            for label, own in zip(Y.T, self.centres_, strict=True)
+        ]
         return self
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
@@ -104,11 +131,11 @@ class LIFT(MultiLabelClassifier):
             yield model
 
     def decision_function(self, X: Matrix) -> Floats:
-        """Rows × labels margins."""
+        """Rows × labels log-odds."""
         X = self._check_queries(X)
         norms, svms = squared_norms(X), zip(self.centres_, self.weights_, strict=True)
-        return np.column_stack([_distances(X, norms, own) @ w[:-1] + w[-1] for own, w in svms])
+        return np.column_stack([_margins(_distances(X, norms, own), w) for own, w in svms])
 
     def predict(self, X: Matrix) -> Matrix:
-        """The 0/1 matrix of labels with a positive margin."""
+        """The 0/1 matrix of labels that are more likely than not."""
         return self._as_labels(self.decision_function(X) > 0)

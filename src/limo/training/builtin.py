@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from limo.models import grids
 from limo.thresholds.policy import AUTHORS, AUTO, OWN
 
 
@@ -62,7 +63,7 @@ def _logistic(description: str, params: dict[str, Any] | None = None, **keys: An
     entry = {
         "estimator": "limo.LogisticRelevance",
         "params": {"tol": 0.002} | (params or {}),
-        "grid": {"C": [0.2, 0.6, 2, 6, 20, 60]},
+        "grid": grids.LOGISTIC,
         "preprocessing_grid": [_SCALED, _RBF_FEATURES],
     }
     return Builtin(description, entry | _TUNED | keys, own_rule=_LIKELY)
@@ -159,18 +160,15 @@ METHODS = {
         threshold=OWN,
         shrinkage=0,
     ),
-    "kernel-ridge": Builtin(
+    "kernel-ridge": _tuned(
         "RBF kernel ridge regression on the centred labels",
-        {
-            "estimator": "limo.KernelRidgeClassifier",
-            "grid": [
-                {"sharpness": [0.3], "alpha": [0.03, 0.3]},
-                {"sharpness": [1], "alpha": [0.3, 1, 3]},
-                {"sharpness": [3], "alpha": [0.3, 1]},
-            ],
-            "preprocessing": _SCALED,
-            **_TUNED,
-        },
+        "limo.KernelRidgeClassifier",
+        grids.KERNEL_RIDGE,
+    ),
+    "mean-ensemble": Builtin(
+        "the mean probability of tuned logistic regression, kernel ridge and a random forest",
+        {"estimator": "limo.MeanEnsemble", "preprocessing": _SCALED, **_TUNED},
+        own_rule=_LIKELY,
     ),
     "br-tuned": _tuned(
         "binary relevance with linear SVMs, tuned",
@@ -229,18 +227,11 @@ METHODS = {
         "tsoumakas2011",
         "the labels with more than half of the votes",
     ),
-    "random-forest": Builtin(
+    "random-forest": _tuned(
         "a random forest whose trees each predict all labels",
-        {
-            "estimator": "limo.models.forest.RandomForest",
-            "grid": [
-                {"max_features": [0.1, "sqrt"], "min_samples_leaf": [1]},
-                {"max_features": [0.2], "min_samples_leaf": [5]},
-            ],
-            "preprocessing": _SCALED,
-            **_TUNED,
-        },
-        cites=("breiman2001",),
+        "limo.models.forest.RandomForest",
+        grids.FOREST,
+        "breiman2001",
     ),
     "boosting": Builtin(
         "LightGBM for each label",
@@ -252,15 +243,11 @@ METHODS = {
         },
         cites=("ke2017",),
     ),
-    "mlp": Builtin(
+    "mlp": _tuned(
         "a neural network with one hidden layer, stopped early on held-out loss",
-        {
-            "estimator": "limo.models.mlp.MLP",
-            "grid": {"alpha": [0.001, 0.03]},
-            "preprocessing": _SCALED,
-            **_TUNED,
-        },
-        cites=("pedregosa2011",),
+        "limo.models.mlp.MLP",
+        {"alpha": [0.001, 0.03]},
+        "pedregosa2011",
     ),
 }
 #: What to cite for each estimator.

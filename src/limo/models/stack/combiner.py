@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from limo._arrays import Bools, Floats
 from limo.solvers.pairwise import PairwiseHinge
+from limo.solvers.platt import fit_platt, logistic_loss
 
 #: For each kind of combiner: the weights of the logistic loss and of LIMO's two margins.
 LOSSES = {"logistic": (1.0, 0.0), "margins": (0.0, 1.0), "both": (1.0, 1.0)}
@@ -29,26 +30,6 @@ class Combiner:
 
     def probabilities(self, scores: Floats) -> Floats:
         return expit(self.calibration[0] * scores + self.calibration[1])
-
-
-def _logistic(scores: Floats, targets: Floats) -> tuple[float, Floats]:
-    odds = np.exp(-np.abs(scores))
-    value = np.log1p(odds).sum() + np.maximum(scores, 0).sum() - np.vdot(scores, targets)
-    return float(value), np.where(scores > 0, 1, odds) / (1 + odds) - targets
-
-
-def _calibrate(scores: Floats, Y: Bools) -> tuple[float, float]:
-    """Platt's scaling. His softened targets keep it finite where the scores separate the cells."""
-    positives = int(Y.sum())
-    targets = np.where(Y, (positives + 1) / (positives + 2), 1 / (Y.size - positives + 2))
-
-    def loss(line: Floats) -> tuple[float, Floats]:
-        value, slopes = _logistic(line[0] * scores + line[1], targets)
-        return value / Y.size, np.array([np.vdot(slopes, scores), slopes.sum()]) / Y.size
-
-    bounds = [(1e-3, None), (None, None)]
-    line = minimize(loss, [1, 0], jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-8).x
-    return float(line[0]), float(line[1])
 
 
 class CombinerProblem:
@@ -88,7 +69,7 @@ class CombinerProblem:
             scores = self._scores(weights, start + step * point[-1])
             value, slopes = _RIDGE * float(weights @ weights), np.zeros(scores.shape)
             if by_logistic:
-                logistic, slopes = _logistic(scores, self._targets)
+                logistic, slopes = logistic_loss(scores, self._targets)
                 value += logistic
             if by_margins:
                 margins = hinge(scores, _SMOOTHING)
@@ -103,6 +84,6 @@ class CombinerProblem:
         zero = np.zeros(len(self._basis) + 1)
         point = minimize(loss, zero, jac=True, method="L-BFGS-B", options=options).x
         importances, intercept = self._basis @ point[:-1], start + step * point[-1]
-        calibration = _calibrate(self._scores(importances, intercept), self._Y)
+        calibration = fit_platt(self._scores(importances, intercept), self._Y)
         weights = importances / self._spreads
         return Combiner(weights, float(intercept - weights @ self._means), importances, calibration)
