@@ -1,9 +1,9 @@
-# AutoStack on three fixed splits that other papers use, beside two baselines and an ablation.
+# AutoStack on three fixed splits that other papers use, beside two baselines.
 study: standard
 title: AutoStack on three standard splits
 summary: >
-  AutoStack, two tuned baselines and an ablation without LIMO, on the training and test files that
-  other papers use. Validation rows of bibtex helped to design AutoStack.
+  AutoStack and two tuned baselines, on the training and test files that other papers use.
+  Validation rows of bibtex helped to design AutoStack.
 seed: 0
 datasets: [bibtex, delicious, goemotions]
 splits: {kind: given}
@@ -23,12 +23,6 @@ measures:
 
 methods:
   - auto-stack
-
-  - name: stack-without-limo
-    description: "the ablation: auto-stack with no LIMO member, and only the logistic combiner"
-    base: auto-stack
-    params: {without: [limo]}
-    grid: {combiner: [logistic]}
 
   # The baselines get the same text features as the stack. Only GoEmotions has text.
   - name: logistic

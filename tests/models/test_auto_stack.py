@@ -1,11 +1,10 @@
-from unittest.mock import create_autospec
-
 import numpy as np
 import pytest
 from problems import linear_problem
 from scipy import sparse
 from scipy.special import expit
 from sklearn.base import BaseEstimator
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
@@ -45,8 +44,13 @@ def test_it_beats_a_linear_model_needs_no_scaling_and_is_calibrated():
     for low, high in ((0, 0.1), (0.1, 0.9), (0.9, 1)):
         chosen = (probabilities >= low) & (probabilities <= high)
         assert Y[300:][chosen].mean() == pytest.approx(probabilities[chosen].mean(), abs=0.06)
-    assert model.validation_values_[model.combiner_] == max(model.validation_values_.values())
     assert {"extra trees", "logistic C=2"} <= set(model.weights_)
+
+
+def test_auto_takes_the_combiner_with_the_best_held_out_value():
+    model = AutoStack(combiner="auto", **QUICK).fit(*curved_problem(80))
+    assert len(model.validation_values_) == 3
+    assert model.validation_values_[model.combiner_] == max(model.validation_values_.values())
 
 
 @pytest.mark.parametrize("make", GROUPS)
@@ -100,27 +104,60 @@ def test_no_test_row_changes_another_rows_score():
         assert scores[:10] == pytest.approx(expected, abs=1e-4)
 
 
-def test_candidates_that_differ_in_their_combiner_share_the_members_work(monkeypatch):
-    X, Y = curved_problem(80)
-    scoring = create_autospec(
-        members.LogisticMembers.scores, side_effect=members.LogisticMembers.scores
-    )
-    monkeypatch.setattr(members.LogisticMembers, "scores", scoring)
-    path = [{"combiner": "logistic"}, {"combiner": "both"}]
-    for model in AutoStack(**QUICK).fits_along(X, Y, path):
-        assert model.decision_function(X).shape == model.predict(X).shape
-    assert scoring.call_count == 1
+def noisy_posts(n_rows, seed):
+    """Short texts whose words only hint at their tags, as TF-IDF."""
+    rng = np.random.default_rng(seed)
+    Y = rng.random((n_rows, 6)) < [0.4, 0.3, 0.2, 0.1, 0.1, 0.05]
+    chances = 1 + Y @ (8 * (rng.random((6, 300)) < 0.05))
+    texts = [" ".join(f"w{w}" for w in rng.choice(300, 8, p=p / p.sum())) for p in chances]
+    return TfidfVectorizer(ngram_range=(1, 2)).fit_transform(texts), Y.astype(int)
+
+
+@pytest.mark.parametrize(
+    ("seed", "params"),
+    [(0, {"without": []}), (1, {"combiner": "margins"}), (2, {"limo_members": True})],
+)
+def test_a_higher_score_from_a_member_never_lowers_the_result(seed, params):
+    X, Y = noisy_posts(400, seed)
+    model = AutoStack("micro_f1", **QUICK | params).fit(X[:250], Y[:250])
+    seen, new = (measures.micro_f1(Y[rows], model.predict(X[rows])) for rows in np.s_[:250, 250:])
+    assert seen > new
+
+    describe, combiner = model._cell_features, model._combiners[model.combiner_]
+    rng = np.random.default_rng(seed)
+    n_members = sum(len(group.names) for group in model._members)
+    scores = rng.uniform(-0.2, 1.2, (n_members, 50, 6))
+    for member, label in np.ndindex(n_members, 6):
+        raised = scores.copy()
+        raised[member, :, label] += rng.exponential(size=50)
+        gains = combiner.scores(describe(raised)) - combiner.scores(describe(scores))
+        assert gains[:, label].min() > -1e-5
+
+
+def random_cells(n_rows, weights):
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(3, n_rows, 5)).astype(np.float32)
+    return features, rng.random((n_rows, 5)) < expit(np.tensordot(weights, features, 1) - 1)
 
 
 def test_the_logistic_combiner_is_logistic_regression():
-    rng = np.random.default_rng(0)
-    features = rng.normal(size=(3, 200, 5)).astype(np.float32) * [[[1]], [[5]], [[0.1]]]
-    Y = rng.random((200, 5)) < expit(features[0] - 0.3 * features[1] - 1)
+    features, Y = random_cells(200, [1, -1.5, 0])
+    features *= np.float32([[[1]], [[5]], [[0.1]]])
     cells = features.reshape(3, -1).T
     cells = (cells - cells.mean(axis=0)) / cells.std(axis=0)
     expected = LogisticRegression(C=0.5, tol=1e-8).fit(cells, Y.ravel()).decision_function(cells)
-    combiner = CombinerProblem(features.astype(np.float32), Y).solve("logistic")
+    first = np.eye(3)[:1]
+    combiner = CombinerProblem(features.copy(), Y, first, first).solve("logistic")
     assert combiner.scores(features).ravel() == pytest.approx(expected, abs=0.02)
+
+
+def test_the_members_weights_are_nearer_to_equal_on_fewer_rows_and_never_negative():
+    few, many = (
+        CombinerProblem(*random_cells(n_rows, [2, 0.5, -1]), np.eye(3), np.eye(3)).solve("logistic")
+        for n_rows in (6, 2000)
+    )
+    assert np.ptp(few.importances) < 0.5 < 1.5 < np.ptp(many.importances)
+    assert many.importances[2] == pytest.approx(0, abs=1e-6)
 
 
 def test_past_its_limits_it_approximates_and_still_learns(monkeypatch):
@@ -134,7 +171,7 @@ def test_past_its_limits_it_approximates_and_still_learns(monkeypatch):
         monkeypatch.setattr(module, name, limit)
     X, Y = curved_problem(1100)
     model = AutoStack("precision_at_1", **QUICK).fit(sparse.csr_array(X[:400]), Y[:400])
-    assert model._members[2]._rows.shape[0] == 80
+    assert model._members[1]._rows.shape[0] == 80
     assert measures.macro_auc(Y[400:], model.decision_function(X[400:])) > 0.93
 
 

@@ -34,6 +34,7 @@ from limo import (
     LabelPowerset,
     LabelPrior,
     LogisticRelevance,
+    MeanEnsemble,
     MLkNN,
     RAkEL,
     RandomForest,
@@ -58,7 +59,8 @@ LEARNERS = [
     LIFT(random_state=0),
     LLSF(),
     CAMEL(),
-    AutoStack("micro_f1", 0, combiner="logistic", without=["trees", "limo"], cv=2),
+    AutoStack("micro_f1", 0, without=["trees"], cv=2),
+    MeanEnsemble(random_state=0),
     RandomForest(10, random_state=0),
     Boosting(10, learning_rate=0.5, random_state=0),
     MLP(16, learning_rate=0.03, max_epochs=5, random_state=0),
@@ -95,6 +97,13 @@ FAILURES_WITH_WEIGHTS = {
     "check_sample_weights_shape": OTHER_CLASSES,
     "check_classifiers_one_label_sample_weights": VECTOR,
 }
+
+
+@pytest.fixture(autouse=True)
+def short_searches(monkeypatch):
+    monkeypatch.setattr("limo.models.grids.LOGISTIC", {"C": [2]})
+    monkeypatch.setattr("limo.models.grids.KERNEL_RIDGE", {"alpha": [1]})
+    monkeypatch.setattr("limo.models.grids.FOREST", {"n_estimators": [10]})
 
 
 def expected_failures(estimator):
@@ -136,7 +145,7 @@ def test_scikit_learn_checks(estimator, check):
 
 def test_auto_stack_scores_a_row_alone_as_it_does_among_others():
     X, Y = linear_problem(40)
-    model = AutoStack(random_state=0, without=["limo"], cv=2).fit(X, Y)
+    model = AutoStack(random_state=0, cv=2).fit(X, Y)
     alone = np.vstack([model.decision_function(row[None]) for row in X[:8]])
     assert alone == pytest.approx(model.decision_function(X)[:8], abs=1e-4)
 

@@ -8,9 +8,12 @@ import pytest
 from problems import linear_problem
 from scipy import sparse
 from scipy.spatial.distance import cdist, pdist
+from scipy.special import expit
 from sklearn import metrics
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.cluster import KMeans
 from sklearn.linear_model import Lasso
+from sklearn.model_selection import PredefinedSplit
 from sklearn.preprocessing import MaxAbsScaler, normalize
 from sklearn.svm import SVC
 
@@ -39,18 +42,24 @@ def test_the_svm_reaches_the_minimum_of_libsvm(C):
     assert best * (1 - 1e-3) < objective(ours[:-1], ours[-1]) <= best * (1 + 1e-5)
 
 
-@pytest.mark.parametrize("container", [np.asarray, sparse.csr_array])
-def test_lift_is_kmeans_and_an_svm_for_each_label(container):
+@pytest.mark.parametrize(("container", "n_folds"), [(np.asarray, 5), (sparse.csr_array, None)])
+def test_lift_is_kmeans_an_svm_and_platts_scaling_for_each_label(container, n_folds, monkeypatch):
+    monkeypatch.setattr("limo.models.lift.MAX_ROWS_FOR_FOLDS", len(X) if n_folds else 0)
     ours = LIFT(random_state=3).fit(container(X), np.column_stack([Y, np.zeros(len(Y))]))
     scores = ours.decision_function(container(X))
+    folds = PredefinedSplit(np.random.default_rng(draw_seed(3)).permutation(len(X)) % 5)
     for label, own in zip(Y.T == 1, scores.T, strict=False):
         means = KMeans(
             math.ceil(min(label.sum(), (~label).sum()) / 10), n_init=1, random_state=draw_seed(3)
         )
         centres = np.vstack([means.fit(X[rows]).cluster_centers_ for rows in (label, ~label)])
         features = cdist(X, centres)
-        svm = SVC(kernel="linear", tol=1e-6).fit(features, label)
-        np.testing.assert_allclose(own, svm.decision_function(features), atol=0.02)
+        every_row = [(np.arange(len(X)),) * 2]
+        peer = CalibratedClassifierCV(
+            SVC(kernel="linear", tol=1e-6), cv=folds if n_folds else every_row, ensemble=False
+        )
+        expected = peer.fit(features, label).predict_proba(features)[:, 1]
+        np.testing.assert_allclose(expit(own), expected, atol=0.01)
     assert (scores[:, -1] <= scores.min() + 1e-9).all()
 
 

@@ -4,7 +4,7 @@ import pytest
 from problems import linear_problem
 from sklearn.base import BaseEstimator, clone
 
-from limo import CAMEL, LIFT, AutoStack, KernelRidgeClassifier, LogisticRelevance
+from limo import CAMEL, LIFT, KernelRidgeClassifier, LogisticRelevance
 from limo.models.tunable import fits_along
 from limo.study.config import parse_config
 from limo.training.entry import training_of
@@ -19,10 +19,6 @@ X, Y = linear_problem()
     [
         (LIFT(random_state=0), [{"C": 0.1}, {"C": 3}, {"ratio": 0.3}]),
         (CAMEL(), [{"alpha": 0.5}, {"alpha": 0}, {"lambda2": 1}]),
-        (
-            AutoStack("micro_f1", 0, without=["trees", "limo"]),
-            [{"combiner": "both"}, {"combiner": "auto"}, {"combiner": "margins", "cv": 2}],
-        ),
         (LogisticRelevance(), [{"C": 0.1}, {"C": 3}]),
     ],
 )

@@ -60,6 +60,7 @@ STORED_TYPES = {
     "limo.models.links._LogisticLinks",
     "limo.models.llsf.LLSF",
     "limo.models.logistic.LogisticRelevance",
+    "limo.models.mean_ensemble.MeanEnsemble",
     "limo.models.ml_knn.MLkNN",
     "limo.models.mlp.MLP",
     "limo.models.powersets._Softmax",

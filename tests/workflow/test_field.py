@@ -23,7 +23,7 @@ METHODS = CONFIG["methods"]
 NAMES = [entry if isinstance(entry, str) else entry["name"] for entry in CONFIG["datasets"]]
 SLOW_ON_MEDICAL = [
     *("mlp", "ecc", "boosting", "rakel", "random-forest", "lift", "llsf"),
-    *("limo-tuned", "rank-svm-tuned", "auto-stack"),
+    *("limo-tuned", "rank-svm-tuned", "auto-stack", "mean-ensemble"),
 ]
 
 

@@ -2,8 +2,7 @@
 
 import logging
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -16,13 +15,12 @@ from limo._seeding import draw_seed
 from limo.datasets.copies import copy_groups
 from limo.datasets.splits import stratified_kfold
 from limo.measures.records import Measure, find_measure
-from limo.models.base import MultiLabelClassifier, check_count
+from limo.models.base import MultiLabelClassifier, check_count, check_flag
 from limo.models.stack import members as built_in
 from limo.models.stack.cells import CellFeatures
 from limo.models.stack.combiner import LOSSES, Combiner, CombinerProblem
 from limo.models.stack.members import FirstView, Members, OwnMember, fit_members
 from limo.models.stack.trees import TreeMembers
-from limo.models.tunable import Settings, candidate
 from limo.models.validation import merit, quiet_value, validation_values
 from limo.thresholds.families import GlobalThreshold, PerLabelThreshold, Threshold
 from limo.thresholds.policy import PER_LABEL, usual_family
@@ -55,17 +53,20 @@ def _score_store(shape: tuple[int, ...]) -> NDArray[np.float32]:
 
 
 class AutoStack(MultiLabelClassifier):
-    """Logistic, LIMO, kernel, neighbour and tree members under one combiner. It needs no tuning.
+    """Logistic, kernel, neighbour and tree members under one combiner. It needs no tuning.
+
+    A higher score from a member never lowers that label's result.
 
     Parameters
     ----------
-    measure : the key of any measure. It chooses the combiner, and if it is a measure of
-        predictions also the threshold. Otherwise `predict` takes the probabilities above ½.
+    measure : the key of any measure. If it is a measure of predictions, it sets the threshold.
+        Otherwise `predict` takes the probabilities above ½.
     random_state : seeds the folds, the trees and any sample of rows.
     combiner : the loss that fits it: "logistic", LIMO's two "margins", "both", or "auto" for the
         one whose held-out scores are best on `measure`.
     members : further members, as a mapping from a name to a multi-label estimator. They get the
         features as they are.
+    limo_members : whether to add two LIMO models to the members.
     without : built-in members to leave out: "logistic", "limo", "kernel", "neighbours", "trees".
     cv : the folds for members that have no held-out scores of their own. By default 5, or 3 past
         2,500 rows.
@@ -85,16 +86,15 @@ class AutoStack(MultiLabelClassifier):
 
     validates_itself = keeps_copies_together = True
     not_stored = ("_held_out",)
-    #: During `fits_along`: the latest rows that were scored, and each combiner's scores of them.
-    _latest: tuple[Matrix, dict[str, Floats]] | None = None
 
     def __init__(
         self,
         measure: str = "average_precision",
         random_state: Any = None,
         *,
-        combiner: str = "auto",
+        combiner: str = "logistic",
         members: Mapping[str, Any] | None = None,
+        limo_members: bool = False,
         without: Sequence[str] = (),
         cv: int | None = None,
     ) -> None:
@@ -102,12 +102,14 @@ class AutoStack(MultiLabelClassifier):
         self.random_state = random_state
         self.combiner = combiner
         self.members = members
+        self.limo_members = limo_members
         self.without = without
         self.cv = cv
 
     def _check_parameters(self) -> None:
         find_measure(self.measure)
-        self._kinds()
+        check_choice("combiner", self.combiner, ("auto", *LOSSES))
+        check_flag("limo_members", self.limo_members)
         if self.cv is not None:
             check_count("cv", self.cv, least=2)
         if not isinstance(self.members, Mapping | None):
@@ -116,7 +118,8 @@ class AutoStack(MultiLabelClassifier):
             raise ValueError("`without` leaves no member")
 
     def _new_members(self) -> list[Members]:
-        without = [self.without] if isinstance(self.without, str) else self.without
+        without = [self.without] if isinstance(self.without, str) else list(self.without)
+        without += [] if self.limo_members else ["limo"]
         for name in without:
             check_choice("member", name, _BUILT_IN)
         members = [kind() for name in _BUILT_IN if name not in without for kind in _BUILT_IN[name]]
@@ -161,13 +164,7 @@ class AutoStack(MultiLabelClassifier):
                 combined[at, rows] = combiner.scores(features)
         return combined
 
-    def _kinds(self) -> list[str]:
-        check_choice("combiner", self.combiner, ("auto", *LOSSES))
-        return list(LOSSES) if self.combiner == "auto" else [self.combiner]
-
-    def _fit_combiners(
-        self, X: Matrix, Y: Matrix, kinds: list[str]
-    ) -> tuple[Bools, Bools, dict[str, Floats]]:
+    def _fit_combiners(self, X: Matrix, Y: Matrix) -> tuple[Bools, Bools, dict[str, Floats]]:
         """The labels, the folds, and each combiner's scores from the members' held-out scores."""
         self._check_parameters()
         X, Y = self._check_training(X, Y)
@@ -184,12 +181,12 @@ class AutoStack(MultiLabelClassifier):
         problem = CombinerProblem(
             np.hstack([describe(held_out[:, held & sample]) for held, describe in by_fold]),
             np.vstack([Y[held & sample] for held in folds]),
+            self._cell_features.of_members,
+            self._cell_features.rising,
         )
+        kinds = list(LOSSES) if self.combiner == "auto" else [self.combiner]
         self._combiners = {kind: problem.solve(kind) for kind in kinds}
-        combiners, combined = (
-            [*self._combiners.values()],
-            np.empty((len(self._combiners), *Y.shape)),
-        )
+        combiners, combined = [*self._combiners.values()], np.empty((len(kinds), *Y.shape))
         for held, describe in by_fold:
             for rows in np.array_split(np.flatnonzero(held), 1 + Y.size // MAX_CELLS):
                 combined[:, rows] = self._combine(held_out[:, rows], describe, combiners)
@@ -211,21 +208,8 @@ class AutoStack(MultiLabelClassifier):
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Fit the members, and on their held-out scores the combiner and the threshold."""
-        return self._choose_combiner(*self._fit_combiners(X, y, self._kinds()))
-
-    def fits_along(self, X: Matrix, Y: Matrix, path: Settings) -> Iterator[Self]:
-        """For tuning: a fit for each of `path`. Those that differ in `combiner` share members."""
-        for _, group in groupby(path, lambda params: {**params, "combiner": None}):
-            alike = [candidate(self, params) for params in group]
-            combiners, model = [one.combiner for one in alike], alike[0]
-            fitted = model._fit_combiners(X, Y, [kind for one in alike for kind in one._kinds()])
-            model._latest = None, {}
-            for combiner in combiners:
-                yield model.set_params(combiner=combiner)._choose_combiner(*fitted)
-            del model._latest
-
-    def _choose_combiner(self, Y: Bools, folds: Bools, combined: dict[str, Floats]) -> Self:
-        kinds, measure = self._kinds(), find_measure(self.measure)
+        Y, folds, combined = self._fit_combiners(X, y)
+        kinds, measure = list(combined), find_measure(self.measure)
         values = [self._value(measure, Y, combined[kind], folds) for kind in kinds]
         best = int(np.argmax([merit(measure, value) for value in values]))
         self.combiner_, self.validation_values_ = kinds[best], dict(zip(kinds, values, strict=True))
@@ -237,8 +221,9 @@ class AutoStack(MultiLabelClassifier):
         )
         return self
 
-    def _scores(self, X: Matrix, combiners: list[Combiner]) -> Floats:
-        parts = []
+    def decision_function(self, X: Matrix) -> Floats:
+        """Rows × labels scores; higher is more relevant."""
+        X, parts = self._check_queries(X), []
         for rows in _row_blocks(X.shape[0], len(self.classes_), 4 * MAX_CELLS):
             raw = X[rows]
             unit_rows = self._scaling.transform(raw)
@@ -247,18 +232,9 @@ class AutoStack(MultiLabelClassifier):
                 for group in self._members
                 for scores in group.scores(unit_rows if group.takes_unit_rows else raw)
             ]
-            parts.append(self._combine(member_scores, self._cell_features, combiners))
-        return np.concatenate(parts, axis=1)
-
-    def decision_function(self, X: Matrix) -> Floats:
-        """Rows × labels scores; higher is more relevant."""
-        rows = self._check_queries(X)
-        if self._latest is None:
-            return self._scores(rows, [self._combiners[self.combiner_]])[0]
-        if self._latest[0] is not X:
-            scores = self._scores(rows, [*self._combiners.values()])
-            self._latest = X, dict(zip(self._combiners, scores, strict=True))
-        return self._latest[1][self.combiner_]
+            combiner = self._combiners[self.combiner_]
+            parts.append(self._combine(member_scores, self._cell_features, [combiner])[0])
+        return np.concatenate(parts)
 
     def predict_proba(self, X: Matrix) -> Floats:
         """Rows × labels probabilities, calibrated on the held-out scores."""

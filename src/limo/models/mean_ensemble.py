@@ -22,7 +22,8 @@ from limo.models.validation import merit, out_of_fold, quiet_value
 from limo.solvers.kernel_ridge import rbf_gamma
 
 _N_FOLDS, _N_LANDMARKS = 3, 1000
-#: With more rows than this, one fold is enough to choose the logistic model.
+#: With more rows than this, the logistic model is chosen on one fold, and the others on half of
+#: the rows.
 _MANY_ROWS = 3000
 
 
@@ -31,14 +32,19 @@ def _merit(Y: Bools, scores: Floats) -> float:
 
 
 def _tune(
-    estimator: Any, grid: grids.Grid, X: Matrix, Y: Bools, groups: Indices | None
+    estimator: Any, grid: grids.Grid, X: Matrix, Y: Bools, groups: Indices
 ) -> tuple[Any, Floats]:
     """The best fit of an estimator that has held-out scores of its own, and those scores."""
-    rows = slice(None) if groups is None else first_of_each(groups)
+    # A row that is left out must not leave a copy in.
+    distinct = rows = first_of_each(groups)
+    if len(rows) > _MANY_ROWS:
+        rows = np.random.default_rng(estimator.random_state).permutation(rows)[::2]
     fits = (candidate(estimator, params).fit(X[rows], Y[rows]) for params in ParameterGrid(grid))
     best = max(fits, key=lambda fit: _merit(Y[rows], fit.leave_one_out_scores()))
-    held_out = best.leave_one_out_scores()
-    return (best, held_out) if groups is None else (best.fit(X, Y), held_out[groups])
+    if len(rows) < len(distinct):
+        best.fit(X[distinct], Y[distinct])
+    held_out = best.leave_one_out_scores()[groups]
+    return best.fit(X, Y) if len(distinct) < len(Y) else best, held_out
 
 
 class MeanEnsemble(ProbabilityClassifier):
@@ -101,6 +107,7 @@ class MeanEnsemble(ProbabilityClassifier):
         seed, groups = draw_seed(self.random_state), copy_groups(X, _N_FOLDS)
         folds = stratified_kfold(Y, min(_N_FOLDS, len(Y)), seed, groups)
         logistic = self._tune_logistic(X, Y, folds, seed)
+        groups = np.arange(len(Y)) if groups is None else groups
         self.kernel_ridge_, ridge = _tune(
             KernelRidgeClassifier(random_state=seed), grids.KERNEL_RIDGE, X, Y, groups
         )

@@ -115,14 +115,10 @@ METHODS = {
         own_rule="the label set with the best mean F1 against the neighbours' sets",
     ),
     "auto-stack": Builtin(
-        "a stack of logistic, LIMO, kernel, neighbour and tree members",
-        {
-            "estimator": "limo.AutoStack",
-            "grid": {"combiner": ["logistic", "margins", "both"]},
-            "preprocessing": [_RICH_TEXT],
-            **_TUNED,
-        },
+        "limo's own ensemble: a stack of logistic, kernel, neighbour and tree members",
+        {"estimator": "limo.AutoStack", "preprocessing": [_RICH_TEXT], **_TUNED},
         cites=("wolpert1992",),
+        own_rule=_LIKELY,
     ),
     "limo-tuned": Builtin(
         "LIMO by the batch solver, with a smoothed hinge",

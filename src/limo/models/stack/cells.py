@@ -68,9 +68,37 @@ class CellFeatures:
                 share = ((2 * mean - 1) @ self._from_others + 1) / 2
                 yield "the other labels", share
                 yield "the other labels: logarithm", np.log(np.maximum(share, 0) + _FLOOR)
+            # New features come last, as a stored model reads only as many as it has names.
+            yield "mean share", mean
+            yield "mean share: logarithm", np.log(mean + _FLOOR)
+
+    def _weights_of(self, *names: str) -> Floats:
+        """A 0/1 row over the features, for each of `names` that is among them."""
+        return np.eye(len(self.names))[[self.names.index(n) for n in names if n in self.names]]
+
+    @property
+    def of_members(self) -> Floats:
+        """A 0/1 row for each feature that is one member's score, or its logarithm."""
+        names = [name + end for name, _, _ in self._members for end in ("", ": logarithm")]
+        return self._weights_of(*names)
+
+    @property
+    def rising(self) -> Floats:
+        """If each row times the weights is at least 0, a cell rises with each of its scores."""
+        rows = [self.of_members]
+        for name, gives_shares, leads in self._members:
+            if leads and not gives_shares:
+                # The log-sum-exp rises at most as fast as the score itself.
+                pair = self._weights_of(name, f"{name}: the row's log-sum-exp")
+                rows.append(pair.sum(axis=0, keepdims=True))
+        means = ["mean share", "mean share: logarithm"]
+        by_prior = self._weights_of(*(f"prior × {name}" for name in means))
+        for prior in (self._prior.min(), self._prior.max()):
+            rows.append(self._weights_of(*means) + (prior - self._prior.mean()) * by_prior)
+        return np.vstack(rows)
 
     def __call__(self, scores: Sequence[Singles] | NDArray) -> Singles:
         features = np.empty((len(self.names), *scores[0].shape), np.float32)
-        for at, (_, values) in enumerate(self._named(scores)):
-            features[at] = values
+        for feature, (_, values) in zip(features, self._named(scores), strict=False):
+            feature[:] = values
         return features
