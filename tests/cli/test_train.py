@@ -9,6 +9,9 @@ import pytest
 from studies import LIMO
 
 from limo.cli import main
+from limo.measures import macro_auc
+from limo.predictor.training import fit_and_score
+from limo.store.data import Part
 
 TAGS = ["cat", "red", "tall"]
 TRAINING = ["--labels", "tags", "--text", "body", "--ignore", "key"]
@@ -37,6 +40,7 @@ def model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("trained")
     posts(80, 0)[0].to_csv(folder / "posts.csv", index=False)
     command = [*LIMO, "train", "posts.csv", *TRAINING, "--output", "model.limo"]
+    command += ["--held-out-scores", "held-out.csv"]
     printed = subprocess.check_output(command, cwd=folder, text=True)
     assert "auto-stack, tuned for micro_f1, on 16 held-out rows" in printed
     assert "label  support  precision  recall" in printed
@@ -58,6 +62,43 @@ def test_new_rows_get_their_labels_after_their_identifier(model, tmp_path):
     one = table[:1].assign(colour="violet", height=None)
     scores = predict(model, one, tmp_path, "--scores")[TAGS]
     assert ((scores > 0) & (scores < 1)).all(axis=None)
+
+
+def test_top_k_and_tags_follow_the_scores(model, tmp_path, capsys):
+    table, Y = posts(20, 1)
+    scores = predict(model, table, tmp_path, "--scores")[TAGS]
+    best_first = [list(row.sort_values(ascending=False).index) for _, row in scores.iterrows()]
+    tags = predict(model, table, tmp_path, "--tags").fillna("")
+    assert list(tags) == ["key", "tags"]
+    assert list(tags["tags"]) == [
+        "|".join(order[:count]) for order, count in zip(best_first, Y.sum(axis=1), strict=True)
+    ]
+    top = predict(model, table, tmp_path, "--tags", "--top-k", "2")["tags"]
+    assert list(top) == ["|".join(order[:2]) for order in best_first]
+    columns = predict(model, table, tmp_path, "--top-k", "1")[TAGS]
+    assert (columns == scores.eq(scores.max(axis=1), axis=0)).all(axis=None)
+    for options in (["--top-k", "0"], ["--scores", "--tags"]):
+        assert predict(model, table, tmp_path, *options) == 2
+        assert options[0] in capsys.readouterr().err
+
+
+def test_held_out_scores_name_their_rows_and_are_probabilities(model):
+    (table, Y), scores = posts(80, 0), pd.read_csv(model.with_name("held-out.csv"))
+    assert list(scores) == ["key", *TAGS] and list(scores["key"]) == list(table["key"])
+    assert abs(scores[TAGS] - Y).max(axis=None) < 0.5
+
+
+@pytest.mark.parametrize("method", ["auto-stack", "kernel-ridge", "br", "ml-knn"])
+@pytest.mark.parametrize("kept_together_as", ["copies", "groups"])
+def test_held_out_scores_know_nothing_of_their_rows(method, kept_together_as):
+    rng = np.random.default_rng(0)
+    X, Y = (np.tile(part, (2, 1)) for part in (rng.normal(size=(50, 9)), rng.random((50, 4)) < 0.4))
+    rows = Part(np.arange(100), X, Y)
+    if kept_together_as == "groups":
+        rows = Part(rows.rows, X + rng.normal(0, 0.01, X.shape), Y, groups=rows.rows % 50)
+    _, scores = fit_and_score(method, "ranking_loss", rows, 0)
+    assert 0 <= scores.min() <= scores.max() <= 1
+    assert macro_auc(Y, scores) < 0.65
 
 
 @pytest.mark.parametrize(

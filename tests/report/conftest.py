@@ -6,6 +6,7 @@ from report.made_up_study import AWKWARD, BUILT_IN, SECTIONS, write_study
 from report.visits import launched
 
 from limo.report.writing import write_figures, write_pages, write_tables
+from limo.study.paths import shipped_report
 
 
 def _reported(folder):
@@ -35,6 +36,15 @@ def awkward_report(tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("awkward")
     return _reported(write_study(folder, AWKWARD[:4], AWKWARD, edit=edit))
+
+
+@pytest.fixture(scope="session")
+def field_report(tmp_path_factory):
+    """The page of the published field study, without its figures."""
+    folder = shutil.copytree(shipped_report("field"), tmp_path_factory.mktemp("field") / "field")
+    (folder / "figures").mkdir()
+    write_pages(folder)
+    return folder
 
 
 @pytest.fixture(scope="module")

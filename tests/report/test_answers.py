@@ -93,11 +93,14 @@ def test_ranks_on_held_out_datasets_are_given_if_there_are_three(tmp_path, held_
     plain = {"builtin": False, "description": ""}
     edit_provenance(tmp_path, methods={"a": plain | {"designed_on": list("bcdex")}, "b": plain})
     report = Report(tmp_path)
-    assert "The design of a was shaped on b, c, d and e." in report.text
+    assert "We used b, c, d and e to design a" in report.text
     if len(held_out) < 3:
         assert "held-out dataset" not in report.text and "Held-out is" not in report.text
     else:
-        assert "On the 3 held-out datasets, which did not shape a, b ranks best" in report.text
+        assert (
+            "On the 3 held-out datasets, which were not used to design a, b ranks best"
+            in report.text
+        )
         assert report.tables["held_out_ranks"].data["average_rank"].tolist() == [2, 1]
 
 
@@ -112,7 +115,7 @@ def test_the_headline_counts_the_first_places_on_held_out_datasets_apart(tmp_pat
     edit_provenance(tmp_path, methods={"a": plain | {"designed_on": list("bcde")}, "b": plain})
     text = Report(tmp_path).text
     assert "a ranks best overall, and is first on 3 of the 3 measures" in text
-    assert "did not shape a, a ranks best, and is first on 2 of the 3 measures" in text
+    assert "were not used to design a, a ranks best, and is first on 2 of the 3 measures" in text
 
 
 def test_the_headline_gives_the_place_of_a_control_that_is_behind(tmp_path):

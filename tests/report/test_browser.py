@@ -13,14 +13,13 @@ import pytest
 from report.made_up_study import AWKWARD, LABEL_NAMES, edit_provenance, write_mixed_study
 from report.test_agreement import FIELD
 from report.test_contents import shown_rows
-from report.visits import in_both, launched, means_of
+from report.visits import in_both, launched, means_of, on_the_field
 from scipy.stats import binomtest
 from selenium.webdriver import Keys
 
 from limo._csv import read_csv
 from limo.analysis.ranks import direction
 from limo.analysis.resampled import compare
-from limo.datasets.catalog import CATALOG
 from limo.measures import MEASURES
 from limo.report.rebuild import rebuild
 from limo.report.results.folder import StudyFolder
@@ -231,8 +230,10 @@ def test_two_methods_head_to_head_agree_with_the_library(visit, full_report, tmp
     assert len(set(leads[source])) > 1
 
 
-def test_head_to_head_ends_with_a_verdict(visit):
-    page, study = visit(FIELD, "#head-to-head&method=logistic&rival=ecc"), StudyFolder(FIELD)
+@on_the_field
+def test_head_to_head_starts_with_its_menus_and_a_verdict(visit, field_report):
+    page, study = visit(field_report, "#head-to-head&method=logistic&rival=ecc"), StudyFolder(FIELD)
+    assert page.one("#head-to-head [name=rival]").rect["y"] < page.one("#verdict").rect["y"] < 500
     means = (
         study.view.counted(study.summary)
         .set_index(["method", "dataset", "measure"])["mean"]
@@ -260,12 +261,17 @@ def assert_is_limo_reports(page, report, output, selection):
 
 
 @in_both
-def test_the_readers_own_leaderboard_is_that_of_limo_report(visit, tmp_path):
-    page, study = visit(FIELD), StudyFolder(FIELD)
-    for menu, box in (("on", "text"), ("by", "coverage"), ("among", "prior")):
+@on_the_field
+def test_the_readers_own_leaderboard_is_that_of_limo_report(visit, field_report, tmp_path):
+    page, study = visit(field_report, width=390), StudyFolder(FIELD)
+    page.click("#rank-on summary")
+    page.select("#rank-on [name=Domain]", "text")
+    page.select("#rank-on [name=Use]", "held-out")
+    for menu, box in (("by", "coverage"), ("among", "prior")):
+        page.click("h1")
         page.click(f"#rank-{menu} summary")
         page.click(f"#rank-{menu} [value='{box}']")
-    datasets = [name for name in study.datasets if CATALOG[name].domain != "text"]
+    datasets = ["rcv1_s1", "yahoo_arts", "yahoo_science"]
     methods = [name for name in study.methods if name != "prior"]
     page.open(page.driver.current_url)
     assert_is_limo_reports(
@@ -275,6 +281,34 @@ def test_the_readers_own_leaderboard_is_that_of_limo_report(visit, tmp_path):
         Selection(methods, [k for k in MEASURES if k != "coverage"], datasets),
     )
     assert f"--datasets {' '.join(datasets)} --measures" in page.shown("code")[0]
+    (title,) = page.shown("#explore-leaderboard .title")
+    assert title.startswith("Leaderboard on 3 datasets (text, held-out), by ")
+    assert "among all methods but prior" in title
+    assert page.run("return document.documentElement.scrollWidth") <= 390
+
+
+@on_the_field
+def test_the_leaderboard_keeps_its_sorted_column_when_the_datasets_change(visit, field_report):
+    page = visit(field_report)
+    page.click("#rank-on summary")
+    page.select("#rank-on [name=Domain]", "biology")
+    page.click("h1")
+    page.click("#table-chosen_leaderboard th:nth-last-child(2) button")
+    page.click("#rank-on summary")
+    page.select("#rank-on [name=Domain]", "any")
+    for _ in ("now", "from the link"):
+        assert page.shown("#table-leaderboard [aria-sort]") == ["Fit, s"]
+        assert page.one("#status").text == ""
+        page.open(page.driver.current_url)
+
+
+def test_the_findings_have_their_menus_beside_what_they_change(visit, full_report):
+    page = visit(full_report)
+    assert page.shown("#controls") == []
+    page.select("#explore-answer [name=dataset]", "enron")
+    assert " on enron is " in page.one("#explore-answer p").text
+    page.go_to("results")
+    assert page.one("#dataset").get_attribute("value") == "enron"
 
 
 def test_that_leaderboard_leaves_out_what_limo_report_does(visit, tmp_path):
@@ -356,8 +390,9 @@ def test_a_phone_shows_all_seven_methods(visit, full_report):
 
 
 @in_both
-def test_a_small_phone_shows_the_whole_name_of_every_measure(visit):
-    page = visit(FIELD, width=360)
+@on_the_field
+def test_a_small_phone_shows_the_whole_name_of_every_measure(visit, field_report):
+    page = visit(field_report, "#results", width=360)
     script = """const measure = document.getElementById("measure"), copy = measure.cloneNode(true);
         copy.style = "position: fixed; max-width: none";
         measure.after(copy);

@@ -11,10 +11,14 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 import pytest
-from report.test_agreement import FIELD
 from report.test_latex import compile_tables, needs_pdflatex
-from report.visits import in_both, means_of
+from report.visits import in_both, means_of, on_the_field
 
+from limo.report.blocks import tables_in
+from limo.report.formats.latex import latex_table
+from limo.report.results.folder import StudyFolder
+from limo.report.sections.overview import overview
+from limo.report.text.latex_names import latex_names
 from limo.report.writing import write_pages
 
 
@@ -63,9 +67,16 @@ def test_a_download_equals_the_visible_table(visit, full_report, table, stem):
     assert [["".join(cell.split()) for cell in row] for row in rows] == visible
 
 
-def test_the_fields_leaderboard_is_one_float(visit):
-    saved = visit(FIELD).download("[title='Download leaderboard.tex']", "leaderboard.tex").decode()
-    for latex in (saved, (FIELD / "tables/leaderboard.tex").read_text()):
+@on_the_field
+def test_the_fields_leaderboard_is_one_float(visit, field_report):
+    saved = (
+        visit(field_report)
+        .download("[title='Download leaderboard.tex']", "leaderboard.tex")
+        .decode()
+    )
+    study = StudyFolder(field_report)
+    (table,) = (table for table in tables_in(overview(study, []).blocks))
+    for latex in (saved, latex_table(table, latex_names(study))):
         assert latex.count(r"\begin{table*}") == 1 and len(latex_rows(latex)) > 20
 
 

@@ -5,6 +5,8 @@ import pytest
 from limo._csv import read_csv
 
 in_both = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+# In one process, so that its page is built once.
+on_the_field = pytest.mark.xdist_group("field page")
 
 
 def launched(name, folder, **options):

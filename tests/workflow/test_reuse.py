@@ -100,20 +100,7 @@ def test_a_study_that_grows_by_a_dataset_has_the_tables_of_one_run(folder):
     assert "on toy and other are from another run, on a laptop" in time_caveat(study)
 
 
-def n_figures_in_view(markdown):
-    """How many figures a reader sees without opening a folded part."""
-    is_open, count = [], 0
-    for line in markdown.splitlines():
-        if line.startswith("<details"):
-            is_open.append(line == "<details open>")
-        elif line == "</details>":
-            is_open.pop()
-        elif line.startswith("<img") and all(is_open):
-            count += 1
-    return count
-
-
-def test_a_minimal_copy_leaves_figures_and_choices_to_the_page(folder):
+def test_a_minimal_copy_holds_the_results_and_the_findings(folder):
     # The name of the report's own folder must not count.
     whole, minimal = folder / "figures", folder / "minimal"
     rebuild(folder / "reports/first", whole)
@@ -123,18 +110,14 @@ def test_a_minimal_copy_leaves_figures_and_choices_to_the_page(folder):
             sources=sources, provenance=whole / "provenance.json", target=minimal, extent="minimal"
         )
     )
-    assert not list(minimal.glob("figures/*"))
-    assert (minimal / "report.html").read_bytes() == (whole / "report.html").read_bytes()
+    assert {path.name for path in minimal.iterdir()} >= {"data", "results.csv", "provenance.json"}
+    assert not [*minimal.glob("figures/*"), *minimal.glob("tables/*"), *minimal.glob("*.html")]
     page = (minimal / "README.md").read_text()
-    assert "figures/" not in page
-    whole_page = (whole / "README.md").read_text()
-    assert page.count("This figure is in [the page]") == n_figures_in_view(whole_page) > 0
-    assert "Dataset: other" in whole_page
-    assert "Dataset: toy" in page
-    assert "Dataset: other" not in page
-    assert "[The page](report.html) has all 2 of these." in page
-    headings = [line for line in whole_page.splitlines() if line.startswith("#")]
-    assert all(heading in page for heading in headings)
+    assert "**Leaderboard" in page
+    assert "](" not in page
+    rebuild(minimal, folder / "again", tables_only=True)
+    for table in (whole / "tables").iterdir():
+        assert (folder / "again/tables" / table.name).read_bytes() == table.read_bytes()
 
 
 def test_a_compact_copy_is_rebuilt_compared_and_reused_like_the_whole(folder, monkeypatch):

@@ -133,6 +133,13 @@ def _signed_rank_test(leads: Floats) -> tuple[float, float]:
     return float(signed_ranks.sum()), _signed_rank_p_value(tuple(np.sort(signed_ranks)))
 
 
+def mean_rank_test(summary: pd.DataFrame, method: str, rival: str) -> float:
+    """The p-value of Wilcoxon's test on each dataset's mean rank over the measures."""
+    ranks = pd.concat(dataset_ranks(summary, measure) for measure in measures_in(summary))
+    leads = (ranks[rival] - ranks[method]).groupby(level=0).mean().dropna()
+    return _signed_rank_test(leads.round(TIE_DECIMALS).to_numpy())[1]
+
+
 def wilcoxon_holm(summary: pd.DataFrame, control: str) -> pd.DataFrame:
     """Wilcoxon's signed-rank test of the control against each rival, adjusted in each measure.
 

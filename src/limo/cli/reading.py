@@ -88,10 +88,10 @@ def load_data(arguments: argparse.Namespace) -> "Dataset":
     return load(arguments.data, labels_of(arguments), **options)
 
 
-def check_output(output: Path, inputs: Iterable[Path]) -> None:
-    """Refuse an `--output` that is a folder, or one of the inputs under any name."""
+def check_output(output: Path, inputs: Iterable[Path], option: str = "--output") -> None:
+    """Refuse an output that is a folder, or one of the inputs under any name."""
     if output.is_dir():
-        raise ValueError(f"--output {output} is a folder; name a new file")
+        raise ValueError(f"{option} {output} is a folder; name a new file")
     for path in map(Path.expanduser, inputs):
         if output.exists() and path.exists() and output.samefile(path):
-            raise ValueError(f"--output {output} would replace the input {path}; name a new file")
+            raise ValueError(f"{option} {output} would replace the input {path}; name a new file")

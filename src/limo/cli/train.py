@@ -43,6 +43,12 @@ def add_parser(subparsers: Any) -> None:
         help="rows with the same value in it are held out together (default: those that share an "
         "identifier, such as patient_id)",
     )
+    parser.add_argument(
+        "--held-out-scores",
+        metavar="FILE",
+        type=Path,
+        help="also write each row's probabilities from models that did not train on it",
+    )
     add_data_arguments(parser)
     parser.set_defaults(run=run)
 
@@ -117,7 +123,8 @@ def run(arguments: argparse.Namespace) -> int:
     from limo.datasets.dataset import with_texts, without_unused_features
     from limo.datasets.readers import limits
     from limo.datasets.readers.text import printable
-    from limo.predictor.training import fit_predictor
+    from limo.predictor.output import check_table_name, write_columns
+    from limo.predictor.training import fit_and_score, fit_predictor
     from limo.store.data import Part
     from limo.store.models import Schema, write_model
     from limo.training.builtin import METHODS
@@ -126,9 +133,13 @@ def run(arguments: argparse.Namespace) -> int:
     find_measure(arguments.measure)
     if arguments.seed < 0:
         raise ValueError(f"--seed must be at least 0, not {arguments.seed}")
-    check_output(
-        arguments.output, [arguments.data, *companion_files(arguments.data, labels_of(arguments))]
-    )
+    inputs = [arguments.data, *companion_files(arguments.data, labels_of(arguments))]
+    check_output(arguments.output, inputs)
+    if scores_file := arguments.held_out_scores:
+        check_output(scores_file, inputs, "--held-out-scores")
+        check_table_name("--held-out-scores", scores_file)
+        if scores_file.resolve() == arguments.output.resolve():
+            raise ValueError("--held-out-scores and --output name the same file")
     with limits.for_training():
         whole = load_data(_with_groups_column(arguments))
     whole, groups = _groups(whole, arguments)
@@ -143,7 +154,8 @@ def run(arguments: argparse.Namespace) -> int:
     with showing_progress(["fitting on 80% of the rows", "fitting on all rows"]) as next_phase:
         lines = _held_out_lines(arguments, rows, data.label_names)
         next_phase()
-        predictor = fit_predictor(arguments.method, arguments.measure, rows, arguments.seed)
+        task = arguments.method, arguments.measure, rows, arguments.seed
+        predictor, held_out = fit_and_score(*task) if scores_file else (fit_predictor(*task), None)
     schema = Schema(
         feature_names=list(data.feature_names),
         text_names=list(data.texts),
@@ -158,5 +170,9 @@ def run(arguments: argparse.Namespace) -> int:
     about = {"method": arguments.method, "measure": arguments.measure}
     write_model(arguments.output, vars(predictor), schema, **about)
     lines += ["", f"Wrote {arguments.output}, fitted on all {len(Y):,} rows."]
+    if held_out is not None:
+        columns = dict(zip(data.label_names, held_out.T, strict=True))
+        write_columns(scores_file, data.identifiers | columns)
+        lines.append(f"Wrote {scores_file}, with each row's held-out probabilities.")
     print(printable("\n".join(lines)))
     return 0

@@ -5,17 +5,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from limo._arrays import Bools, Floats, Matrix, to_judge_by
 from limo._scores import scores_of
 from limo.datasets.copies import groups_for
 from limo.measures.records import find_measure
 from limo.preprocessing.pipeline import Preprocessor
+from limo.solvers.platt import fit_platt
 from limo.store.data import Part
 from limo.thresholds.families import GlobalThreshold, PerLabelThreshold
 from limo.thresholds.policy import AUTO, PER_LABEL, usual_family
 from limo.training.entry import MethodEntry, training_of
-from limo.training.fitting import Split, build_seeded
+from limo.training.fitting import Split, build_seeded, judges_itself, sees_copies
 from limo.training.recipe import Measures, Training
 from limo.training.training import takes_unknown_labels, train
 
@@ -71,6 +73,28 @@ def _cuts(measure: str, Y: Matrix, scores: Floats) -> Floats | float:
 
 def fit_predictor(method: str, measure: str, rows: Part, seed: int) -> Predictor:
     """The built-in `method`, tuned and thresholded for `measure`."""
+    return _fit(method, measure, rows, seed, needs_held_out=False)[0]
+
+
+def fit_and_score(method: str, measure: str, rows: Part, seed: int) -> tuple[Predictor, Floats]:
+    """`fit_predictor`, and each row's probabilities from models that did not train on it."""
+    predictor, held_out = _fit(method, measure, rows, seed, needs_held_out=True)
+    scores = np.empty(rows.Y.shape)
+    scores[rows.is_labelled] = held_out
+    if not rows.is_labelled.all():
+        scores[~rows.is_labelled] = predictor.scores_and_predictions(rows[~rows.is_labelled].X)[0]
+    if scores.min() >= 0 and scores.max() <= 1:
+        return predictor, scores
+    known = np.ones(scores.shape, bool) if rows.unknown is None else ~rows.unknown
+    # Where only positives are known, training took the rest as negatives.
+    known |= rows.Y[known].all()
+    slope, intercept = fit_platt(scores[known], rows.Y[known])
+    return predictor, expit(slope * scores + intercept)
+
+
+def _fit(
+    method: str, measure: str, rows: Part, seed: int, *, needs_held_out: bool
+) -> tuple[Predictor, Matrix]:
     entry, rows = _entry(method), rows.labelled()
     training = training_of(entry, Measures([measure], {}, 0))
     X, Y = rows.X, rows.Y
@@ -85,25 +109,24 @@ def fit_predictor(method: str, measure: str, rows: Part, seed: int) -> Predictor
         unknown=rows.unknown,
         takes_unknown=entry.takes_unknown_labels is None and takes_unknown_labels(training, Path()),
     )
-    model, pipeline, held_out = build_seeded(training.model, Path(), seed), 0, None
+    model, pipeline = build_seeded(training.model, Path(), seed), 0
+    held_out: Matrix = None
     # GFM's predictions are no cut of its scores.
     needs_cuts = find_measure(measure).thresholded and method != "gfm"
+    needs_held_out |= needs_cuts
     if "measure" in model.get_params():
-        # It tunes itself.
         model.set_params(measure=measure)
-    elif training.tuning:
+    if training.tuning:
         pipeline, params, held_out = _tuned(training, split)
         model.set_params(**params)
-    elif needs_cuts:
+    elif needs_held_out and (not judges_itself(model, [], split) or sees_copies(model, split)):
         held_out = train(training, Path(), split).models[0].train_scores
     steps = [build_seeded(step, Path(), seed) for step in training.pipelines[pipeline]]
     # New rows may have gaps where these have none.
     preprocessor = Preprocessor(steps, impute=True)
     X = preprocessor.fit_transform(X, Y.astype(np.int8))
     model.fit(X, split.targets)
-    if not needs_cuts:
-        return Predictor(preprocessor, model, None)
-    if held_out is None:
+    if needs_held_out and held_out is None:
         held_out = model.leave_one_out_scores()
-    _, labels = to_judge_by(Y, rows.unknown)
-    return Predictor(preprocessor, model, _cuts(measure, labels, held_out))
+    cuts = _cuts(measure, to_judge_by(Y, rows.unknown)[1], held_out) if needs_cuts else None
+    return Predictor(preprocessor, model, cuts), held_out

@@ -37,7 +37,7 @@ _RICH_TEXT = {
 }
 _WIDE_HINGE = {"smoothing": [2], "intercept_scaling": [2]}
 _LIKELY = "the labels with a probability above 0.5"
-#: Validation rows of these shaped the scaling, every tuned method's grid, and AutoStack.
+#: Validation rows of these were used to design the scaling, the grids and AutoStack.
 _DESIGNED = {
     "designed_on": [
         *("flags", "cal500", "emotions", "birds", "genbase", "medical", "langlog", "enron"),

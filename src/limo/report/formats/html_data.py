@@ -12,12 +12,12 @@ from typing import Any
 from limo.analysis.ranks import TIE_DECIMALS, absent_methods, direction
 from limo.analysis.resampled import critical_t
 from limo.analysis.significance import MIN_DATASETS
-from limo.datasets.catalog import CATALOG
 from limo.measures.records import MEASURES, find_measure
 from limo.report.blocks import Document, tables_in
 from limo.report.figures.cost import median_seconds
 from limo.report.formats.latex import FIT, STACKED
 from limo.report.results.choices import tuned_choices, tuned_mark
+from limo.report.results.dataset_groups import domains, sizes
 from limo.report.results.folder import StudyFolder
 from limo.report.results.held_out import MIN_HELD_OUT, design_datasets
 from limo.report.results.names import file_stems
@@ -32,8 +32,6 @@ from limo.report.text.wording import title
 _SPREAD_DECIMALS = 8
 # Those that the script's own texts use.
 _SIGNS = "%±−×↑↓–†" + string.punctuation
-#: Each group of datasets by size, with the most rows that one of them has.
-_SIZES = {"up to 1,000 rows": 1000, "1,001 to 4,000 rows": 4000, "over 4,000 rows": math.inf}
 
 
 def _strongest_rival(study: StudyFolder) -> str:
@@ -47,15 +45,15 @@ def _dataset(study: StudyFolder, name: str) -> dict[str, Any]:
         "key": key,
         "name": name,
         "stem": study.dataset_stems[name],
-        "domain": CATALOG[key].domain if facts["in_catalog"] and key in CATALOG else "other",
-        "size": next(size for size, most in _SIZES.items() if facts["rows"] <= most),
+        "domain": domains(study)[name],
+        "size": sizes(study)[name],
         "testShare": facts["test_share"],
         "repeatedSplits": study.repeated_splits.query("dataset == @name")["split"].tolist(),
     }
 
 
 def _methods(study: StudyFolder) -> list[dict[str, Any]]:
-    stems, shaped = file_stems(map(study.stored.method, study.methods)), design_datasets(study)
+    stems, designed = file_stems(map(study.stored.method, study.methods)), design_datasets(study)
     absent = absent_methods(study.summary, study.methods)
     return [
         {
@@ -63,7 +61,7 @@ def _methods(study: StudyFolder) -> list[dict[str, Any]]:
             "name": name,
             "stem": stems[study.stored.method(name)],
             "tuned": tuned_mark(study, name),
-            "shapedOn": list(map(study.datasets.index, shaped.get(name, []))),
+            "designedOn": list(map(study.datasets.index, designed.get(name, []))),
             "lacks": list(map(study.ordered_measures.index, absent.get(name, []))),
         }
         for name in study.methods
@@ -88,7 +86,6 @@ def names_of(study: StudyFolder) -> dict[str, Any]:
         "methods": _methods(study),
         "datasets": [_dataset(study, name) for name in study.datasets],
         "measures": [_measure(study, key) for key in study.ordered_measures],
-        "sizes": list(_SIZES),
         "control": study.methods.index(study.control),
         "rival": study.methods.index(_strongest_rival(study)),
         "view": study.view.name,

@@ -62,15 +62,13 @@ def _folded(summary: str, body: str, *, opened: bool = False) -> str:
     return f"{tag}\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
 
 
-def _figure(plot: Plot, figures: Collection[str] | None) -> str:
+def _figure(plot: Plot, figures: Collection[str]) -> str:
     name, caption = plot.name, escape(plot.caption)
-    if figures is None:
-        return f"*This figure is in [the page](report.html).*\n\n{caption}"
     image = f'<img src="figures/{name}.png" width="480" alt="{html.escape(plot.alt)}">'
     return f"{image}\n\n{caption} ([PDF](figures/{name}.pdf))" if name in figures else ""
 
 
-def _block(block: Block, figures: Collection[str] | None) -> str:
+def _block(block: Block, figures: Collection[str]) -> str:
     match block:
         case Heading(text):
             return f"### {escape(text)}"
@@ -99,10 +97,6 @@ def _block(block: Block, figures: Collection[str] | None) -> str:
             return _folded(title, f"{fence}\n{text}\n{fence}")
         case Figures(plots):
             return "\n\n".join(filter(None, (_figure(plot, figures) for plot in plots)))
-        case Choice(label, options) if figures is None and len(options) > 1:
-            first = next(iter(options))
-            shown = _block(Choice(label, {first: options[first]}), figures)
-            return f"{shown}\n\n*[The page](report.html) has all {len(options)} of these.*"
         case Choice(label, options):
             return "\n\n".join(
                 _folded(f"{label}: {option}", _blocks(blocks, figures), opened=index == 0)
@@ -113,20 +107,17 @@ def _block(block: Block, figures: Collection[str] | None) -> str:
             return _folded(block.title, table) if block.folded else table
 
 
-def _blocks(blocks: list[Block], figures: Collection[str] | None) -> str:
+def _blocks(blocks: list[Block], figures: Collection[str]) -> str:
     return "\n\n".join(filter(None, (_block(block, figures) for block in blocks)))
 
 
-def _chapter(chapter: Chapter, figures: Collection[str] | None) -> str:
+def _chapter(chapter: Chapter, figures: Collection[str]) -> str:
     findings = [Paragraph(finding.text) for finding in chapter.findings]
     return _blocks([*findings, *chapter.blocks], figures)
 
 
-def markdown_page(document: Document, figures: Collection[str] | None) -> str:
-    """The report, with those of its figures that are in `figures`.
-
-    None leaves the figures, and all but the first option of each choice, to the HTML page.
-    """
+def markdown_page(document: Document, figures: Collection[str]) -> str:
+    """The report, with those of its figures that are in `figures`."""
     texts = [(chapter, _chapter(chapter, figures)) for chapter in document.chapters]
     shown = [(chapter, text) for chapter, text in texts if text]
     parts = [
@@ -136,5 +127,22 @@ def markdown_page(document: Document, figures: Collection[str] | None) -> str:
         "choose, sort and compare. [tables/](tables) has the tables as files.",
         " · ".join(f"[{chapter.title}](#{chapter.anchor})" for chapter, _ in shown),
         *(f"## {chapter.title}\n\n{text}" for chapter, text in shown),
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def markdown_summary(document: Document) -> str:
+    """Only the findings, for a folder that holds the results and no pages."""
+    (chapter,) = (chapter for chapter in document.chapters if chapter.title == "Findings")
+    blocks: list[Block] = [
+        Bullets([item.text for item, _ in block.items]) if isinstance(block, Findings) else block
+        for block in chapter.blocks
+    ]
+    parts = [
+        f"# {escape(document.title)}",
+        escape(document.summary),
+        f"{escape(document.scope)} This folder holds the results. To build the whole report with "
+        "its tables and figures, run `limo report THIS_FOLDER --output NEW_FOLDER`.",
+        _blocks(blocks, figures=()),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -4,6 +4,8 @@ import pandas as pd
 
 from limo.report.results.folder import StudyFolder
 
+_TUNE_THEMSELVES = ("limo.AutoStack", "limo.LIMOCV", "limo.MeanEnsemble")
+
 
 def tuned_choices(study: StudyFolder) -> pd.DataFrame:
     """The table `tuning`. A candidate names its steps only if they were a choice."""
@@ -16,7 +18,8 @@ def tuned_choices(study: StudyFolder) -> pd.DataFrame:
 
 
 def tuned_mark(study: StudyFolder, method: str) -> str:
-    """Whether the study tuned the method, in a word."""
+    """Whether the method was tuned, in a word."""
     if study.is_outside(method):
         return "unknown"
-    return "yes" if (study.data("tuning")["method"] == method).any() else "no"
+    tunes_itself = study.entry(method).get("estimator") in _TUNE_THEMSELVES
+    return "yes" if tunes_itself or (study.data("tuning")["method"] == method).any() else "no"

@@ -1,4 +1,4 @@
-"""The datasets that shaped a method's design, and the others."""
+"""The datasets that were used to design a method, and the others."""
 
 import pandas as pd
 
@@ -10,9 +10,9 @@ MIN_HELD_OUT = 3
 
 
 def design_datasets(study: StudyFolder) -> dict[str, list[str]]:
-    """The study's public datasets that shaped a method's design, for each such method."""
+    """The study's public datasets that were used to design a method, for each such method."""
     public = study.facts.index[study.facts["in_catalog"]]
-    shaped = {
+    used = {
         method: [
             name
             for name in public
@@ -20,13 +20,18 @@ def design_datasets(study: StudyFolder) -> dict[str, list[str]]:
         ]
         for method in study.methods
     }
-    return {method: datasets for method, datasets in shaped.items() if datasets}
+    return {method: datasets for method, datasets in used.items() if datasets}
+
+
+def held_out_datasets(study: StudyFolder) -> list[str]:
+    """Those that are not among the `design_datasets`."""
+    used = {name for datasets in design_datasets(study).values() for name in datasets}
+    return [name for name in study.datasets if name not in used]
 
 
 def on_held_out_datasets(study: StudyFolder) -> View | None:
-    """Without the `design_datasets`; None if there are none, or too few others."""
-    shaped = {name for datasets in design_datasets(study).values() for name in datasets}
-    others = [name for name in study.datasets if name not in shaped]
-    if not shaped or len(others) < MIN_HELD_OUT:
+    """None if all datasets are held out, or too few."""
+    held_out = held_out_datasets(study)
+    if not MIN_HELD_OUT <= len(held_out) < len(study.datasets):
         return None
-    return study.view.only(pd.DataFrame({"dataset": others}))
+    return study.view.only(pd.DataFrame({"dataset": held_out}))

@@ -4,10 +4,12 @@ import pandas as pd
 
 from limo.analysis.ranks import TIE_DECIMALS, best_rank_counts, dataset_ranks
 from limo.analysis.resampled import compare
+from limo.analysis.significance import ALPHA, MIN_DATASETS, mean_rank_test
 from limo.report.blocks import Headline
 from limo.report.results.choices import tuned_mark
+from limo.report.results.dataset_groups import OTHER, domains, sizes
 from limo.report.results.folder import StudyFolder
-from limo.report.results.held_out import design_datasets, on_held_out_datasets
+from limo.report.results.held_out import MIN_HELD_OUT, design_datasets, on_held_out_datasets
 from limo.report.results.views import View
 from limo.report.text.winners import MAX_NAMED, lowest
 from limo.report.text.wording import counted, listed, title
@@ -53,13 +55,15 @@ def _against(study: StudyFolder, leader: str, rival: str) -> str:
     return (
         f"Against {rival}, it is significantly better in {(tests['low'] > 0).sum()} of "
         f"{counted(len(tests), 'comparison')} (one for each dataset and measure), and "
-        f"significantly worse in {(tests['high'] < 0).sum()}."
+        f"significantly worse in {(tests['high'] < 0).sum()}. These counts are not adjusted for "
+        "the number of tests."
     )
 
 
 def _thresholds(study: StudyFolder) -> list[str]:
     view, other = study.view, study.other_view
-    sentences = [f"These ranks are {view.thresholds()}."] if view.thresholds() else []
+    meaning = ": one rule turns every method's scores into yes or no" if view.is_shared else ""
+    sentences = [f"These ranks are {view.thresholds()}{meaning}."] if view.thresholds() else []
     is_comparable = other and other.common_measures == view.common_measures
     if other and is_comparable and (leaders := lowest(other.mean_ranks)) != lowest(view.mean_ranks):
         sentences.append(f"With {other.name}, the best mean rank goes to {listed(leaders)}.")
@@ -75,13 +79,13 @@ def _place_of_control(study: StudyFolder, means: pd.Series, named: list[str]) ->
 
 def held_out_phrase(study: StudyFolder, held_out: View) -> str:
     datasets = counted(held_out.summary["dataset"].nunique(), "held-out dataset")
-    shaped = design_datasets(study)
+    designed = design_datasets(study)
     whom = (
-        listed(shaped, "or")
-        if len(shaped) <= MAX_NAMED
+        listed(designed, "or")
+        if len(designed) <= MAX_NAMED
         else f"any of these {len(study.methods)} methods"
     )
-    return f"the {datasets}, which did not shape {whom}"
+    return f"the {datasets}, which were not used to design {whom}"
 
 
 def _datasets(study: StudyFolder) -> str:
@@ -97,21 +101,54 @@ def _datasets(study: StudyFolder) -> str:
     )
 
 
+def _by_group(study: StudyFolder, leader: str, kind: str, groups: pd.Series) -> list[str]:
+    """The leader's mean rank in each group of datasets, if two of them are large enough."""
+    phrases = []
+    for name, group in groups.groupby(groups, observed=True):
+        if len(group) >= MIN_HELD_OUT:
+            means = study.view.only(pd.DataFrame({"dataset": group.index})).mean_ranks
+            behind = "" if leader in lowest(means) else f", behind {listed(lowest(means))}"
+            phrases.append(f"{means[leader]:.2f} ({name}{behind})")
+    return [f"By {kind}, its mean rank is {listed(phrases)}."] if len(phrases) > 1 else []
+
+
+def _where_it_leads(study: StudyFolder, leader: str) -> list[str]:
+    domain = domains(study)
+    domain = domain.where(domain.map(domain.value_counts()) >= MIN_HELD_OUT, OTHER)
+    return [
+        *_by_group(study, leader, "the size of the dataset", sizes(study)),
+        *_by_group(study, leader, "domain", domain),
+    ]
+
+
+def _on_held_out(study: StudyFolder, held_out: View) -> list[str]:
+    means = held_out.mean_ranks
+    best, where = lowest(means), f"On {held_out_phrase(study, held_out)}"
+    if len(best) != 1:
+        return [f"{where}, {listed(best)} rank best."] if best else []
+    is_counted = len(study.view.common_measures) > 1
+    firsts = f", and is {_firsts(study, held_out, best[0])}" if is_counted else ""
+    sentences = [f"{where}, {best[0]} ranks best{firsts}."]
+    if held_out.summary["dataset"].nunique() >= MIN_DATASETS:
+        rival, summary = lowest(means.drop(best))[0], held_out.summary
+        summary = summary[summary["measure"].isin(held_out.common_measures)]
+        p = mean_rank_test(summary, best[0], rival)
+        sentences.append(
+            f"There its lead over {rival}, which comes next, is {'' if p < ALPHA else 'not '}"
+            f"significant (Wilcoxon's test on each dataset's mean rank, p = {p:.2g})."
+        )
+    return sentences
+
+
 def _advantages(study: StudyFolder, leaders: list[str]) -> list[str]:
     """What may favour the leaders."""
-    sentences, shaped = [], design_datasets(study)
-    for leader in filter(shaped.get, leaders):
-        on = shaped[leader]
+    sentences, used = [], design_datasets(study)
+    for leader in filter(used.get, leaders):
+        on = used[leader]
         where = listed(on) if len(on) <= _MAX_NAMED_DATASETS else f"{len(on)} of the datasets"
-        sentences.append(f"The design of {leader} was shaped on {where}.")
-    held_out = on_held_out_datasets(study)
-    if sentences and held_out and (best := lowest(held_out.mean_ranks)):
-        is_counted = len(best) == 1 < len(study.view.common_measures)
-        firsts = f", and is {_firsts(study, held_out, best[0])}" if is_counted else ""
-        verb = "ranks" if len(best) == 1 else "rank"
-        sentences.append(
-            f"On {held_out_phrase(study, held_out)}, {listed(best)} {verb} best{firsts}."
-        )
+        sentences.append(f"We used {where} to design {leader}, which may favour it.")
+    if sentences and (held_out := on_held_out_datasets(study)):
+        sentences += _on_held_out(study, held_out)
     tuned = {method for method in study.methods if tuned_mark(study, method) == "yes"}
     untuned = [method for method in study.methods if tuned_mark(study, method) == "no"]
     if tuned & set(leaders) and untuned:
@@ -136,4 +173,7 @@ def headline(study: StudyFolder) -> Headline:
         f"{listed(following)} {'comes' if len(following) == 1 else 'come'} next."
         f"{_place_of_control(study, means, leaders + following)}"
     )
-    return Headline(text, " ".join([_against(study, leader, following[0]), *limits]))
+    is_ours = study.entry(leader).get("estimator") == "limo.AutoStack"
+    ours = [f"{leader} is limo's own ensemble of several models."] if is_ours else []
+    evidence = [_against(study, leader, following[0]), *_where_it_leads(study, leader)]
+    return Headline(text, " ".join([*ours, *evidence, *limits]))

@@ -52,7 +52,7 @@ def _leaderboard(study: StudyFolder, times: pd.Series) -> Table:
         notes.append(time_caveat(study))
     board["tuned"] = [tuned_mark(study, method) for method in board.index]
     columns["Tuned"] = [Cell(mark) for mark in board["tuned"]]
-    notes.append("Tuned says whether the study chose among its settings.")
+    notes.append("Tuned says whether its settings were chosen on the training rows.")
     if marks := reuse_marks(study):
         board["results"] = [marks.get(method, "new") for method in board.index]
         columns["Results"] = [Cell(mark) for mark in board["results"]]

@@ -4,13 +4,13 @@ import pandas as pd
 
 from limo.analysis.published import beside_published, best_known
 from limo.analysis.ranks import measures_in
-from limo.report.blocks import Block, Bullets, Caution, Cell, Chapter, Choice, Finding, Table
+from limo.report.blocks import Block, Bullets, Caution, Cell, Chapter, Choice, Table
 from limo.report.results.folder import StudyFolder
 from limo.report.results.names import file_stems
 from limo.report.sections.zero_division import other_convention
 from limo.report.tables.cells import ABSENT, mean_cell, number
 from limo.report.text.splits import split_phrase
-from limo.report.text.wording import DIRECTIONS, counted, directed, listed
+from limo.report.text.wording import DIRECTIONS, directed, listed
 
 
 def _published_table(study: StudyFolder, dataset: str, rival: str, cells: pd.DataFrame) -> Table:
@@ -86,10 +86,4 @@ def published_results(study: StudyFolder) -> Chapter | None:
         *_same_methods(study, cells),
         Choice("Dataset", options),
     ]
-    leads = cells.loc[cells["method"] == study.control, "lead"].dropna()
-    finding = (
-        f"Beside published results for {listed(cells['rival'].unique())}, whose protocol "
-        f"differs, {study.control} has the better mean in {(leads > 0).sum()} of "
-        f"{counted(len(leads), 'cell')}."
-    )
-    return Chapter("Published results", blocks, [Finding(finding)] if len(leads) else [])
+    return Chapter("Published results", blocks)

@@ -101,15 +101,13 @@ def _standings(study: StudyFolder, won: pd.DataFrame) -> Table:
 
 
 def _without_design_datasets(study: StudyFolder) -> list[Block]:
-    shaped = design_datasets(study)
-    if not shaped:
+    designed = design_datasets(study)
+    if not designed:
         return []
     alike: dict[str, list[str]] = {}
-    for method, datasets in shaped.items():
+    for method, datasets in designed.items():
         alike.setdefault(listed(datasets), []).append(method)
-    sentences = [
-        f"The design of {listed(names)} was shaped on {on}." for on, names in alike.items()
-    ]
+    sentences = [f"We used {on} to design {listed(names)}." for on, names in alike.items()]
     blocks: list[Block] = [Caution(" ".join([*sentences, "Results there may be too kind."]))]
     if held_out := on_held_out_datasets(study):
         heading = held_out.heading("Average ranks on the held-out datasets")
@@ -133,4 +131,4 @@ def ranks(study: StudyFolder) -> Chapter:
 def head_to_head(study: StudyFolder) -> Chapter | None:
     if not study.rivals:
         return None
-    return Chapter("Head to head", [Explorer("order"), Explorer("head-to-head")])
+    return Chapter("Head to head", [Explorer("head-to-head"), Explorer("order")])

@@ -16,7 +16,9 @@ from limo.report.blocks import (
     Table,
     Weight,
 )
+from limo.report.results.dataset_groups import domains
 from limo.report.results.folder import StudyFolder
+from limo.report.results.held_out import held_out_datasets
 from limo.report.results.names import file_stems
 from limo.report.tables.cells import count, number, text
 from limo.report.text.paragraph import paragraph_and_bibtex
@@ -61,16 +63,18 @@ def _split_title(facts: pd.Series) -> str:
 
 
 def _dataset_table(study: StudyFolder) -> Table:
-    facts = study.facts.reset_index()
+    is_held_out = study.facts.index.isin(held_out_datasets(study))
+    facts = study.facts.assign(domain=domains(study), held_out=is_held_out).reset_index()
     return Table(
         "datasets",
         "Datasets",
         "Cardinality is the mean number of labels per row, and density is that over the number of "
-        "labels. Test is the mean share of rows held out. "
-        "Copies are rows whose features repeat an earlier row's.",
+        "labels. Test is the mean share of rows in the test part. "
+        "Copies are rows whose features repeat an earlier row's. "
+        "A held-out dataset was not used to design any of the built-in methods here.",
         [
             *("Dataset", "Rows", "Features", "Labels", "Cardinality", "Density"),
-            *("Splits", "Split kind", "Test", "Copies"),
+            *("Splits", "Split kind", "Test", "Copies", "Domain", "Held out"),
         ],
         [
             [
@@ -82,6 +86,8 @@ def _dataset_table(study: StudyFolder) -> Table:
                 Cell(_split_title(study.facts.loc[row.dataset])),
                 number(row.test_share, ".0%"),
                 number(row.copies, ",.0f"),
+                Cell(row.domain),
+                Cell("yes" if row.held_out else "no"),
             ]
             for row in facts.itertuples()
         ],

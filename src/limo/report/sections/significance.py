@@ -281,7 +281,7 @@ def _within_datasets(study: StudyFolder) -> Part:
     finding = (
         f"Within datasets, {study.control} is significantly better than a rival in {wins:,} of "
         f"{counted(wins + ties + losses, 'comparison')} and significantly worse in {losses:,}, by "
-        "the corrected resampled t-test."
+        "the corrected resampled t-test, not adjusted for the number of tests."
     )
     return blocks, [Finding(finding, table.name, Weight.DETAIL)] if wins + ties + losses else []
 

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from limo._files import write_text
-from limo.report.formats.markdown import markdown_page
+from limo.report.formats.markdown import markdown_summary
 from limo.report.results.folder import StudyFolder
 from limo.report.writing import build_document
 from limo.store.tables import RUN_TABLES
@@ -25,8 +25,8 @@ def _compress(table: Path) -> None:
 
 def _is_published(task: Publish, file: Path) -> bool:
     report = task.provenance.parent
-    if task.extent == "minimal" and file.parent == report / "figures":
-        return False
+    if task.extent == "minimal":
+        return file in (task.provenance, *task.sources) and file.suffix != ".html"
     if file in (task.provenance, *task.sources):
         return True
     is_spare = file.name.startswith(".") or (
@@ -50,4 +50,4 @@ def run(task: Publish) -> None:
                 _compress(copy)
         if task.extent == "minimal":
             document = build_document(StudyFolder(report))
-            write_text(target / "README.md", markdown_page(document, figures=None))
+            write_text(target / "README.md", markdown_summary(document))

@@ -1,5 +1,5 @@
 // The reader's choices hold for the whole page, and live in its address:
-// #results&measure=macro_f1&dataset=enron&hide=br&sort=labels:3:worst
+// #results&measure=macro_f1&dataset=enron&hide=br&sort=labels:F1:worst
 
 const names = JSON.parse(byId("names").textContent);
 /** What each choice is made from. A choice is a number in its list, or an array of them. */
@@ -26,7 +26,7 @@ const DEFAULTS = {
   by: [...names.measures.keys()].filter((number) => names.measures[number].isMain),
   among: [...names.methods.keys()],
   digits: false,
-  /** By a table's name: {heading, worst}. */
+  /** By a table's name: {heading, worst}, with the text of the heading. */
   sort: {},
 };
 const chosen = structuredClone(DEFAULTS);
@@ -54,13 +54,13 @@ function readChoices(query) {
   const sets = {};
   for (const [kind, key] of query) {
     const number = Object.hasOwn(LISTS, kind) ? LISTS[kind].findIndex((x) => x.key === key) : -1;
-    const sort = kind === "sort" && key.match(/^(\w+):(\d+):(best|worst)$/);
+    const sort = kind === "sort" && key.match(/^(\w+):(.+):(best|worst)$/);
     if (Array.isArray(DEFAULTS[kind]) && (number >= 0 || key === "")) {
       (sets[kind] ??= new Set()).add(number);
       chosen[kind] = [...LISTS[kind].keys()].filter((other) => sets[kind].has(other));
     } else if (number >= 0) chosen[kind] = number;
     else if (kind === "digits") chosen.digits = true;
-    else if (sort) chosen.sort[sort[1]] = { heading: Number(sort[2]), worst: sort[3] === "worst" };
+    else if (sort) chosen.sort[sort[1]] = { heading: sort[2], worst: sort[3] === "worst" };
     else unknown.push(`${kind}=${key}`);
   }
 }

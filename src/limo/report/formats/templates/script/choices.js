@@ -141,6 +141,8 @@ function hiddenNote() {
 }
 
 function showControls() {
+  // The findings have menus of their own, each beside what it changes.
+  byId("controls").hidden = section.parentElement.contains(byId("findings"));
   for (const kind of ["measure", "dataset"]) byId(kind).selectedIndex = chosen[kind];
   methodBoxes.forEach((box, number) => (box.checked = !chosen.hide.includes(number)));
   byId("digits").checked = chosen.digits;
@@ -175,9 +177,9 @@ function connectControls() {
   followers.push(showTab, showOptions, showControls);
 }
 
-/** A menu of methods for `chosen[kind]`. */
-function methodMenu(label, kind) {
-  const options = names.methods.map(({ key, name }) => element("option", { value: key }, name));
+/** A menu for `chosen[kind]`. */
+function choiceMenu(label, kind) {
+  const options = LISTS[kind].map(({ key, name }) => element("option", { value: key }, name));
   const menu = element("select", { name: kind }, ...options);
   menu.addEventListener("change", () => choose({ [kind]: menu.selectedIndex }));
   followers.push(() => (menu.selectedIndex = chosen[kind]));

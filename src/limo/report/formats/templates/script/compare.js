@@ -79,8 +79,8 @@ function shortAnswer() {
   if (!who || names.methods.length < 2) return [];
   const best = `The best ${nameOf("measure")} on ${nameOf("dataset")} is ${mean}, by ${who}`;
   const text = `${withThresholds(best, [itemOf("measure")])}. ${otherWinner()} `;
-  const link = element("a", { href: "#head-to-head", class: "whole" }, "All in order →");
-  return [element("p", {}, element("b", {}, "Your choice. "), text, link)];
+  const link = element("a", { href: "#explore-order", class: "whole" }, "All in order →");
+  return [element("p", {}, text, link)];
 }
 
 function orderParts() {
@@ -182,7 +182,8 @@ function verdict() {
     `and ${nameOf("rival")} on ${losses}${test}. ` +
     `Of ${counted(byDataset.flat().length, "comparison")}, one for each dataset and ` +
     `${DEFAULTS.by.length < names.measures.length ? "main " : ""}measure, ` +
-    `the better mean goes to ${tally(byDataset.flat())}.`;
+    `the better mean goes to ${tally(byDataset.flat())}. ` +
+    "These counts are not adjusted for the number of tests.";
   const lead = element("b", {}, `${withThresholds("Overall", names.measures)}: ${answer} `);
   return element("p", { id: "verdict", class: "lead" }, lead, evidence);
 }
@@ -205,12 +206,13 @@ function duelParts() {
     measures: names.measures,
     duels: names.measures.map((_, measure) => duel(chosen.dataset, measure)),
   });
-  return [overDatasets, overMeasures, verdict()];
+  return [verdict(), overDatasets, overMeasures];
 }
 
 function startComparing() {
-  explore("explore-answer", [], shortAnswer);
+  const question = [choiceMenu("Which is best by", "measure"), choiceMenu("on", "dataset")];
+  explore("explore-answer", question, shortAnswer);
   explore("explore-order", [], orderParts);
-  const menus = [methodMenu("Compare", "method"), methodMenu("with", "rival")];
+  const menus = [choiceMenu("Compare", "method"), choiceMenu("with", "rival")];
   explore("explore-head-to-head", menus, duelParts);
 }

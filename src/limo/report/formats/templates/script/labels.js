@@ -101,5 +101,5 @@ function labelParts() {
 }
 
 function startLabels() {
-  explore("explore-labels", [methodMenu("Each label, by", "labels")], labelParts);
+  explore("explore-labels", [choiceMenu("Each label, by", "labels")], labelParts);
 }

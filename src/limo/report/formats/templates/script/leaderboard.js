@@ -1,9 +1,6 @@
 // The leaderboard of some datasets, measures and methods, as `limo report` would give it.
 
-const FILTERS = { on: "datasets", by: "measures", among: "methods" };
 const SAME_RANK = 1e-12;
-const numbersOf = (kind) => [...LISTS[kind].keys()];
-const itemsOf = (kind) => chosen[kind].map((number) => LISTS[kind][number]);
 
 /** For each chosen measure, a map from each method that has it to its average rank. */
 function averageRanks(datasets) {
@@ -39,9 +36,6 @@ function fitSeconds() {
   const logs = (method) => datasets.map((dataset) => Math.log(seconds(dataset, method)));
   return chosen.among.map((method) => Math.exp(meanOf(logs(method))));
 }
-
-const heldOutFrom = (methods, datasets) =>
-  datasets.filter((dataset) => !methods.some(({ shapedOn }) => shapedOn.includes(dataset)));
 
 function rankColumn(heading, ranks, note) {
   const isBest = (rank) => ranks.length > 1 && rank <= Math.min(...ranks) + SAME_RANK;
@@ -111,7 +105,7 @@ function leaderboardParts() {
   const table = computedTable({
     name: "chosen_leaderboard",
     about: narrowed.flatMap(stemsOf),
-    title: withThresholds("Leaderboard of your choice", itemsOf("by")),
+    title: withThresholds(`Leaderboard ${narrowed.map(choicePhrase).join(", ")}`, itemsOf("by")),
     note: columns.flatMap(({ note }) => note?.trim() ?? []).join(" "),
     columns,
     rows: places.sort((a, b) => rankAt(a) - rankAt(b)).map((at) => columns.map((x) => x.cells[at])),
@@ -120,53 +114,7 @@ function leaderboardParts() {
   return [table, element("p", { class: "note" }, scope), sameByCommand(narrowed)];
 }
 
-/** A box that adds or removes `numbers` in `chosen[kind]`. */
-function groupBox(kind, label, numbers) {
-  const box = element("input", { type: "checkbox", value: label });
-  box.addEventListener("change", () => {
-    const isKept = (n) => (numbers.includes(n) ? box.checked : chosen[kind].includes(n));
-    choose({ [kind]: numbersOf(kind).filter(isKept) });
-  });
-  followers.push(() => {
-    const count = numbers.filter((number) => chosen[kind].includes(number)).length;
-    box.checked = count === numbers.length;
-    box.indeterminate = 0 < count && count < numbers.length;
-  });
-  return element("label", {}, box, label);
-}
-
-/** `groupings` are maps from a group's name to the test of its items. */
-function filterMenu(kind, ...groupings) {
-  const boxesOf = (groups) =>
-    Object.entries(groups).flatMap(([label, isIn]) => {
-      const numbers = numbersOf(kind).filter((number) => isIn(LISTS[kind][number], number));
-      const isUseful = 0 < numbers.length && numbers.length < LISTS[kind].length;
-      return isUseful ? [groupBox(kind, label, numbers)] : [];
-    });
-  const parts = [
-    [groupBox(kind, "all", numbersOf(kind))],
-    ...groupings.map(boxesOf).filter((boxes) => boxes.length),
-    LISTS[kind].map(({ name }, number) => groupBox(kind, name, [number])),
-  ];
-  const summary = element("summary");
-  followers.push(() => {
-    summary.textContent = `${chosen[kind].length} of ${LISTS[kind].length} ${FILTERS[kind]}`;
-  });
-  const list = element("div", {}, ...parts.flatMap((boxes) => [element("hr"), ...boxes]).slice(1));
-  return asMenu(element("details", { id: `rank-${kind}`, class: "menu" }, summary, list));
-}
-
 function startLeaderboard() {
-  const grouped = (field, values) =>
-    Object.fromEntries(values.map((value) => [value, (item) => item[field] === value]));
-  const domains = grouped("domain", names.datasets.map(({ domain }) => domain).sort());
-  const heldOut = { "held-out": (_, number) => heldOutFrom(names.methods, [number]).length };
-  const eleven = { "the paper's eleven": (x) => x.isPapers, "the others": (x) => !x.isPapers };
-  const tuning = { tuned: (x) => x.tuned === "yes", "not tuned": (x) => x.tuned === "no" };
-  const menus = [
-    filterMenu("on", domains, grouped("size", names.sizes), heldOut),
-    filterMenu("by", eleven),
-    filterMenu("among", tuning),
-  ];
+  const menus = Object.keys(FILTERS).map(filterMenu);
   explore("explore-leaderboard", ["Rank your own case:", ...menus], leaderboardParts);
 }

@@ -3,6 +3,9 @@
 const MORE_DECIMALS = 6;
 
 const tableName = (table) => table.id.replace("table-", "");
+/** The reader's own leaderboard takes the place of the whole one, so both have one order. */
+const sortName = (table) => tableName(table).replace("chosen_leaderboard", "leaderboard");
+const sortHeadings = (table) => all("th[data-better]", table);
 
 /** The positions of `cells`, best first. A missing value goes last. */
 function bestFirst(cells, better) {
@@ -16,7 +19,7 @@ const sorters = new WeakMap();
 
 /** A heading with `data-better` puts the methods or the rows best first, worst first, and back. */
 function makeSortable(table) {
-  const [name, headings] = [tableName(table), all("th[data-better]", table)];
+  const [name, headings] = [sortName(table), sortHeadings(table)];
   const grid = [...table.rows].map((row) => [...row.cells]);
   const rows = [...table.tBodies[0].rows];
   const methodColumns = [...grid[0].keys()].filter((column) => "method" in grid[0][column].dataset);
@@ -38,10 +41,11 @@ function makeSortable(table) {
 
   let shown;
   function showOrder() {
-    const sort = headings[chosen.sort[name]?.heading] && chosen.sort[name];
+    const named = headings.find((one) => one.textContent === chosen.sort[name]?.heading);
+    const sort = named && chosen.sort[name];
     if (sort === shown) return;
     shown = sort;
-    const heading = headings[sort?.heading ?? 0];
+    const heading = named ?? headings[0];
     const direction = sort ? (Number(heading.dataset.better) || 1) * (sort.worst ? -1 : 1) : 0;
     for (const other of headings) {
       other.removeAttribute("aria-sort");
@@ -51,11 +55,11 @@ function makeSortable(table) {
     (heading.scope === "row" ? orderColumns : orderRows)(heading, direction);
   }
 
-  for (const [number, heading] of headings.entries()) {
+  for (const heading of headings) {
     const nextOrder = () => {
-      const { heading: last, worst } = chosen.sort[name] ?? {};
-      if (last === number && worst) delete chosen.sort[name];
-      else chosen.sort[name] = { heading: number, worst: last === number };
+      const last = chosen.sort[name]?.heading === heading.textContent && chosen.sort[name];
+      if (last.worst) delete chosen.sort[name];
+      else chosen.sort[name] = { heading: heading.textContent, worst: Boolean(last) };
       showOrder();
       section = table.closest("section");
       writeAddress(table.id);
@@ -72,8 +76,8 @@ const showOrders = () => all("table").forEach((table) => sorters.get(table)());
 
 function dropUnknownSorts() {
   for (const [name, { heading }] of Object.entries(chosen.sort)) {
-    const table = byId(`table-${name}`);
-    if (table && all("th[data-better]", table)[heading]) continue;
+    const headings = all("table").filter((table) => sortName(table) === name).flatMap(sortHeadings);
+    if (headings.some(({ textContent }) => textContent === heading)) continue;
     delete chosen.sort[name];
     unknown.push(`sort=${name}:${heading}`);
   }
