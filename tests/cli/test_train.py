@@ -38,7 +38,7 @@ def posts(n_rows, seed):
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("trained")
-    posts(80, 0)[0].to_csv(folder / "posts.csv", index=False)
+    posts(80, 0)[0].assign(post_id=range(80, 0, -1)).to_csv(folder / "posts.csv", index=False)
     command = [*LIMO, "train", "posts.csv", *TRAINING, "--output", "model.limo"]
     command += ["--held-out-scores", "held-out.csv"]
     printed = subprocess.check_output(command, cwd=folder, text=True)
@@ -83,8 +83,8 @@ def test_top_k_and_tags_follow_the_scores(model, tmp_path, capsys):
 
 
 def test_held_out_scores_name_their_rows_and_are_probabilities(model):
-    (table, Y), scores = posts(80, 0), pd.read_csv(model.with_name("held-out.csv"))
-    assert list(scores) == ["key", *TAGS] and list(scores["key"]) == list(table["key"])
+    Y, scores = posts(80, 0)[1], pd.read_csv(model.with_name("held-out.csv"))
+    assert list(scores) == ["post_id", *TAGS] and list(scores["post_id"]) == [*range(80, 0, -1)]
     assert abs(scores[TAGS] - Y).max(axis=None) < 0.5
 
 

@@ -43,6 +43,7 @@ def field_report(tmp_path_factory):
     """The page of the published field study, without its figures."""
     folder = shutil.copytree(shipped_report("field"), tmp_path_factory.mktemp("field") / "field")
     (folder / "figures").mkdir()
+    (folder / "README.md").unlink()
     write_pages(folder)
     return folder
 

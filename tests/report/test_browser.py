@@ -156,7 +156,7 @@ def test_an_address_that_names_nothing_gives_the_defaults_and_says_so(visit, ful
     assert page.shown("section", "id") == ["findings"]
     assert page.one("#measure").get_attribute("value") == "ranking_loss"
     assert "nothing for #gone, measure=%, dataset=<b> and hide=none in" in page.one("#status").text
-    page.select("#measure", "coverage")
+    page.select("#explore-answer [name=measure]", "coverage")
     assert not page.one("#status").text
 
 

@@ -1,6 +1,6 @@
 """Fits a built-in method on all of a dataset, as a study fits it on a split."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from limo.store.data import Part
 from limo.thresholds.families import GlobalThreshold, PerLabelThreshold
 from limo.thresholds.policy import AUTO, PER_LABEL, usual_family
 from limo.training.entry import MethodEntry, training_of
-from limo.training.fitting import Split, build_seeded, judges_itself, sees_copies
+from limo.training.fitting import Split, build_seeded
 from limo.training.recipe import Measures, Training
 from limo.training.training import takes_unknown_labels, train
 
@@ -119,8 +119,9 @@ def _fit(
     if training.tuning:
         pipeline, params, held_out = _tuned(training, split)
         model.set_params(**params)
-    elif needs_held_out and (not judges_itself(model, [], split) or sees_copies(model, split)):
-        held_out = train(training, Path(), split).models[0].train_scores
+    elif needs_held_out and not (hasattr(model, "keeps_copies_together") and rows.groups is None):
+        # Only the ensembles have folds of their own, and those do not know the named groups.
+        held_out = train(replace(training, out_of_fold=True), Path(), split).models[0].train_scores
     steps = [build_seeded(step, Path(), seed) for step in training.pipelines[pipeline]]
     # New rows may have gaps where these have none.
     preprocessor = Preprocessor(steps, impute=True)
