@@ -8,7 +8,7 @@ seed: 0
 ranking: like_for_like
 splits: {kind: kfold, folds: 5}
 datasets:
-  # Each of these 18 shaped the scaling, the grids or AutoStack.
+  # Each of these 18 was used to design the scaling, the grids or AutoStack.
   - flags
   - cal500
   - emotions

@@ -1,6 +1,7 @@
 """The README's figures are those of the published reports."""
 
 import re
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -104,6 +105,19 @@ def test_where_auto_stack_has_no_lead():
     assert leads["delicious"].filter(like="precision_at").abs().max() < 0.002
     assert leads["goemotions", "macro_f1"] < 0
     assert "level with the best published precision on delicious, and behind BERT" in README
+
+
+def test_the_weak_label_benchmarks_tables():
+    page = (CHECKOUT / "docs/results.md").read_text().split("## The weak-label benchmark")[1]
+    sweep = StudyFolder(PUBLISHED / "weak").data("sweep")
+    means = sweep.groupby(["measure", "kind", "method", "setting"])["value"].mean()
+    for measure, kinds, methods in (
+        ("hamming_loss", [], ["noise-corrected", "assume-negative"]),
+        ("average_precision", ["unknown"], ["limo-tuned", "logistic"]),
+    ):
+        for kind, method in product([*kinds, "hidden_positives", "false_positives"], methods):
+            cells = " | ".join(f"{mean:.3f}" for mean in means[measure, kind, method])
+            assert f"`{method}` | {cells} |" in page
 
 
 def test_the_speed_ups_are_those_of_the_performance_page():

@@ -39,9 +39,7 @@ def test_no_cell_is_missing():
     assert (study.datasets, study.methods) == (NAMES, METHODS)
     assert (study.measures, list(study.view.rank_by)) == (CONFIG["measures"], list(MEASURES))
     for results in (study.own.runs, study.data("calibrated")):
-        # One fold of genbase holds the copies of a single row.
-        undefined = results.loc[results["value"].isna(), ["dataset", "split", "measure"]]
-        assert set(undefined.itertuples(index=False)) <= {("genbase", 3, "macro_auc")}
+        assert results["value"].notna().all()
         counts = (
             results.groupby(["dataset", "method", "measure"]).size().unstack(["method", "measure"])
         )

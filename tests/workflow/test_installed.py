@@ -79,7 +79,7 @@ def test_the_quick_start_trains_only_the_users_method(limo, mirror, tmp_path):
 
     tables = tmp_path / "quick/reports/my-study/tables"
     board = read_csv(tables / "leaderboard.csv").set_index("method")
-    assert board["results"].str.startswith("reused").sum() == 20
+    assert board["results"].str.startswith("reused").sum() == 21
     assert board.loc["mine", "results"] == "new"
     assert board.loc["mine", "mean_rank"] < board.loc["prior", "mean_rank"]
     assert r"\toprule" in (tables / "win_tie_loss.tex").read_text()

@@ -10,6 +10,7 @@ from limo.report.results.folder import StudyFolder
 from limo.report.text.wording import listed, title
 from limo.thresholds.policy import AUTHORS, GLOBAL, OWN, PER_INSTANCE, PER_LABEL, make_rule
 from limo.training.builtin import OWN_RULES
+from limo.training.rates import rates_in
 
 STEP_PHRASES = {
     "max_abs": "each feature is divided by its largest absolute value",
@@ -39,7 +40,7 @@ def shown(value: Any) -> str:
         return f"{{{assignments(value)}}}"
     if isinstance(value, list):
         return f"[{', '.join(map(shown, value))}]"
-    return str(value)
+    return "the true rate" if any(rates_in(value)) else str(value)
 
 
 def assignments(params: dict[str, Any]) -> str:

@@ -26,6 +26,7 @@ methods:
   - br-tuned
   - logistic
   - kernel-ridge
+  - mean-ensemble
   - ml-knn
   - ml-knn-tuned
   - ecc
