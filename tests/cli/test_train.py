@@ -1,5 +1,6 @@
 """`limo train` and `limo predict`."""
 
+import json
 import subprocess
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from studies import LIMO
 from limo.cli import main
 from limo.measures import macro_auc
 from limo.predictor.training import fit_and_score
+from limo.datasets.copies import copy_groups
+from limo.datasets.dataset import with_texts
 from limo.store.data import Part
 
 TAGS = ["cat", "red", "tall"]
@@ -99,6 +102,31 @@ def test_held_out_scores_know_nothing_of_their_rows(method, kept_together_as):
     _, scores = fit_and_score(method, "ranking_loss", rows, 0)
     assert 0 <= scores.min() <= scores.max() <= 1
     assert macro_auc(Y, scores) < 0.65
+
+
+def test_held_out_probabilities_stay_right_beside_rare_labels_and_unknown_cells():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(150, 3))
+    Y = np.hstack([X > 0.3, np.eye(150, 5, dtype=bool)])
+    _, scores = fit_and_score("lift", "ranking_loss", Part(np.arange(150), X, Y), 0)
+    assert scores[:, :3][Y[:, :3]].mean() > 0.7
+    unknown = rng.random(Y.shape) < 0.4
+    rows = Part(np.arange(150), X, Y & ~unknown, unknown)
+    _, scores = fit_and_score("ml-knn", "ranking_loss", rows, 0)
+    assert scores.mean() == pytest.approx(Y.mean(), abs=0.02)
+
+
+def test_texts_in_another_letter_case_are_copies():
+    texts = [f"post number {row}" for row in range(30)]
+    X = with_texts(np.empty((60, 0)), [texts + [f" {text.title()}" for text in texts]])
+    assert list(copy_groups(X)) == [*range(30)] * 2
+
+
+def test_predicted_tags_with_spaces_are_evaluated_whole(tmp_path, capsys):
+    (tmp_path / "truth.csv").write_text("rock,pop,pop rock\n1,0,0\n0,1,0\n0,0,1\n")
+    (tmp_path / "tags.csv").write_text("tags\nrock\npop\npop rock\n")
+    main(["evaluate", str(tmp_path / "truth.csv"), str(tmp_path / "tags.csv"), "--json"])
+    assert json.loads(capsys.readouterr().out)["measures"]["micro_f1"] == 1
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,9 @@ def _plain_bytes(values: Matrix) -> bytes:
 
 def _fingerprints(X: Matrix) -> list[object]:
     if isinstance(X, WithTexts):
-        return list(zip(_fingerprints(X.numbers), map(tuple, X.texts), strict=True))
+        # Letter case and spacing make no new text, as TF-IDF ignores them.
+        texts = (tuple(" ".join(text.lower().split()) for text in row) for row in X.texts)
+        return list(zip(_fingerprints(X.numbers), texts, strict=True))
     if not sparse.issparse(X):
         return [blake2b(_plain_bytes(row), digest_size=16).digest() for row in X]
     X = sparse.csr_array(X, copy=True)

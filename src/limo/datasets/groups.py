@@ -32,7 +32,9 @@ def without_groups(dataset: Dataset, column: str, path: Path) -> tuple[Dataset, 
         cells = [list(map(plain_spelling, dataset.texts[name])) for name in own]
         if any("" in values for values in cells):
             raise ValueError(f"{path}: a row has no value in {own[0]!r}, which gives its group")
-        return replace(dataset, texts=texts), distinct_numbers(with_texts(dataset.X[:, :0], cells))
+        identifiers = dataset.identifiers | {name: dataset.texts[name] for name in own}
+        groups = distinct_numbers(with_texts(dataset.X[:, :0], cells))
+        return replace(dataset, texts=texts, identifiers=identifiers), groups
     is_own = np.array([matches(name.partition("=")[0], column) for name in dataset.feature_names])
     if not is_own.any():
         cause = unknown_name("column", column, dataset.feature_names)

@@ -219,11 +219,20 @@ def _holds_predicted_tags(columns: list[Column], truth: Output) -> bool:
     return 2 * len(scored) < len(first)
 
 
+def _has_whole_tags(column: Column, known: list[str]) -> bool:
+    """Whether cells hold known tags between bars. Then "pop rock" is one tag, and not two."""
+    tags = {tag for cell in column.distinct if cell for tag in cell.split("|")}
+    return not tags.isdisjoint(known) and all(map(str.isalpha, tags.difference(known)))
+
+
 def _from_label_columns(
-    columns: list[Column], options: Options, notes: list[str]
+    columns: list[Column], known: list[str], options: Options, notes: list[str]
 ) -> tuple[list[str], Matrix, bool]:
     """The labels' names and values, and whether only those that occur are named."""
-    options = options if len(columns) == 1 else replace(options, tag_separator=None)
+    if len(columns) > 1:
+        options = replace(options, tag_separator=None)
+    elif not options.tag_separator and _has_whole_tags(columns[0], known):
+        options = replace(options, tag_separator="|")
     names, values = parse_any_labels(columns, options, notes)
     if names == [column.name for column in columns]:
         return names, values, False
@@ -261,7 +270,8 @@ def _from_table(
         names, values = [c.name for c in columns], _scores(table, columns, options, notes)
         is_partial = options.format == "json" and bool(np.isneginf(values).any())
     else:
-        names, values, is_partial = _from_label_columns(columns, options, notes)
+        known = truth.names or [] if truth else []
+        names, values, is_partial = _from_label_columns(columns, known, options, notes)
     is_named = (table.has_header or is_partial) and len(names) == values.shape[1]
     return Output(path, values, names if is_named else None, ids, ids_named, is_partial=is_partial)
 

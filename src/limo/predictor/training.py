@@ -5,14 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
+from sklearn.isotonic import IsotonicRegression
 
 from limo._arrays import Bools, Floats, Matrix, to_judge_by
 from limo._scores import scores_of
 from limo.datasets.copies import groups_for
 from limo.measures.records import find_measure
 from limo.preprocessing.pipeline import Preprocessor
-from limo.solvers.platt import fit_platt
 from limo.store.data import Part
 from limo.thresholds.families import GlobalThreshold, PerLabelThreshold
 from limo.thresholds.policy import AUTO, PER_LABEL, usual_family
@@ -83,13 +82,15 @@ def fit_and_score(method: str, measure: str, rows: Part, seed: int) -> tuple[Pre
     scores[rows.is_labelled] = held_out
     if not rows.is_labelled.all():
         scores[~rows.is_labelled] = predictor.scores_and_predictions(rows[~rows.is_labelled].X)[0]
-    if scores.min() >= 0 and scores.max() <= 1:
+    # Most methods take an unknown label as 0, which makes their probabilities too low.
+    if rows.unknown is None and scores.min() >= 0 and scores.max() <= 1:
         return predictor, scores
     known = np.ones(scores.shape, bool) if rows.unknown is None else ~rows.unknown
     # Where only positives are known, training took the rest as negatives.
     known |= rows.Y[known].all()
-    slope, intercept = fit_platt(scores[known], rows.Y[known])
-    return predictor, expit(slope * scores + intercept)
+    # Platt's line would bend to the extreme scores of a label that a fold lacks.
+    calibration = IsotonicRegression(out_of_bounds="clip").fit(scores[known], rows.Y[known])
+    return predictor, calibration.predict(scores.ravel()).reshape(scores.shape)
 
 
 def _fit(

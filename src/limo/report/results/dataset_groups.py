@@ -7,8 +7,8 @@ import pandas as pd
 from limo.datasets.catalog import CATALOG
 from limo.report.results.folder import StudyFolder
 
-#: Each group of datasets by size, with the most rows that one of them has.
-_SIZES = {"up to 1,000 rows": 1000, "1,001 to 4,000 rows": 4000, "over 4,000 rows": math.inf}
+#: Each group of datasets by size, with the most rows that one of them has. Menus sort the names.
+_SIZES = {"1 to 1,000 rows": 1000, "1,001 to 4,000 rows": 4000, "over 4,000 rows": math.inf}
 OTHER = "other"
 
 

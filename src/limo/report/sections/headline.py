@@ -115,6 +115,7 @@ def _by_group(study: StudyFolder, leader: str, kind: str, groups: pd.Series) -> 
 def _where_it_leads(study: StudyFolder, leader: str) -> list[str]:
     domain = domains(study)
     domain = domain.where(domain.map(domain.value_counts()) >= MIN_HELD_OUT, OTHER)
+    domain = domain.replace(OTHER, "the rest")
     return [
         *_by_group(study, leader, "the size of the dataset", sizes(study)),
         *_by_group(study, leader, "domain", domain),

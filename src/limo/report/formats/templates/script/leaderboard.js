@@ -96,9 +96,8 @@ function leaderboardParts() {
   const narrowed = Object.keys(FILTERS).filter((kind) => !isDefault(kind));
   byId("table-leaderboard").closest(".table").hidden = narrowed.length > 0;
   if (!narrowed.length) return [];
-  if (narrowed.some((kind) => !chosen[kind].length)) {
-    return [element("p", { class: "lacking" }, "Choose a dataset, a measure and a method.")];
-  }
+  const empty = narrowed.find((kind) => !chosen[kind].length);
+  if (empty) return [element("p", { class: "lacking" }, `No ${FILTERS[empty]} match your choice.`)];
   const columns = boardColumns();
   const rankAt = (place) => columns[1].cells[place].value ?? Infinity;
   const places = [...chosen.among.keys()].filter((at) => !chosen.hide.includes(chosen.among[at]));
