@@ -10,10 +10,10 @@ import pytest
 from studies import LIMO
 
 from limo.cli import main
-from limo.measures import macro_auc
-from limo.predictor.training import fit_and_score
 from limo.datasets.copies import copy_groups
 from limo.datasets.dataset import with_texts
+from limo.measures import macro_auc
+from limo.predictor.training import fit_and_score
 from limo.store.data import Part
 
 TAGS = ["cat", "red", "tall"]

@@ -1,5 +1,7 @@
 """What a method is told of weak labels, and what the report says of that."""
 
+import contextlib
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -43,9 +45,10 @@ def test_a_method_gets_the_rates_of_each_point_of_a_sweep(tmp_path):
     )
     truth = study.table.filter(like="true_").to_numpy(bool)
     for variant, rate in (("d", 0.7), ("d@false_positives-0.4", 0.4), ("d@unknown-0.2", 0.2)):
-        training = study.data(variant).training(1)
+        training = study.data(variant).training(1).labelled()
         given, true = training.Y, truth[training.rows]
-        flips = [0, 0] if "unknown" in variant else [1 - given[true].mean(), given[~true].mean()]
+        # This method gets an unknown label as 0.
+        flips = [1 - given[true].mean(), given[~true].mean()]
         scores = np.load(tmp_path / f"results/study/scores/{variant}/told/0-1.npz")
         np.testing.assert_allclose(scores["1/0/test_scores"][0], [rate, *flips], atol=1e-12)
 
@@ -117,3 +120,58 @@ def test_captions_name_the_weak_labels_and_the_reference_stands_apart(tmp_path):
         assert ("true labels" in (tmp_path / name / "tables/dataset_d.md").read_text()) == (
             name == "with"
         )
+
+
+def test_the_same_scores_have_the_same_psp_as_a_reference(tmp_path):
+    study = Tiny(tmp_path, PLAIN)
+    (tmp_path / "told.py").write_text(TELLS_ITS_RATES)
+    fixed = {"name": "fixed", "estimator": "told.py:Told", "params": {"rates": [3, 2, 1]}}
+    study.run(
+        methods=[fixed, {"name": "upper", "base": "fixed", "true_labels": True}],
+        measures=["psp_at_1"],
+        training_labels=HIDDEN,
+    )
+    assert list(study.values("upper", "sweep")) == list(study.values("fixed"))
+
+
+def test_curves_keep_own_thresholds_if_the_tables_do(tmp_path):
+    study = Tiny(tmp_path, PLAIN).run(until="split")
+    for split in range(2):
+        np.save(tmp_path / f"theirs-{split}.npy", study.data().test(split).Y.astype(float))
+    files = dict.fromkeys(("scores", "predictions"), "theirs-{split}.npy")
+    study.run(
+        methods=["ml-knn", {"name": "theirs", **files}],
+        measures=["micro_f1"],
+        ranking="like_for_like",
+        sweep={"parameter": "rate", "kinds": ["unknown"], "values": [0, 0.5]},
+    )
+    sweep = pd.read_csv(tmp_path / "reports/study/data/sweep.csv").query("setting == 0")
+    assert list(sweep["value"]) == list(study.values("ml-knn"))
+
+
+def test_results_are_not_reused_if_the_weak_columns_would_now_be_features(tmp_path):
+    study = Tiny(tmp_path, PLAIN | {"labels": "columns"})
+    clean = study.config["datasets"][0] | {"training_labels": {}}
+    study.run(datasets=[clean], methods=["ml-knn"])
+    config = {"reuse": "reports/study", "study": "next", "datasets": [clean], "methods": ["ml-knn"]}
+    with contextlib.chdir(tmp_path):
+        (refusal,) = load_study(config, [], check=False).reuse.refusals
+    assert "read with other options" in refusal
+
+
+@pytest.mark.parametrize(
+    ("keys", "causes"),
+    [
+        ({}, []),
+        ({"ranking": "like_for_like"}, ["`ranking`: reference", "values of the curves"]),
+        ({"training_labels": {"clean_share": 0.2}}, ["other training labels"]),
+    ],
+)
+def test_what_the_weak_benchmark_lacks_is_trained_with_a_reason(keys, causes):
+    reference = {"name": "reference", "base": "logistic", "true_labels": True}
+    config = {"reuse": "weak", "methods": ["logistic", reference]} | keys
+    study = load_study(config, [], check=False)
+    assert study.config.training_labels.kind == "single_positive"
+    for cause, refusal in zip(causes, study.reuse.refusals, strict=True):
+        assert cause in refusal
+    assert all(study.runs.values()) == (not causes)

@@ -51,7 +51,8 @@ def _leaders(study: Study) -> list[str]:
     if len(study.methods) < 2:
         return []
     is_plain = study.config.ranking == "protocol" and not study.config.rank_by
-    return _own_leaders(study) if is_plain else _reports_leaders(study)
+    is_marked = any(method.told_rates for method in study.methods.values())
+    return _own_leaders(study) if is_plain and not is_marked else _reports_leaders(study)
 
 
 def _opening_headlines(study: Study) -> list[str]:

@@ -13,6 +13,7 @@ from limo.analysis.ranks import average_ranks, direction
 from limo.analysis.resampled import corrected_t_test
 from limo.analysis.significance import ALPHA
 from limo.report.results.folder import StudyFolder
+from limo.report.text.weak import labels_phrase
 from limo.report.text.wording import counted, listed
 from limo.store.provenance import table_file
 from limo.store.tables import RESULTS, RUN_TABLES, read_runs
@@ -116,6 +117,9 @@ def _changed_means(studies: Pair, tolerance: float, *, common: bool) -> list[str
             f"\nThe reports have other splits of {listed(unpaired)}. That alone changes a mean, "
             "and allows no interval."
         )
+    weak = [labels_phrase(study) or "training labels: the true ones" for study in studies]
+    if weak[0] != weak[1]:
+        heading += f"\nBefore, {weak[0]}. After, {weak[1]}."
     return _listing(heading, table, table.pop("clarity"))
 
 

@@ -56,7 +56,7 @@ def describe_study(study: Study) -> dict[str, Any]:
         },
         "config": given,
         "datasets": {
-            entry.name: dataset_recipe(entry, study.sources[key])
+            entry.name: dataset_recipe(entry, study.sources[key], study.config)
             for key, entry in study.datasets.items()
         },
         "reused": reuse.origins() if reuse else [],

@@ -7,17 +7,16 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from limo._config_keys import as_list
 from limo.report.outline import Outline
 from limo.report.registry import sections_of
 from limo.store.written import check_tables_unedited
 from limo.study import methods
-from limo.study.config import DatasetEntry, StudyConfig, parse_config
+from limo.study.config import StudyConfig, parse_config
 from limo.study.config.sweep import TRAINING_SHARE
 from limo.study.config.yaml_file import read_yaml
 from limo.study.paths import Paths, original, slug
 from limo.study.reuse.finished import find_finished
-from limo.study.reuse.matching import Reuse, has_point, match
+from limo.study.reuse.matching import Reuse, match
 from limo.study.sources import find_source
 from limo.study.variants import Point, Variants
 from limo.training.builtin import DEFAULT_METHODS
@@ -85,13 +84,6 @@ class Study:
         with_own_code = {self.all_methods[key].name for key, code in self.user_code.items() if code}
         return match(finished, self.config, sources, with_own_code)
 
-    def other_weak_labels(self, entry: DatasetEntry) -> list[str]:
-        """The columns that the study, or another entry for the same file, takes as weak labels."""
-        others = [other for other in self.config.datasets if other.path == entry.path]
-        weak = [self.config.training_labels, *(other.training_labels for other in others)]
-        named = {name for keys in weak for name in as_list(keys.labels or [])}
-        return sorted(named - {*as_list(entry.training_labels.labels or [])}) if entry.path else []
-
     def _is_reused(self, dataset: str, method: str) -> bool:
         names = self.datasets[original(dataset)].name, self.all_methods[method].name
         return bool(self.reuse and self.reuse.takes(*names))
@@ -100,7 +92,7 @@ class Study:
         if not (self.reuse and self._is_reused(point.dataset, point.method)):
             return False
         entry = self.datasets[original(point.dataset)]
-        return has_point(self.reuse.finished.provenance, self.config, entry, point)
+        return self.reuse.takes_point(self.config, entry, point)
 
     def rate(self, dataset: str) -> float | None:
         """That of a dataset's weak labels, or of a variant's. None if they have none."""

@@ -131,6 +131,9 @@ def sweep_curves(study: StudyFolder) -> Chapter | None:
             "the study as its config has it without the sweep."
         )
     ]
+    if any(key.startswith("psp_at_") for key in study.measures):
+        note = "PSP weighs labels by each value's own training labels. Compare it within one value."
+        blocks.append(Paragraph(note))
     for kind, own in results.groupby("kind", sort=False):
         blocks += _of_kind(study, kind, own)
     return Chapter("Curves", blocks)

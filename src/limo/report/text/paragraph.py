@@ -116,6 +116,11 @@ def _label_sentences(study: StudyFolder) -> Iterator[str]:
         yield f"On {latex.phrase(names)}, {together}."
     for phrase, names in _grouped(weak, "each dataset", len(weak)):
         yield f"On {latex.phrase(names)}, {escape(phrase)}; the test rows keep their true labels."
+    if sweep := study.provenance["config"].get("sweep"):
+        kinds = [kind.replace("_", " ") for kind in sweep.get("kinds", [])]
+        of_kinds = f" of weak training labels ({listed(kinds)})" if kinds else ""
+        quantity, values = sweep["parameter"] + of_kinds, listed(map(str, sweep["values"]))
+        yield escape(f"For the curves, we set the {quantity} to {values}.")
 
 
 def _method_sentence(study: StudyFolder, method: str) -> str:

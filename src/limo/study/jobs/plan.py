@@ -17,6 +17,7 @@ from limo.study.jobs import report_tasks, tasks
 from limo.study.jobs.resources import batches
 from limo.study.paths import filled, local_path, original, slug
 from limo.study.reuse.finished import TABLES
+from limo.study.reuse.recipes import other_weak_labels
 from limo.study.study import Study
 from limo.training.entry import compares_families, needs_all_rows, thresholds_of
 
@@ -70,7 +71,7 @@ def data_jobs(study: Study, dataset: str) -> Planned:
         given_split=not entry.path and source.split_kind == "given",
         weak_file=source.weak_file,
         weak_labels=None if source.weak_file else entry.training_labels.labels,
-        other_weak_labels=study.other_weak_labels(entry),
+        other_weak_labels=other_weak_labels(entry, study.config),
         unknown=entry.training_labels.file_unknown,
         groups=entry.splits.groups,
     )

@@ -101,6 +101,8 @@ def with_defaults_of(finished: FinishedStudy, given: Mapping[str, Any]) -> dict[
         ranked_by = record["config"].get("rank_by", [])
         defaults["rank_by"] = [key for key in ranked_by if key in defaults["measures"]]
     config = defaults | dict(given)
+    if isinstance(weak := given.get("training_labels"), Mapping) and set(weak) == {"clean_share"}:
+        config["training_labels"] = {**defaults.get("training_labels", {}), **weak}
     if "splits" not in given:
         datasets = config["datasets"]
         listed = datasets if isinstance(datasets, list | tuple) else [datasets]

@@ -32,6 +32,19 @@ class Reuse:
     def takes(self, dataset: str, method: str) -> bool:
         return dataset in self.datasets and method in self.methods
 
+    def takes_point(self, config: StudyConfig, entry: DatasetEntry, point: Point) -> bool:
+        """For a dataset and a method that it takes."""
+        record = self.finished.provenance
+        if point.kind == TRUE_LABELS or _has_point(record, config, entry, point):
+            return True
+        refusal = (
+            f"Not reused from {record['study']}, as it has another `sweep` or `ranking`: "
+            "some values of the curves."
+        )
+        if refusal not in self.refusals:
+            self.refusals.append(refusal)
+        return False
+
     def origins(self) -> list[dict[str, Any]]:
         """For the provenance: each study that made some results, with its methods' datasets."""
         runs: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -55,7 +68,7 @@ def _checksums(entry: DatasetEntry, source: Source) -> list[str]:
 def _dataset_fault(
     entry: DatasetEntry, source: Source, config: StudyConfig, record: dict[str, Any]
 ) -> str | None:
-    ours, theirs = _as_stored(dataset_recipe(entry, source)), record["datasets"][entry.name]
+    ours, theirs = _as_stored(dataset_recipe(entry, source, config)), record["datasets"][entry.name]
     checksums = _checksums(entry, source)
     # A file of the authors' splits comes after the data's files.
     if checksums != list(record["checksums"][entry.name].values())[: len(checksums)]:
@@ -87,29 +100,27 @@ def _measure_fault(config: StudyConfig, record: dict[str, Any]) -> str | None:
     return None
 
 
+def _ranks_alike(record: dict[str, Any], config: StudyConfig) -> bool:
+    """The table of a sweep and of the references holds only the thresholds that rank."""
+    return config.ranking == record["config"].get("ranking", "protocol")
+
+
 def _method_fault(
-    entry: MethodEntry, config: StudyConfig, has_own_code: bool, recorded: dict[str, Any]
+    entry: MethodEntry, config: StudyConfig, has_own_code: bool, record: dict[str, Any]
 ) -> str | None:
     if has_own_code or entry.scores:
         return "its code or its scores are your own"
-    return (
-        None
-        if _as_stored(method_recipe(entry, config)) == recorded["entry"]
-        else "its settings differ"
-    )
+    if entry.true_labels and not _ranks_alike(record, config):
+        return "that study has another `ranking`"
+    is_same = _as_stored(method_recipe(entry, config)) == record["methods"][entry.name]["entry"]
+    return None if is_same else "its settings differ"
 
 
-def has_point(
+def _has_point(
     record: dict[str, Any], config: StudyConfig, entry: DatasetEntry, point: Point
 ) -> bool:
-    """Whether a finished study's sweep has `point`, if it has the dataset and the method."""
-    # Its table holds only the thresholds that it ranks by.
-    if config.ranking != record["config"].get("ranking", "protocol"):
-        return False
     ours, theirs = config.sweep, record["config"].get("sweep", {})
-    if point.kind == TRUE_LABELS:
-        return True
-    if not (ours and ours.varies_labels) or theirs.get("methods"):
+    if not (ours and ours.varies_labels and _ranks_alike(record, config)) or theirs.get("methods"):
         return False
     return (
         ours.parameter == theirs.get("parameter")
@@ -142,8 +153,7 @@ def match(
     for method in config.methods:
         if method.name not in record["methods"]:
             continue
-        recorded = record["methods"][method.name]
-        if fault := _method_fault(method, config, method.name in with_own_code, recorded):
+        if fault := _method_fault(method, config, method.name in with_own_code, record):
             faults[fault].append(method.name)
         else:
             reuse.methods.append(method.name)

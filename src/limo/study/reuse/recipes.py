@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from limo._config_keys import as_list
 from limo.measures.records import built_in_measure
 from limo.study.config import DatasetEntry, MeasureEntry, StudyConfig
 from limo.study.config.datasets import keys_of_kind
@@ -10,7 +11,15 @@ from limo.training.entry import COMMAND_KEYS, MethodEntry, out_of_fold_of
 from limo.training.inheritance import COSMETIC_KEYS
 
 
-def dataset_recipe(entry: DatasetEntry, source: Source) -> dict[str, Any]:
+def other_weak_labels(entry: DatasetEntry, config: StudyConfig) -> list[str]:
+    """The columns that the study, or another entry for the same file, takes as weak labels."""
+    others = [other for other in config.datasets if other.path == entry.path]
+    weak = [config.training_labels, *(other.training_labels for other in others)]
+    named = {name for keys in weak for name in as_list(keys.labels or [])}
+    return sorted(named - {*as_list(entry.training_labels.labels or [])}) if entry.path else []
+
+
+def dataset_recipe(entry: DatasetEntry, source: Source, config: StudyConfig) -> dict[str, Any]:
     """What decides a dataset's rows and splits, besides its files and the seed."""
     kind = "given" if source.split_kind == "given" else entry.splits.kind
     splits = {"kind": kind} | entry.splits.model_dump(
@@ -29,6 +38,8 @@ def dataset_recipe(entry: DatasetEntry, source: Source) -> dict[str, Any]:
     is_from_files = weak.keys() - {"kind", "rate", "count", "clean_share"}
     if is_from_files or weak.get("kind") in ("unknown", "single_positive"):
         weak["unknown_cells"] = "left out"
+    if no_features := other_weak_labels(entry, config):
+        reading["other_weak_labels"] = no_features
     if entry.splits.groups:
         reading["groups"] = entry.splits.groups
     return {

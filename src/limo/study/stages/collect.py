@@ -119,6 +119,11 @@ def _label_table(rows: list[dict[str, Any]], names: dict[str, list[str]]) -> pd.
     return totals[_LABEL_COLUMNS]
 
 
+def _with_shared_thresholds(tables: dict[str, list[dict[str, Any]]]) -> list[dict[str, Any]]:
+    of_scores = [row for row in tables.get("results", []) if row["threshold"] == "none"]
+    return of_scores + tables.get("calibrated", [])
+
+
 def _point_rows(
     point: dict[str, Any], meta: dict[str, Any], *, is_shared: bool
 ) -> list[dict[str, Any]]:
@@ -128,15 +133,16 @@ def _point_rows(
     if point["is_reused"]:
         return [row for row in meta["tables"]["sweep"] if (place | value).items() <= row.items()]
     tables = meta["variants"][point["variant"]] if point["variant"] else meta["tables"]
-    found = tables.get("results", [])
-    if is_shared:
-        found = [row for row in found if row["threshold"] == "none"] + tables.get("calibrated", [])
+    found = _with_shared_thresholds(tables) if is_shared else tables.get("results", [])
     return [row | value for row in found if place.items() <= row.items()]
 
 
-def _sweep_table(task: Collect) -> pd.DataFrame:
+def _sweep_table(task: Collect, tables: dict[str, list[dict[str, Any]]]) -> pd.DataFrame:
     """The values at each point, under the thresholds by which the study ranks."""
     is_shared = task.description["config"].get("ranking") == "like_for_like"
+    # As in the report, own thresholds stay if shared ones would leave a method with no value.
+    ranked = {row["method"] for row in _with_shared_thresholds(tables)}
+    is_shared &= ranked == {row["method"] for row in tables["results"]}
     stored = [Reader(path, "evaluation").meta for path in task.sweep_evaluations]
     rows = [
         row
@@ -170,7 +176,7 @@ def _write(task: Collect, folder: Path) -> None:
         test_rows.append(split_table(name, splits["test"]))
         label_names[name] = data.meta["label_names"]
     write_csv(files["labels"], _label_table(rows["labels"], label_names))
-    write_csv(files["sweep"], _sweep_table(task))
+    write_csv(files["sweep"], _sweep_table(task, rows))
     write_csv(files["splits"], pd.concat(test_rows))
     write_csv(files["datasets"], pd.DataFrame(described))
     provenance = {

@@ -52,7 +52,8 @@ def _prepare_split(task: Evaluate, data: SplitData, number: int, *, true_labels:
     training, test = data.training(number, true_labels=true_labels).labelled(), data.test(number)
     rows, labels = to_judge_by(training.Y, training.unknown, training.clean)
     regressor = RowCutRegressor(training.X if rows.all() else training.X[rows], test.X)
-    measures = records_of(task.measures, task.folder, training.Y)
+    # PSP's propensities come from the labels that the study gives, also for a reference.
+    measures = records_of(task.measures, task.folder, data.training(number).labelled().Y)
     return _Split(training, rows, labels, with_gaps(test.Y, test.unknown), regressor, measures)
 
 

@@ -90,6 +90,10 @@ def run(task: Train) -> None:
             rates = _rates(task, data, training)
             told = replace(task, method=with_rates(task.method, rates))
             split = _split(told, data, number, training, rates)
+            if not split.takes_unknown:
+                # It gets an unknown label as 0, which hides a positive from it.
+                rates = _rates(task, data, replace(training.labelled(), unknown=None))
+                told = replace(task, method=with_rates(task.method, rates))
             if not fits:
                 _warm_up(told, split)
             _log.info("split %d (%d of %d)", number, len(fits) + 1, len(task.split_numbers))
