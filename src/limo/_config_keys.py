@@ -59,7 +59,8 @@ Folds = Annotated[int, Field(ge=2, le=10_000)]
 
 
 class Keys(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False)
+    # The docstring of each key goes into the JSON schema and the manual.
+    model_config = ConfigDict(allow_inf_nan=False, use_attribute_docstrings=True)
 
     @model_validator(mode="before")
     @classmethod

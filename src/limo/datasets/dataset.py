@@ -18,32 +18,48 @@ _MANY_FEATURES = 10_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Features and labels, one row an instance.
+    """The features and the labels of a dataset, with one row for each example.
 
+    Parameters
+    ----------
+    X : ndarray or CSR array of shape (n_rows, n_features)
+        The features, as float64. They are sparse if the file is. NaN is a missing value.
+    Y : ndarray of shape (n_rows, n_labels)
+        The labels, as 0 and 1. An unknown label is 0.
+    feature_names : sequence of str
+        The names of the columns of `X`.
+    label_names : list of str
+        The names of the columns of `Y`.
+    notes : tuple of str, default=()
+        What the reader inferred.
+    texts : dict, optional
+        The columns of free text, by name. They are not in `X`.
+    test_rows : ndarray of bool or None, default=None
+        Which rows are test rows, if the file holds a test part.
+    categories : dict, optional
+        The categories of each nominal column.
+    unknown : ndarray of bool or None, default=None
+        Which cells of `Y` are unknown, if any are.
+    identifiers : dict, optional
+        The columns that name the rows, such as `patient_id`. They are not in `X`.
+
+    Examples
+    --------
     >>> import numpy as np
     >>> from limo.datasets import Dataset
     >>> Dataset(np.ones((2, 1)), np.eye(2, dtype=int), ["tempo"], ["calm", "glad"])
     <Dataset: 2 rows, 1 features, 2 labels>
     """
 
-    #: float64: an array, or a SciPy CSR array if the file is sparse. NaN marks a missing value.
     X: Matrix
-    #: Rows × labels, in {0, 1}.
     Y: NDArray[np.integer]
-    #: A list, or a read-only sequence if very many features have only numbers as names.
     feature_names: Sequence[str]
     label_names: list[str]
-    #: What the reader inferred, and what it wants the user to know.
     notes: tuple[str, ...] = ()
-    #: The columns that the option `text` names, by name. `X` may then have no column.
     texts: dict[str, list[str]] = field(default_factory=dict)
-    #: True for each test row, if the file holds a training part and a test part.
     test_rows: NDArray[np.bool_] | None = None
-    #: The categories of each nominal column, in the order in which they are encoded.
     categories: dict[str, list[str]] = field(default_factory=dict)
-    #: True for each label cell that the file leaves unknown, if there are any. It is 0 in `Y`.
     unknown: NDArray[np.bool_] | None = None
-    #: The cells of each column that was left out because it looks like an identifier, by name.
     identifiers: dict[str, list[str]] = field(default_factory=dict)
 
     def __repr__(self) -> str:

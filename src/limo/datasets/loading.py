@@ -157,51 +157,62 @@ def load(
 ) -> Dataset:
     """Read a data file, or a dataset of the catalog.
 
-    What is not given is inferred and listed in the result's `notes`. A damaged or ambiguous
-    file raises a ValueError that names the line, the cause and the option that settles it.
+    What you do not give is inferred, and listed in the result's `notes`. A damaged or ambiguous
+    file raises a ValueError that names the line, the cause and the option that settles it. Below, a
+    table is a CSV, JSON, Parquet or Excel file.
 
     Parameters
     ----------
-    path
-        An ARFF, CSV, JSON, Parquet, Excel, LIBSVM, fastText, MATLAB, NumPy or mldr file, which
-        may be compressed. If there is no such file, a name in the catalog, such as "emotions".
-    labels
-        A Mulan XML file, a list of column names, a glob, the name of a column of tags, or a
-        file that holds the labels. For .mat and .npz, the name of the label matrix. ARFF
-        defaults to the XML file beside it, or else to MEKA's `-C n`.
-    format
-        "arff", "csv", "json", "parquet", "excel", "libsvm", "fasttext", "mat", "npz", "npy" or
-        "mldr", if the file's name does not say.
-    encoding
-        Of a text file that is not UTF-8, UTF-16 or Windows-1252.
-    decimal
-        "." or ",": the decimal mark in a CSV file. The other one may then group thousands.
-    tag_separator
-        What stands between the tags in a column of tags.
-    ignore
-        Names or globs of columns to leave out, such as an identifier.
-    categorical
-        Names or globs of a table's columns that hold categories, whatever they look like.
-    features
+    path : str or Path
+        An ARFF, CSV, JSON, Parquet, Excel, LIBSVM, fastText, MATLAB, NumPy or mldr file, which may
+        be compressed. If there is no such file, it is a name in the catalog, such as "emotions".
+    labels : str, Path, list of str or None, default=None
+        Where the labels are: a list of column names, a glob, the name of a column of tags, a Mulan
+        XML file, or a file that holds the labels. For .mat and .npz, it is the name of the label
+        matrix. For ARFF, the default is the XML file beside it, or else MEKA's `-C n`.
+    format : str or None, default=None
+        One of "arff", "csv", "json", "parquet", "excel", "libsvm", "fasttext", "mat", "npz", "npy"
+        and "mldr", if the file's name does not say.
+    encoding : str or None, default=None
+        The encoding of a text file that is not UTF-8, UTF-16 or Windows-1252, such as "shift_jis".
+    decimal : {".", ",", None}, default=None
+        The decimal mark in a CSV or Excel file. The other mark may then group thousands.
+    tag_separator : str or None, default=None
+        What stands between the tags in a table's column of tags.
+    ignore : str, list of str or None, default=None
+        Names or globs of columns to leave out of a table, an ARFF file or an mldr file. ARFF
+        strings and dates must be here or in `text`.
+    categorical : str, list of str or None, default=None
+        Names or globs of a table's columns that hold categories, such as postcodes. In them, only
+        an empty cell or `?` is missing.
+    features : str or None, default=None
         The name of the feature matrix in a .mat or .npz file.
-    orientation
-        Whether instances are the "rows" or the "columns" of a .mat or .npz label matrix.
-    text
-        Names or globs of columns of free text. They go to the result's `texts`, not to `X`.
-    header
-        False for a CSV or Excel table with no header. Its columns are then "0", "1", ...
-    sheet
+    orientation : {"rows", "columns", None}, default=None
+        Whether the examples are the rows or the columns of the label matrix in a .mat or .npz file.
+    text : str, list of str or None, default=None
+        Names or globs of columns of free text, in a table or an ARFF file. They go to the result's
+        `texts`, and not to `X`.
+    header : bool or None, default=None
+        For a CSV or Excel file, False says that the first row is data. The columns are then named
+        "0", "1" and so on. True says that it has names, although they look like data.
+    sheet : str or None, default=None
         The name of the sheet to read in a workbook.
-    unknown
-        Allows unknown label cells: "missing" ones, and with 0 or -1 also those that hold this code.
-    keep
+    keep : str, list of str or None, default=None
         Names or globs of features to keep, although they look like an identifier or repeat a label.
+    unknown : {"missing", 0, -1, None}, default=None
+        Allows unknown labels, in any format but LIBSVM and fastText. "missing" takes empty cells,
+        `?` and NaN as unknown, and 0 or -1 also takes that code.
+
+    Returns
+    -------
+    Dataset
+        The features, the labels and their names.
 
     Examples
     --------
     >>> from pathlib import Path
     >>> from limo.datasets import load
-    >>> _ = Path("songs.csv").write_text("tempo,moods\\n60,calm\\n90,calm;glad\\n140,glad\\n")
+    >>> _ = Path("songs.csv").write_text("tempo,moods\n60,calm\n90,calm;glad\n140,glad\n")
     >>> songs = load("songs.csv", labels="moods", tag_separator=";")
     >>> songs.label_names, songs.Y.tolist()
     (['calm', 'glad'], [[1, 0], [1, 1], [0, 1]])

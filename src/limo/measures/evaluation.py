@@ -78,13 +78,36 @@ def evaluate(
     zero_division: float = 0,
     Y_train: Matrix = None,
 ) -> dict[str, float]:
-    """The values of `measures` by key.
+    """Several measures of one model's output.
 
-    By default these are the eleven, or without `predictions` the seven that need none. `scores`
-    may be None if no measure needs them. `zero_division` settles 0/0 in the measures of
-    predictions, and `psp_at_K` needs the training labels `Y_train`. NaN in `Y` is an unknown
-    label, and each measure uses the known cells. The matrices may be PyTorch tensors.
+    The matrices may be NumPy arrays, data frames or PyTorch tensors. If some true labels are
+    unknown, each measure uses the known ones.
 
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels) or None
+        The model's scores. A higher score means that the label is more relevant. It may be None if
+        no measure needs it.
+    predictions : array-like or sparse matrix of shape (n_rows, n_labels), default=None
+        The predicted labels. Without them, the default measures are the seven that need only
+        scores.
+    measures : list of str or None, default=None
+        The keys of the measures, such as "micro_f1" or "precision_at_5". By default they are the
+        paper's eleven.
+    zero_division : {0, 1}, default=0
+        What 0/0 counts as.
+    Y_train : array-like or sparse matrix of shape (n_rows, n_labels), default=None
+        The training labels, which give `psp_at_K` its propensities.
+
+    Returns
+    -------
+    dict
+        The value of each measure, by its key.
+
+    Examples
+    --------
     >>> from limo.measures import evaluate
     >>> evaluate([[1, 0, 0]], [[0.5, 0.9, 0.1]], measures=["coverage", "precision_at_2"])
     {'coverage': 1.0, 'precision_at_2': 0.5}
@@ -116,8 +139,25 @@ def _of_one_class(positives: Bools, negatives: Bools, axis: int) -> int:
 
 
 def left_out(Y: Matrix, *, measures: Measures = None) -> dict[str, int]:
-    """For each measure, how many rows (labels, for a macro measure) it is undefined on.
+    """For each measure, count the rows or labels on which it is undefined.
 
+    A measure leaves these out of its mean. For example, a row with no label has no ranking loss.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    measures : list of str or None, default=None
+        The keys of the measures, such as "micro_f1" or "precision_at_5". By default they are the
+        paper's eleven.
+
+    Returns
+    -------
+    dict
+        For each key, the number of rows, or for a macro measure the number of labels.
+
+    Examples
+    --------
     >>> from limo.measures import left_out
     >>> left_out([[1, 0], [0, 0]], measures=["one_error"])
     {'one_error': 1}
@@ -155,8 +195,24 @@ class _Scorer:
 
 
 def scorer(name: str | Measure, *, zero_division: float = 0, Y_train: Matrix = None) -> _Scorer:
-    """A `scoring=` for `GridSearchCV` and `cross_validate`. A loss is negated, as is usual.
+    """Make a `scoring` argument for scikit-learn's `GridSearchCV` and `cross_validate`.
 
+    Parameters
+    ----------
+    name : str
+        The key of a measure.
+    zero_division : {0, 1}, default=0
+        What 0/0 counts as.
+    Y_train : array-like or sparse matrix of shape (n_rows, n_labels), default=None
+        The training labels, which give `psp_at_K` its propensities.
+
+    Returns
+    -------
+    callable
+        It takes an estimator, `X` and `Y`. A loss is negated, so that higher is always better.
+
+    Examples
+    --------
     >>> from sklearn.model_selection import cross_val_score
     >>> import limo
     >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20

@@ -11,10 +11,25 @@ from limo._compiled import compiled
 
 @dataclass(frozen=True)
 class Effectiveness:
-    """Whether all margins of a kind are positive, and the share that is.
+    """Whether all margins of a kind are positive, and the share of them that is.
 
-    A share counts only the rows or labels that have a pair, and is NaN if none has.
+    A share counts only the rows or labels that have both classes, and is NaN if none has.
 
+    Parameters
+    ----------
+    label_wise : bool
+        Whether the label-wise margin of every row is positive.
+    instance_wise : bool
+        Whether the instance-wise margin of every label is positive.
+    double : bool
+        Whether both hold.
+    label_share : float
+        The share of the rows with a positive label-wise margin.
+    instance_share : float
+        The share of the labels with a positive instance-wise margin.
+
+    Examples
+    --------
     >>> from limo.measures import effectiveness
     >>> found = effectiveness([[1, 0], [0, 1]], [[3, 2], [-1, 1]])
     >>> found.double, found.label_share, found.instance_share
@@ -45,8 +60,25 @@ def _margins(Y: Bools, scores: Floats) -> tuple[Floats, Floats]:
 
 
 def label_margins(Y: Matrix, scores: Matrix) -> Floats:
-    """Each row's lowest relevant score minus its highest irrelevant one; +∞ with no pair.
+    """The label-wise margin of each row.
 
+    It is the lowest score among the row's relevant labels, minus the highest score among its
+    irrelevant ones.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+
+    Returns
+    -------
+    ndarray of shape (n_rows,)
+        It is +∞ for a row that has all labels, or none.
+
+    Examples
+    --------
     >>> from limo.measures import label_margins
     >>> label_margins([[1, 0], [0, 1]], [[3, 2], [-1, 1]])
     array([1., 2.])
@@ -55,8 +87,25 @@ def label_margins(Y: Matrix, scores: Matrix) -> Floats:
 
 
 def instance_margins(Y: Matrix, scores: Matrix) -> Floats:
-    """Each label's lowest positive score minus its highest negative one; +∞ with no pair.
+    """The instance-wise margin of each label.
 
+    It is the lowest score among the rows that have the label, minus the highest score among the
+    rows that lack it.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+
+    Returns
+    -------
+    ndarray of shape (n_labels,)
+        It is +∞ for a label that all rows have, or none.
+
+    Examples
+    --------
     >>> from limo.measures import instance_margins
     >>> instance_margins([[1, 0], [0, 1]], [[3, 2], [-1, 1]])
     array([ 4., -1.])
@@ -70,8 +119,24 @@ def _positive_share(margins: Floats) -> float:
 
 
 def effectiveness(Y: Matrix, scores: Matrix) -> Effectiveness:
-    """Whether `scores` are label-wise, instance-wise or double-effective on `Y`.
+    """Check whether scores are label-wise effective, instance-wise effective, or both.
 
+    Scores are effective if all of their margins of that kind are positive.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+
+    Returns
+    -------
+    Effectiveness
+        The three answers, and the shares of positive margins.
+
+    Examples
+    --------
     >>> from limo.measures import effectiveness
     >>> found = effectiveness([[1, 0], [0, 1]], [[3, 2], [-1, 1]])
     >>> found.label_wise, found.instance_wise

@@ -147,8 +147,24 @@ def defined_mean(values: Floats, key: str) -> float:
 
 
 def ranking_loss(Y: Matrix, scores: Matrix) -> float:
-    """Mean share of a row's (relevant, irrelevant) pairs that are reversed or tied.
+    """How often an irrelevant label is ranked above a relevant one.
 
+    It is the share of such pairs in each row, averaged over the rows. A tie counts as wrong.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Lower is better.
+
+    Examples
+    --------
     >>> from limo.measures import ranking_loss
     >>> ranking_loss([[1, 0, 0]], [[0.5, 0.9, 0.1]])
     0.5
@@ -157,8 +173,24 @@ def ranking_loss(Y: Matrix, scores: Matrix) -> float:
 
 
 def one_error(Y: Matrix, scores: Matrix) -> float:
-    """Mean share of irrelevant labels among those with a row's top score.
+    """How often a row's top label is irrelevant.
 
+    If several labels tie at the top, the row counts by the share of them that is irrelevant.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Lower is better.
+
+    Examples
+    --------
     >>> from limo.measures import one_error
     >>> one_error([[1, 0], [0, 1]], [[0.9, 0.1], [0.8, 0.2]])
     0.5
@@ -167,8 +199,25 @@ def one_error(Y: Matrix, scores: Matrix) -> float:
 
 
 def coverage(Y: Matrix, scores: Matrix) -> float:
-    """Mean worst rank of a row's relevant labels, minus 1. Ties take the worst rank.
+    """How far down its ranking a row's last relevant label is, on average.
 
+    The top label has the depth 0, so scikit-learn's `coverage_error` is 1 higher. Tied labels take
+    the worst of their ranks.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+
+    Returns
+    -------
+    float
+        From 0 to the number of labels minus 1. Lower is better.
+
+    Examples
+    --------
     >>> from limo.measures import coverage
     >>> coverage([[1, 0, 0]], [[0.5, 0.9, 0.1]])
     1.0
@@ -177,8 +226,22 @@ def coverage(Y: Matrix, scores: Matrix) -> float:
 
 
 def coverage_normalised(Y: Matrix, scores: Matrix) -> float:
-    """`coverage` divided by the number of labels.
+    """Coverage divided by the number of labels.
 
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Lower is better.
+
+    Examples
+    --------
     >>> from limo.measures import coverage_normalised
     >>> coverage_normalised([[1, 0, 0, 0]], [[0.5, 0.9, 0.1, 0.2]])
     0.25
@@ -188,8 +251,26 @@ def coverage_normalised(Y: Matrix, scores: Matrix) -> float:
 
 
 def average_precision(Y: Matrix, scores: Matrix) -> float:
-    """Mean over rows of the precision at each relevant label. Ties take the worst rank.
+    """How near the top of each row's ranking its relevant labels are.
 
+    At the rank of each relevant label, take the share of relevant labels up to there. These
+    precisions are averaged in each row, and then over the rows. Tied labels take the worst of their
+    ranks.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import average_precision
     >>> average_precision([[1, 0, 0]], [[0.5, 0.9, 0.1]])
     0.5
@@ -198,8 +279,25 @@ def average_precision(Y: Matrix, scores: Matrix) -> float:
 
 
 def instance_auc(Y: Matrix, scores: Matrix) -> float:
-    """Mean share of a row's (relevant, irrelevant) pairs in order. A tie counts ½.
+    """The AUC of each row, averaged over the rows.
 
+    A row's AUC is the share of its pairs of a relevant and an irrelevant label that are in the
+    right order. A tie counts ½.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import instance_auc
     >>> instance_auc([[1, 0, 0]], [[0.5, 0.9, 0.1]])
     0.5
@@ -208,8 +306,25 @@ def instance_auc(Y: Matrix, scores: Matrix) -> float:
 
 
 def macro_auc(Y: Matrix, scores: Matrix) -> float:
-    """Mean share of a label's (positive, negative) pairs in order. A tie counts ½.
+    """The AUC of each label, averaged over the labels.
 
+    A label's AUC is the share of its pairs of a positive and a negative row that are in the right
+    order. A tie counts ½.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import macro_auc
     >>> macro_auc([[1, 0], [0, 1]], [[0.9, 0.6], [0.1, 0.4]])
     0.5
@@ -218,8 +333,25 @@ def macro_auc(Y: Matrix, scores: Matrix) -> float:
 
 
 def micro_auc(Y: Matrix, scores: Matrix) -> float:
-    """Share of the matrix's (positive, negative) pairs in order. A tie counts ½.
+    """The AUC of the whole matrix.
 
+    It is the share of all pairs of a positive and a negative cell that are in the right order. A
+    tie counts ½.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import micro_auc
     >>> micro_auc([[1, 0], [0, 1]], [[0.9, 0.6], [0.1, 0.4]])
     0.75
@@ -228,8 +360,24 @@ def micro_auc(Y: Matrix, scores: Matrix) -> float:
 
 
 def macro_average_precision(Y: Matrix, scores: Matrix) -> float:
-    """Mean over labels of the average precision of their rows ("mAP"). Ties take the worst rank.
+    """The average precision of each label's ranking of the rows, averaged over the labels.
 
+    Papers on vision call it mAP. Tied rows take the worst of their ranks.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import macro_average_precision
     >>> macro_average_precision([[1, 0], [0, 1]], [[0.9, 0.6], [0.1, 0.4]])
     0.75

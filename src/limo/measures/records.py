@@ -35,11 +35,47 @@ class Cut:
 
 @dataclass(frozen=True)
 class Measure:
-    """A measure: its function, its input, its direction and how to choose its cut.
+    """What limo knows of one measure.
 
-    The fields from `optimised_by` to `conditional` hold what Wu and Zhou's theory says of it.
-    They are empty for a measure of which it says nothing.
+    `MEASURES` has one for each of the paper's eleven. The last four fields hold what Wu and Zhou's
+    theory says of the measure, and are empty if it says nothing. The property `margin` names the
+    margin to train for, and `thresholded` says whether the input is predictions.
 
+    Parameters
+    ----------
+    key : str
+        Its name in configs and tables.
+    title : str
+        Its name in a report.
+    higher_is_better : bool
+        Its direction.
+    function : callable, default=None
+        Gives the value, from the true labels and the `input`.
+    input : {"scores", "predictions"}, default="scores"
+        What it judges.
+    cut : Cut or None, default=None
+        How its best threshold is found. Every measure of predictions needs one.
+    leaves_out : str or None, default=None
+        The rows or labels on which it is undefined.
+    takes : tuple of str, default=()
+        Which of the keywords `zero_division` and `Y_train` its function takes.
+    tuned_by : str or None, default=None
+        The measure that chooses a tuned method's candidate for it, if not itself.
+    normalises : str or None, default=None
+        The measure that gives this one, if it is divided by the number of labels.
+    revision : int, default=1
+        It rises when the measure's values change. Stored values are then no longer reused.
+    optimised_by : tuple of str, default=()
+        The kinds of effective scores that optimise it.
+    threshold_families : tuple of str, default=()
+        The kinds of threshold under which they do.
+    authors_threshold : str or None, default=None
+        The kind of threshold that the authors' code uses for it.
+    conditional : bool, default=False
+        Whether `optimised_by` holds only in the limit, and for some distributions of scores.
+
+    Examples
+    --------
     >>> from limo.measures import MEASURES
     >>> MEASURES["macro_f1"].title, MEASURES["macro_f1"].margin
     ('macro-F1', 'instance-wise')
@@ -49,28 +85,17 @@ class Measure:
     title: str
     higher_is_better: bool
     _: KW_ONLY
-    #: Gives the value, from the true labels and the measure's `input`.
     function: Callable[[Any, Any], float] | None = None
     input: Literal["scores", "predictions"] = "scores"
-    #: Every measure of predictions needs one: no search is assumed for it.
     cut: Cut | None = None
-    #: Where it is undefined, and so left out of its mean.
     leaves_out: LeftOut | None = None
-    #: Which of the keywords `zero_division` and `Y_train` its function takes.
     takes: tuple[str, ...] = ()
-    #: The measure that chooses a tuned method's candidate for it, if not itself.
     tuned_by: str | None = None
-    #: The measure that, divided by the number of labels, gives this one with no training.
     normalises: str | None = None
-    #: Raise it when a built-in measure's values change: stored ones are then no longer reused.
     revision: int = 1
-    #: The kinds of effective scores that optimise the measure.
     optimised_by: tuple[str, ...] = ()
-    #: The threshold families under which they do; empty for a measure of scores.
     threshold_families: tuple[str, ...] = ()
-    #: The family that the authors' code uses for it.
     authors_threshold: str | None = None
-    #: Whether `optimised_by` holds only in the limit, for some score distributions.
     conditional: bool = False
 
     @property

@@ -38,8 +38,22 @@ def _mean_f1(counts: _Counts, zero_division: float) -> float:
 
 
 def hamming_loss(Y: Matrix, predictions: Matrix) -> float:
-    """Share of cells that are predicted wrongly.
+    """The share of all yes-or-no decisions that is wrong.
 
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    predictions : array-like or sparse matrix of shape (n_rows, n_labels)
+        The predicted labels, as 0 and 1 or as −1 and 1.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Lower is better.
+
+    Examples
+    --------
     >>> from limo.measures import hamming_loss
     >>> hamming_loss([[1, 0], [0, 1]], [[1, 1], [0, 1]])
     0.25
@@ -49,8 +63,22 @@ def hamming_loss(Y: Matrix, predictions: Matrix) -> float:
 
 
 def subset_accuracy(Y: Matrix, predictions: Matrix) -> float:
-    """Share of rows whose label set is predicted exactly.
+    """The share of the rows whose labels are all predicted right.
 
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    predictions : array-like or sparse matrix of shape (n_rows, n_labels)
+        The predicted labels, as 0 and 1 or as −1 and 1.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import subset_accuracy
     >>> subset_accuracy([[1, 0], [0, 1]], [[1, 1], [0, 1]])
     0.5
@@ -60,8 +88,27 @@ def subset_accuracy(Y: Matrix, predictions: Matrix) -> float:
 
 
 def jaccard(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """Mean over rows of the intersection over the union. Two empty sets score `zero_division`.
+    """The Jaccard index of each row, averaged over the rows.
 
+    It is the size of the intersection of the true and the predicted labels, divided by that of
+    their union. Two empty sets count as `zero_division`.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    predictions : array-like or sparse matrix of shape (n_rows, n_labels)
+        The predicted labels, as 0 and 1 or as −1 and 1.
+    zero_division : {0, 1}, default=0
+        What 0/0 counts as.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import jaccard
     >>> jaccard([[1, 0], [0, 1]], [[1, 1], [0, 1]])
     0.75
@@ -71,8 +118,26 @@ def jaccard(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> floa
 
 
 def macro_f1(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """Mean F1 of the labels. One that is never true nor predicted scores `zero_division`.
+    """The F1 of each label, averaged over the labels.
 
+    A label that is never true and never predicted counts as `zero_division`.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    predictions : array-like or sparse matrix of shape (n_rows, n_labels)
+        The predicted labels, as 0 and 1 or as −1 and 1.
+    zero_division : {0, 1}, default=0
+        What 0/0 counts as.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import macro_f1
     >>> macro_f1([[1, 0], [1, 1]], [[1, 0], [1, 0]])
     0.5
@@ -81,8 +146,26 @@ def macro_f1(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> flo
 
 
 def instance_f1(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """Mean F1 of the rows. One with no true nor predicted label scores `zero_division`.
+    """The F1 of each row, averaged over the rows.
 
+    A row with no true and no predicted label counts as `zero_division`.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    predictions : array-like or sparse matrix of shape (n_rows, n_labels)
+        The predicted labels, as 0 and 1 or as −1 and 1.
+    zero_division : {0, 1}, default=0
+        What 0/0 counts as.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import instance_f1
     >>> instance_f1([[1, 0], [1, 1]], [[1, 0], [0, 0]])
     0.5
@@ -91,8 +174,26 @@ def instance_f1(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> 
 
 
 def micro_f1(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """F1 over all cells, or `zero_division` if none is true nor predicted.
+    """The F1 of the whole matrix.
 
+    If nothing is true and nothing is predicted, it is `zero_division`.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    predictions : array-like or sparse matrix of shape (n_rows, n_labels)
+        The predicted labels, as 0 and 1 or as −1 and 1.
+    zero_division : {0, 1}, default=0
+        What 0/0 counts as.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import micro_f1
     >>> micro_f1([[1, 0], [1, 1]], [[1, 0], [1, 0]])
     0.8
@@ -101,8 +202,26 @@ def micro_f1(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> flo
 
 
 def micro_precision(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """Share of the predicted cells that are true, or `zero_division` if none is predicted.
+    """The share of the predicted labels that is true, in the whole matrix.
 
+    If nothing is predicted, it is `zero_division`.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    predictions : array-like or sparse matrix of shape (n_rows, n_labels)
+        The predicted labels, as 0 and 1 or as −1 and 1.
+    zero_division : {0, 1}, default=0
+        What 0/0 counts as.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import micro_precision
     >>> micro_precision([[1, 0], [0, 1]], [[1, 1], [1, 1]])
     0.5
@@ -112,8 +231,26 @@ def micro_precision(Y: Matrix, predictions: Matrix, *, zero_division: float = 0)
 
 
 def micro_recall(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """Share of the true cells that are predicted, or `zero_division` if none is true.
+    """The share of the true labels that is predicted, in the whole matrix.
 
+    If nothing is true, it is `zero_division`.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    predictions : array-like or sparse matrix of shape (n_rows, n_labels)
+        The predicted labels, as 0 and 1 or as −1 and 1.
+    zero_division : {0, 1}, default=0
+        What 0/0 counts as.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import micro_recall
     >>> micro_recall([[1, 1], [1, 1]], [[1, 0], [1, 1]])
     0.75
@@ -123,8 +260,26 @@ def micro_recall(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) ->
 
 
 def macro_precision(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """Mean precision of the labels. One that is never predicted scores `zero_division`.
+    """The precision of each label, averaged over the labels.
 
+    A label that is never predicted counts as `zero_division`.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    predictions : array-like or sparse matrix of shape (n_rows, n_labels)
+        The predicted labels, as 0 and 1 or as −1 and 1.
+    zero_division : {0, 1}, default=0
+        What 0/0 counts as.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import macro_precision
     >>> macro_precision([[1, 0], [1, 1]], [[1, 1], [1, 1]])
     0.75
@@ -134,8 +289,26 @@ def macro_precision(Y: Matrix, predictions: Matrix, *, zero_division: float = 0)
 
 
 def macro_recall(Y: Matrix, predictions: Matrix, *, zero_division: float = 0) -> float:
-    """Mean recall of the labels. One that is never true scores `zero_division`.
+    """The recall of each label, averaged over the labels.
 
+    A label that is never true counts as `zero_division`.
+
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    predictions : array-like or sparse matrix of shape (n_rows, n_labels)
+        The predicted labels, as 0 and 1 or as −1 and 1.
+    zero_division : {0, 1}, default=0
+        What 0/0 counts as.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import macro_recall
     >>> macro_recall([[1, 0], [1, 1]], [[1, 0], [0, 1]])
     0.75

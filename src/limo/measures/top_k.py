@@ -45,8 +45,24 @@ def _relevant_in_row(found: Ranked) -> Indices:
 
 
 def precision_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
-    """Mean over rows of the relevant labels among the `k` best, divided by `k`.
+    """The share of relevant labels among a row's `k` best, averaged over the rows.
 
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+    k : int
+        How many of each row's best labels count.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import precision_at_k
     >>> precision_at_k([[1, 0, 1]], [[0.9, 0.5, 0.1]], k=2)
     0.5
@@ -56,8 +72,24 @@ def precision_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
 
 
 def recall_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
-    """Mean share of a row's relevant labels that are among its `k` best.
+    """The share of a row's relevant labels that is among its `k` best, on average.
 
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+    k : int
+        How many of each row's best labels count.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import recall_at_k
     >>> recall_at_k([[1, 0, 1]], [[0.9, 0.1, 0.5]], k=1)
     0.5
@@ -68,8 +100,24 @@ def recall_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
 
 
 def ndcg_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
-    """Mean over rows of the discounted cumulative gain of the `k` best, over the best possible.
+    """The normalised discounted cumulative gain of each row's `k` best labels, on average.
 
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+    k : int
+        How many of each row's best labels count.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import ndcg_at_k
     >>> round(ndcg_at_k([[1, 0, 1]], [[0.9, 0.5, 0.1]], k=2), 3)
     0.613
@@ -88,10 +136,32 @@ def _inverse_propensities(Y_train: Matrix, A: float, B: float) -> Floats:
 def psp_at_k(
     Y: Matrix, scores: Matrix, k: int, Y_train: Matrix, *, A: float = 0.55, B: float = 1.5
 ) -> float:
-    """Propensity-scored precision (Jain, Prabhu and Varma 2016), over the best possible.
+    """Propensity-scored precision, in which a rare label counts more.
 
-    A label weighs more the rarer it is in `Y_train`. `A` and `B` are the model's constants.
+    This is the measure of Jain, Prabhu and Varma (2016), divided by its best possible value.
 
+    Parameters
+    ----------
+    Y : array-like or sparse matrix of shape (n_rows, n_labels)
+        The true labels, as 0 and 1 or as −1 and 1. NaN is an unknown label.
+    scores : array-like of shape (n_rows, n_labels)
+        The model's scores. A higher score means that the label is more relevant.
+    k : int
+        How many of each row's best labels count.
+    Y_train : array-like or sparse matrix of shape (n_rows, n_labels)
+        The training labels. The rarer a label is in them, the more it counts.
+    A : float, default=0.55
+        A constant of the propensity model.
+    B : float, default=1.5
+        The other constant of the propensity model.
+
+    Returns
+    -------
+    float
+        From 0 to 1. Higher is better.
+
+    Examples
+    --------
     >>> from limo.measures import psp_at_k
     >>> Y_train = [[1, 0]] * 9 + [[0, 1]]
     >>> round(psp_at_k([[1, 1]], [[0.9, 0.1]], 1, Y_train), 3)  # the common label is first

@@ -53,28 +53,42 @@ def _score_store(shape: tuple[int, ...]) -> NDArray[np.float32]:
 
 
 class AutoStack(MultiLabelClassifier):
-    """Logistic, kernel, neighbour and tree members under one combiner. It needs no tuning.
+    """A stack of logistic, kernel, neighbour and tree models that needs no tuning or scaling.
 
-    A higher score from a member never lowers that label's result.
+    A combiner turns the scores of these members into one score. A higher score from a member never
+    lowers that label's result.
 
     Parameters
     ----------
-    measure : the key of any measure. If it is a measure of predictions, it sets the threshold.
-        Otherwise `predict` takes the probabilities above ½.
-    random_state : seeds the folds, the trees and any sample of rows.
-    combiner : the loss that fits it: "logistic", LIMO's two "margins", "both", or "auto" for the
-        one whose held-out scores are best on `measure`.
-    members : further members, as a mapping from a name to a multi-label estimator. They get the
-        features as they are.
-    limo_members : whether to add two LIMO models to the members.
-    without : built-in members to leave out: "logistic", "limo", "kernel", "neighbours", "trees".
-    cv : the folds for members that have no held-out scores of their own. By default 5, or 3 past
-        2,500 rows.
+    measure : str, default="average_precision"
+        The key of any measure. A measure of predictions sets the threshold. With any other,
+        `predict` takes the probabilities above ½.
+    random_state : int, RandomState or None, default=None
+        Seeds the folds, the trees and any sample of rows.
+    combiner : {"logistic", "margins", "both", "auto"}, default="logistic"
+        The loss that fits the combiner. "margins" are LIMO's two margins, and "auto" takes the loss
+        whose held-out scores are best on `measure`.
+    members : dict or None, default=None
+        Further members, as a mapping from a name to a multi-label estimator. They get the features
+        as they are.
+    limo_members : bool, default=False
+        Whether to add two LIMO models to the members.
+    without : sequence of str, default=()
+        Built-in members to leave out: "logistic", "limo", "kernel", "neighbours" or "trees".
+    cv : int or None, default=None
+        The number of folds for members that have no held-out scores of their own. By default it is
+        5, or 3 with over 2,500 rows.
 
     Attributes
     ----------
-    combiner_ (the loss that was used), validation_values_ (each loss's value of `measure`),
-    weights_ (the combiner's weight for each standardised feature, by name) and threshold_.
+    combiner_ : str
+        The loss that was used.
+    validation_values_ : dict
+        For each loss that was tried, its held-out value of `measure`.
+    weights_ : dict
+        The combiner's weight for each of its standardised inputs, by name.
+    threshold_ : threshold rule
+        The fitted rule that `predict` uses.
 
     Examples
     --------

@@ -47,13 +47,31 @@ def _fit_label(template: Any, X: Matrix, label: Bools, solver: Any, **fit_params
 
 
 class BinaryRelevance(MultiLabelClassifier):
-    """A copy of the binary classifier `estimator` for each label.
+    """One binary classifier for each label.
 
-    The default is a linear SVM with the squared hinge, as `LinearSVC(C=C)`. Scores come from the
-    classifier's `decision_function`, or else its `predict_proba`, and predictions from its
-    `predict`. A label that is constant in training gets the lowest or highest training score.
-    `random_state` seeds a classifier that has no seed of its own.
+    Scores come from the classifier's `decision_function`, or else from its `predict_proba`.
+    Predictions come from its `predict`. A label that is constant in training gets the lowest or the
+    highest training score.
 
+    Parameters
+    ----------
+    estimator : binary classifier or None, default=None
+        It is copied for each label. The default is a linear SVM with the squared hinge loss, as
+        `LinearSVC(C=C)`.
+    C : float, default=1.0
+        The weight of the default SVM's loss. You can also set it as `estimator__C`.
+    random_state : int, RandomState or None, default=0
+        Seeds a classifier that has no seed of its own.
+
+    Attributes
+    ----------
+    estimators_ : list
+        The classifier of each label, or None if the label is constant. A default SVM has `coef_`,
+        `intercept_`, `decision_function` and `predict`. On large sparse data it is not a
+        `LinearSVC`.
+
+    Examples
+    --------
     >>> from limo import BinaryRelevance
     >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
     >>> BinaryRelevance(C=10).fit(X, Y).predict([[1, 0]]).tolist()

@@ -22,12 +22,35 @@ def _for_lightgbm(X: Matrix) -> Matrix:
 
 
 class Boosting(ProbabilityClassifier):
-    """A LightGBM model for each label. The parameters are those of `LGBMClassifier`.
+    """One LightGBM model for each label.
 
-    The defaults suit rare labels better than LightGBM's own: its 20 rows per leaf hide rare
-    features, and its steps overshoot without `reg_lambda`. With `colsample_bytree=None`, a tree
-    gets 0.3 of the features, or all if they are mostly zero: LightGBM is slow to subset those.
+    It needs `pip install lightgbm`. The defaults suit rare labels better than LightGBM's own, whose
+    20 rows in a leaf hide rare features, and whose steps overshoot without `reg_lambda`.
 
+    Parameters
+    ----------
+    n_estimators : int, default=50
+        The number of boosting rounds.
+    learning_rate : float, default=0.2
+        The size of each round's step.
+    num_leaves : int, default=8
+        The most leaves of a tree.
+    min_child_samples : int, default=5
+        The fewest rows in a leaf.
+    reg_lambda : float, default=1.0
+        The L2 penalty on the leaves' values.
+    colsample_bytree : float or None, default=1.0
+        The share of the features that a tree gets. None means 0.3, or all features if they are
+        mostly zero, as LightGBM is slow to subset those.
+    max_bin : int, default=63
+        The most bins of a feature.
+    n_jobs : int, default=1
+        The number of threads.
+    random_state : int, RandomState or None, default=None
+        Seeds LightGBM.
+
+    Examples
+    --------
     >>> from limo import Boosting
     >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
     >>> Boosting(random_state=0).fit(X, Y).predict([[1, 0]]).tolist()

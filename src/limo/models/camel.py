@@ -41,20 +41,34 @@ class _Shared:
 
 
 class CAMEL(MultiLabelClassifier):
-    """Kernel ridge regression in which each label's score also draws on the other labels'.
+    """Kernel ridge regression in which each label's score also uses the other labels' scores.
 
-    The kernel is Gaussian, and its σ is the mean distance between training rows.
+    This is the method of Feng, An and He (2019). The kernel is Gaussian, and its σ is the mean
+    distance between training rows.
 
     Parameters
     ----------
-    alpha : from 0 to 1, the share of a score that comes from the other labels.
-    lambda2 : the ridge penalty.
-    tol, max_iter : it stops once no target moves by `tol` in a step, or after `max_iter` steps.
+    alpha : float, default=0.1
+        The share of a score that comes from the other labels, from 0 to 1.
+    lambda2 : float, default=0.2
+        The ridge penalty.
+    tol : float, default=0.003
+        It stops when no target moves by this much in a step.
+    max_iter : int, default=50
+        The most steps.
 
     Attributes
     ----------
-    collaboration_ (labels × labels; column j is the lasso fit of label j from the others),
-    dual_coef_ (rows × labels), intercept_, gamma_ and n_iter_.
+    collaboration_ : ndarray of shape (n_labels, n_labels)
+        Column j is the lasso fit of label j from the other labels.
+    dual_coef_ : ndarray
+        The weight of each kept training row, for each label.
+    intercept_ : ndarray of shape (n_labels,)
+        The intercepts.
+    gamma_ : float
+        The factor of the squared distance in the kernel.
+    n_iter_ : int
+        The number of steps that the solver took.
 
     Examples
     --------

@@ -11,20 +11,31 @@ from limo.models.links import Chains, check_order
 
 
 class ClassifierChain(Chains):
-    """A model for each label, which also sees the labels before it in the chain.
+    """A chain of classifiers, in which each label's model also sees the labels before it.
 
-    It sees their true values in training, and the chain's own decisions afterwards.
+    In training it sees their true values. On new rows it sees the chain's own decisions.
 
     Parameters
     ----------
-    estimator : the binary classifier. By default logistic regression, with all links in one solve.
-    C, tol, max_iter : those of the default, as in `LogisticRelevance`.
-    order : the label numbers from first to last, "random", or None for the order of the columns.
-    random_state : seeds a random order, and an `estimator` that has no seed of its own.
+    estimator : binary classifier or None, default=None
+        The model for each label. By default it is logistic regression.
+    C : float, default=1.0
+        The weight of the loss of the default classifier. A higher value regularises less.
+    order : sequence of int, "random" or None, default=None
+        The label numbers from first to last. None is the order of the columns.
+    tol : float, default=0.0001
+        The default classifier stops when its objective is within this share of the minimum.
+    max_iter : int, default=5000
+        The most steps of the default classifier.
+    random_state : int, RandomState or None, default=None
+        Seeds a random order, and an `estimator` that has no seed of its own.
 
     Attributes
     ----------
-    order_ and n_iter_.
+    order_ : ndarray
+        The label numbers, from first to last.
+    n_iter_ : int
+        The number of steps that the solver took.
 
     Examples
     --------

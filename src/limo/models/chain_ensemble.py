@@ -12,20 +12,39 @@ from limo.models.links import Chains, check_order
 
 
 class ChainEnsemble(Chains):
-    """The mean probabilities of several `ClassifierChain`s. It predicts those above ½.
+    """An ensemble of classifier chains (ECC).
+
+    The scores are the chains' mean probabilities, and it predicts those above ½.
 
     Parameters
     ----------
-    estimator, C, tol, max_iter : as in `ClassifierChain`.
-    n_chains : the number of chains, each in a random order.
-    orders : a list of label orders to use instead, one for each chain.
-    bootstrap : fit each chain on its own bootstrap sample, rather than on all rows.
-    random_state : seeds the orders, the samples, and an `estimator` that has no seed of its own.
-    warm_start : start the default base learner from the previous fit.
+    estimator : binary classifier or None, default=None
+        The model for each label. By default it is logistic regression.
+    C : float, default=1.0
+        The weight of the loss of the default classifier. A higher value regularises less.
+    n_chains : int, default=10
+        The number of chains. Each has a random order.
+    orders : list of sequences or None, default=None
+        An order of the labels for each chain, in place of the random ones.
+    bootstrap : bool, default=True
+        Whether each chain is fitted on its own bootstrap sample, and not on all rows.
+    tol : float, default=0.0001
+        The default classifier stops when its objective is within this share of the minimum.
+    max_iter : int, default=5000
+        The most steps of the default classifier.
+    random_state : int, RandomState or None, default=None
+        Seeds the orders, the samples, and an `estimator` that has no seed of its own.
+    warm_start : bool, default=False
+        Whether the default classifier starts from the previous fit.
 
     Attributes
     ----------
-    orders_, samples_ (each chain's row numbers) and n_iter_ (the most steps of a chain).
+    orders_ : list of ndarray
+        Each chain's order of the labels.
+    samples_ : list of ndarray
+        The numbers of each chain's training rows.
+    n_iter_ : int
+        The most steps that a chain took.
 
     Examples
     --------

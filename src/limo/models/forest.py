@@ -24,11 +24,26 @@ def _single_precision_rows(X: Matrix) -> Matrix:
 
 
 class RandomForest(ProbabilityClassifier):
-    """Trees on bootstrap samples, split by the Gini impurity summed over labels.
+    """A random forest whose trees each predict all labels.
 
-    `max_features` and `min_samples_leaf` are as in `RandomForestClassifier`. `n_jobs` is the
-    number of threads, and does not change the result.
+    Each tree gets a bootstrap sample, and splits by the Gini impurity summed over the labels.
+    `leave_one_out_scores` gives the out-of-bag scores.
 
+    Parameters
+    ----------
+    n_estimators : int, default=100
+        The number of trees.
+    max_features : int, float, str or None, default="sqrt"
+        How many features a split tries, as in scikit-learn's `RandomForestClassifier`.
+    min_samples_leaf : int, default=1
+        The fewest rows in a leaf.
+    n_jobs : int, default=1
+        The number of threads. It does not change the result.
+    random_state : int, RandomState or None, default=None
+        Seeds the samples and the features.
+
+    Examples
+    --------
     >>> from limo import RandomForest
     >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
     >>> RandomForest(random_state=0).fit(X, Y).predict([[1, 0]]).tolist()

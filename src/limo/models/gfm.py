@@ -8,11 +8,21 @@ from limo.solvers.neighbours import best_f1_sets, count_labels
 
 
 class GFM(NeighbourClassifier):
-    """Predicts the label set with the best mean F1 against the `k` nearest rows' sets.
+    """The general F-measure maximiser, on nearest neighbours.
 
-    The smallest of equally good sets wins. Scores are the neighbours' label frequencies.
-    `zero_division`, 0 or 1, is the F1 of two empty sets: use that of the measure you report.
+    It predicts the label set with the best mean F1 against the sets of the `k` nearest rows. Of
+    equally good sets, the smallest wins. The scores are the frequencies of the labels among those
+    rows.
 
+    Parameters
+    ----------
+    k : int, default=10
+        The number of neighbours.
+    zero_division : {0, 1}, default=0
+        The F1 of two empty sets. Use the value of the measure that you report.
+
+    Examples
+    --------
     >>> from limo import GFM
     >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
     >>> GFM(k=5).fit(X, Y).predict([[1, 0]]).tolist()

@@ -12,19 +12,31 @@ from limo.solvers import kernel_ridge
 
 
 class KernelRidgeClassifier(MultiLabelClassifier):
-    """Regresses the centred 0/1 labels with an RBF kernel, and adds their means back.
+    """Kernel ridge regression on the labels, with an RBF kernel.
+
+    It regresses the centred 0/1 labels, and adds their means back.
 
     Parameters
     ----------
-    alpha : the weight of the ridge penalty.
-    sharpness : the kernel is exp(−sharpness · ‖a − b‖² / the mean of ‖a − b‖²).
-    max_exact_rows : the most rows for the exact solution, which takes 8 × rows² bytes.
-    n_components : past that size, the number of random rows in a Nyström approximation.
-    random_state : seeds the choice of those rows.
+    alpha : float, default=1.0
+        The weight of the ridge penalty.
+    sharpness : float, default=1.0
+        The kernel is exp(−sharpness · ‖a − b‖² / the mean of ‖a − b‖²).
+    max_exact_rows : int, default=12000
+        The most rows for the exact solution, which takes 8 × rows² bytes.
+    n_components : int, default=4000
+        With more rows than that, the number of random rows in a Nyström approximation.
+    random_state : int, RandomState or None, default=None
+        Seeds the choice of those rows.
 
     Attributes
     ----------
-    dual_coef_ (kept rows × labels), intercept_ (the labels' means) and gamma_.
+    dual_coef_ : ndarray
+        The weight of each kept training row, for each label.
+    intercept_ : ndarray of shape (n_labels,)
+        The intercepts.
+    gamma_ : float
+        The factor of the squared distance in the kernel.
 
     Examples
     --------

@@ -9,19 +9,30 @@ from limo.models.powersets import Powersets
 
 
 class LabelPowerset(Powersets):
-    """Treats each label set of the training rows as a class, and predicts the likeliest.
+    """A classifier in which each label set of the training rows is one class.
 
-    A label's score is the total probability of the sets that have it.
+    It predicts the likeliest set. A label's score is the total probability of the sets that have
+    it.
 
     Parameters
     ----------
-    estimator : the multi-class classifier. By default multinomial logistic regression.
-    C, tol, max_iter : those of the default, as in `LogisticRelevance`.
-    random_state : seeds an `estimator` that has no seed of its own.
+    estimator : multi-class classifier or None, default=None
+        By default it is multinomial logistic regression.
+    C : float, default=1.0
+        The weight of the loss of the default classifier. A higher value regularises less.
+    tol : float, default=0.0001
+        The default classifier stops when its objective is within this share of the minimum.
+    max_iter : int, default=5000
+        The most steps of the default classifier.
+    random_state : int, RandomState or None, default=None
+        Seeds an `estimator` that has no seed of its own.
 
     Attributes
     ----------
-    label_sets_ (classes × labels) and n_iter_.
+    label_sets_ : ndarray of shape (n_classes, n_labels)
+        The label set of each class.
+    n_iter_ : int
+        The number of steps that the solver took.
 
     Examples
     --------

@@ -56,20 +56,26 @@ def _log_odds_weights(features: Floats, label: Bools, C: float, folds: Indices) 
 class LIFT(MultiLabelClassifier):
     """For each label, a linear SVM on a row's distances to the centres of clusters.
 
-    As in its authors' code, Platt's scaling turns each SVM's margin into a probability, so that
-    the scores of different labels can be compared.
+    This is the method of Zhang and Wu (2015). As in their code, Platt's scaling turns each SVM's
+    margin into a probability, so that the scores of different labels can be compared. A label that
+    is constant in training gets the log-odds −100 or 100.
 
     Parameters
     ----------
-    C : the weight of the SVMs' hinge loss.
-    ratio : a label's positive rows, and its negative rows, each get this many k-means clusters
-        for each row of the smaller class.
-    random_state : seeds k-means, and the folds for Platt's scaling.
+    C : float, default=1.0
+        The weight of the SVMs' hinge loss.
+    ratio : float, default=0.1
+        A label's positive rows, and its negative rows, each get this many k-means clusters for each
+        row of the smaller class.
+    random_state : int, RandomState or None, default=None
+        Seeds k-means, and the folds for Platt's scaling.
 
     Attributes
     ----------
-    centres_ and weights_ (the last is the intercept) for each label. A label that is constant in
-    training has no centres, and gets the log-odds −100 or 100.
+    centres_ : list of ndarray
+        The centres of each label's clusters.
+    weights_ : list of ndarray
+        Each label's weights. The last one is the intercept.
 
     Examples
     --------

@@ -44,38 +44,70 @@ def _spread(X: Matrix) -> float:
 class LIMO(LinearRanker):
     """A linear model that widens the label-wise margins, the instance-wise margins, or both.
 
-    The batch solver takes NaN in `y` for unknown cells: a pair counts only if both are known.
-    A fit warns if a parameter of the other solver is set.
+    This is the method of Wu and Zhou (2017). The batch solver takes NaN in `y` for an unknown
+    label, and then counts a pair only if both of its labels are known. A fit warns if you set a
+    parameter of the solver that is not in use.
 
     Parameters
     ----------
-    lambda_label, lambda_instance : weights λ1 and λ2 of the two hinge terms; one may be 0.
-    solver : "sgd" is the authors' averaged SGD, which is fast but does not minimise the
-        objective. "batch" does, to a certified gap.
-    fit_intercept : add a constant feature. Its weights are regularised like the others.
-    threshold : the family of `predict`: "global", "per_label" or "per_instance".
-    random_state : seeds the SGD; the batch solver is deterministic.
-    threshold_measure : what the cuts are chosen for. By default micro-F1, macro-F1 and Hamming
-        loss, in the order of the families above.
-    intercept_scaling : the constant feature's value. By default 1; for the SGD less if the features
-        are small or rare, as it would else swamp them.
-    epochs, step_size : length and step η of the SGD.
-    sampling : how the SGD draws its pairs. "rows" starts from a uniform row, as the authors' code
-        does. "pairs" draws uniformly from all pairs, as Algorithm 1 of their paper does.
-    relative_lambdas : for the batch solver, take λ relative to the spread of the rows, so that the
-        fit does not depend on their units. 1 then means 15 / the mean squared distance from their
+    lambda_label : float, default=1.0
+        The weight λ1 of the label-wise margins. One of the two weights may be 0.
+    lambda_instance : float, default=1.0
+        The weight λ2 of the instance-wise margins.
+    solver : {"sgd", "batch"}, default="sgd"
+        "sgd" is the authors' averaged SGD, which is fast but does not minimise the objective.
+        "batch" minimises it, and proves how nearly.
+    fit_intercept : bool, default=True
+        Whether to add a constant feature. Its weights are regularised like the others.
+    threshold : {"global", "per_label", "per_instance"}, default="global"
+        The kind of threshold that `predict` uses.
+    random_state : int, RandomState or None, default=None
+        Seeds the SGD. The batch solver needs no seed.
+    threshold_measure : str or None, default=None
+        The measure that the thresholds are chosen for. By default it is micro-F1 for a global
+        threshold, macro-F1 for one for each label, and Hamming loss for one for each row.
+    intercept_scaling : float or None, default=None
+        The value of the constant feature. By default it is 1. For the SGD it is less if the
+        features are small or rare, as it would else outweigh them.
+    epochs : int, default=10
+        The length of the SGD.
+    step_size : float, default=0.01
+        The SGD's step η.
+    sampling : {"rows", "pairs"}, default="rows"
+        How the SGD draws its pairs. "rows" starts from a uniform row, as the authors' code does.
+        "pairs" draws uniformly from all pairs, as Algorithm 1 of their paper does.
+    relative_lambdas : bool, default=False
+        Whether the batch solver takes λ relative to the spread of the rows, so that the fit does
+        not depend on their units. 1 then means 15 divided by the mean squared distance from their
         centre, and the constant feature is by default that distance.
-    pair_weights : for the batch solver, "normalized", the plain "sum" over pairs, or "balanced",
-        which is "normalized" with more weight on rare labels in the instance-wise term.
-    tol, max_iter : the batch solver's relative duality gap, and its most steps.
-    smoothing : if set, the batch solver minimises the hinge smoothed over this width, to `tol`.
-        A width of 1 is several times faster than the true hinge.
-    warm_start : start the batch solver from the previous fit.
+    pair_weights : {"normalized", "sum", "balanced"}, default="normalized"
+        How the batch solver weighs the pairs. "normalized" gives each row the same weight, "sum"
+        gives each pair the same weight, and "balanced" is "normalized" with more weight on rare
+        labels.
+    tol : float, default=0.001
+        The batch solver stops at this relative duality gap.
+    max_iter : int, default=5000
+        The most steps of the batch solver.
+    smoothing : float or None, default=None
+        If it is set, the batch solver minimises a hinge that is smoothed over this width. A width
+        of 1 is several times faster than the true hinge.
+    warm_start : bool, default=False
+        Whether the batch solver starts from the previous fit.
 
     Attributes
     ----------
-    coef_ (labels × features), intercept_, threshold_ (the fitted rule) and n_iter_. After the
-    batch solver also objective_ and duality_gap_, both for the unsmoothed objective.
+    coef_ : ndarray of shape (n_labels, n_features)
+        The weights.
+    intercept_ : ndarray of shape (n_labels,)
+        The intercepts.
+    threshold_ : threshold rule
+        The fitted rule that `predict` uses.
+    n_iter_ : int
+        The number of steps that the solver took.
+    objective_ : float
+        The value of the objective, with the true hinge. Only the batch solver sets it.
+    duality_gap_ : float
+        An upper bound on the share by which `objective_` is above its minimum.
 
     Examples
     --------
@@ -131,11 +163,25 @@ class LIMO(LinearRanker):
 
     @classmethod
     def for_measure(cls, measure: str, **params: Any) -> Self:
-        """An estimator with the margins and threshold family that the theory names for `measure`.
+        """LIMO with the margins and the kind of threshold that the theory names for a measure.
 
-        It uses the batch solver, unless `params` has one of the SGD. Its λ are relative, unless
-        `params` has one of them. `params` override the advice.
+        It uses the batch solver, unless you give a parameter of the SGD. Its λ are relative to the
+        spread of the rows, unless you give one of them.
 
+        Parameters
+        ----------
+        measure : str
+            The key of one of the paper's eleven measures.
+        **params : dict
+            Parameters of `LIMO`, which override the theory's advice.
+
+        Returns
+        -------
+        LIMO
+            An estimator that is not fitted yet.
+
+        Examples
+        --------
         >>> from limo import LIMO
         >>> model = LIMO.for_measure("macro_f1")
         >>> model.lambda_label, model.threshold

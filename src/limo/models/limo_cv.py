@@ -29,25 +29,64 @@ _FOR_THE_SOLVER = (
 
 
 class LIMOCV(LinearRanker):
-    """The batch-solved `LIMO` whose λ1 and λ2 are best for `measure` on out-of-fold scores.
+    """LIMO with both weights λ chosen by cross-validation.
 
-    The threshold is fitted on those scores too, as training scores are overconfident.
+    It uses the batch solver, and takes the λ1 and λ2 that are best for `measure` on out-of-fold
+    scores. The threshold is fitted on those scores too, as training scores are overconfident.
 
     Parameters
     ----------
-    measure : the key of the measure to tune for.
-    lambda_labels, lambda_instances : the values to try; each fit starts from the one before.
-    cv : the number of iteratively stratified inner folds.
-    threshold : the family. By default "per_label" for macro-F1, and "global" otherwise.
-    shrinkage : how far rare labels' cuts move to the global one; see `PerLabelThreshold`.
-    random_state : seeds the inner folds.
-
-    The others are `LIMO`'s.
+    measure : str, default="average_precision"
+        The key of the measure to tune for.
+    lambda_labels : sequence of float, optional
+        The values of λ1 to try. Each fit starts from the one before.
+    lambda_instances : sequence of float, optional
+        The values of λ2 to try.
+    cv : int, default=3
+        The number of iteratively stratified folds.
+    threshold : str or None, default=None
+        The kind of threshold, as in `LIMO`. By default it is "per_label" for macro-F1, and "global"
+        otherwise.
+    shrinkage : float, default=3.0
+        How far the thresholds of rare labels move to the global one, as in `PerLabelThreshold`.
+    fit_intercept : bool, default=True
+        Whether to add a constant feature. Its weights are regularised like the others.
+    intercept_scaling : float, default=1.0
+        The value of the constant feature.
+    pair_weights : {"normalized", "sum", "balanced"}, default="normalized"
+        How the batch solver weighs the pairs. "normalized" gives each row the same weight, "sum"
+        gives each pair the same weight, and "balanced" is "normalized" with more weight on rare
+        labels.
+    smoothing : float or None, default=0.3
+        If it is set, the batch solver minimises a hinge that is smoothed over this width. A width
+        of 1 is several times faster than the true hinge.
+    tol : float, default=0.001
+        The batch solver stops at this relative duality gap.
+    max_iter : int, default=5000
+        The most steps of the batch solver.
+    random_state : int, RandomState or None, default=None
+        Seeds the folds.
 
     Attributes
     ----------
-    lambda_label_, lambda_instance_, best_score_ (their validation value), cv_results_ (lists
-    under "lambda_label", "lambda_instance" and "value"), and those of the refitted `LIMO`.
+    lambda_label_ : float
+        The chosen λ1.
+    lambda_instance_ : float
+        The chosen λ2.
+    best_score_ : float
+        Their validation value.
+    cv_results_ : dict
+        Lists for all candidates, under "lambda_label", "lambda_instance" and "value".
+    coef_ : ndarray of shape (n_labels, n_features)
+        The weights.
+    intercept_ : ndarray of shape (n_labels,)
+        The intercepts.
+    threshold_ : threshold rule
+        The fitted rule that `predict` uses.
+    objective_ : float
+        The value of the objective, with the true hinge. Only the batch solver sets it.
+    duality_gap_ : float
+        An upper bound on the share by which `objective_` is above its minimum.
 
     Examples
     --------

@@ -27,22 +27,31 @@ def _spectral_norm(gram: Floats) -> float:
 
 
 class LLSF(LinearScorer):
-    """Sparse least squares on 0/1 labels, in which unlike labels are pushed to other features.
+    """Sparse least squares on the labels, in which each label finds its own features.
 
-    It descends on ½‖XW − Y‖² + (alpha / 2) tr(R WᵀW) + beta ‖W‖₁, where R has the cosine distances
-    between labels. That need not have a minimum, so the stop is part of the method. As in the
-    authors' code, it comes after `max_iter` steps, or once ‖XW − Y‖² + alpha tr(R WᵀW) + beta × the
-    number of non-zero weights falls to 0. There is no intercept, and rows should have length 1.
+    This is the method of Huang et al. (2015). It descends on ½‖XW − Y‖² + (alpha / 2) tr(R WᵀW) +
+    beta ‖W‖₁, where R has the cosine distances between labels. That need not have a minimum, so the
+    stop is part of the method. As in the authors' code, it stops after `max_iter` steps, or once
+    ‖XW − Y‖² + alpha tr(R WᵀW) + beta × the number of non-zero weights falls to 0. There is no
+    intercept, and rows should have length 1.
 
     Parameters
     ----------
-    alpha, beta : the weights of the two penalties.
-    gamma : the penalty of the ridge regression that gives the start.
-    max_iter : the most accelerated proximal steps.
+    alpha : float, default=0.125
+        The weight of the penalty that pushes unlike labels to other features.
+    beta : float, default=0.125
+        The weight of the L1 penalty.
+    gamma : float, default=0.1
+        The penalty of the ridge regression that gives the start.
+    max_iter : int, default=100
+        The most accelerated proximal steps.
 
     Attributes
     ----------
-    coef_ (labels × features) and n_iter_.
+    coef_ : ndarray of shape (n_labels, n_features)
+        The weights.
+    n_iter_ : int
+        The number of steps that the solver took.
 
     Examples
     --------

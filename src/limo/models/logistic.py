@@ -16,17 +16,43 @@ from limo.solvers.logistic import CONSTANT, Correction, solve_logistic
 
 
 class LogisticRelevance(LinearScorer):
-    """`BinaryRelevance(LogisticRegression(C))`, solved for all labels at once and with warm starts.
+    """Logistic regression for each label, solved for all labels at once.
 
-    It stops once its objective is certified to be within the share `tol` of the minimum.
-    Cells of `y` that are NaN are unknown, and left out of the loss.
+    It gives the model of `BinaryRelevance(LogisticRegression(C))`. NaN in `y` is an unknown label,
+    and is left out of the loss.
 
-    Three parameters are for weak labels. `weak_negatives` gives each negative the weight
-    1 / (labels − 1), which suits rows with a single known positive. `hidden_rate` is the chance
-    that a true 1 is given as 0, and `false_rate` the chance that a true 0 is given as 1. The loss
-    then allows for these errors, and the probabilities are those of the true labels. That loss is
-    not convex, so the minimum may be a local one.
+    With `hidden_rate` or `false_rate`, the loss allows for wrong labels, and the probabilities are
+    those of the true labels. That loss is not convex, so the minimum may be a local one.
 
+    Parameters
+    ----------
+    C : float, default=1.0
+        The weight of the loss. A higher value regularises less.
+    weak_negatives : bool, default=False
+        Whether each negative gets the weight 1 / (labels − 1). That suits rows with a single known
+        positive.
+    hidden_rate : float, default=0.0
+        The chance that a true 1 is given as 0.
+    false_rate : float, default=0.0
+        The chance that a true 0 is given as 1.
+    tol : float, default=0.0001
+        It stops when its objective is certain to be within this share of the minimum.
+    max_iter : int, default=5000
+        The most steps.
+    warm_start : bool, default=False
+        Whether to start from the previous fit.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (n_labels, n_features)
+        The weights.
+    intercept_ : ndarray of shape (n_labels,)
+        The intercepts.
+    n_iter_ : int
+        The number of steps that the solver took.
+
+    Examples
+    --------
     >>> from limo import LogisticRelevance
     >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
     >>> LogisticRelevance(C=10).fit(X, Y).predict([[1, 0]]).tolist()

@@ -55,13 +55,17 @@ class MeanEnsemble(ProbabilityClassifier):
 
     Parameters
     ----------
-    random_state : int, RandomState or None
+    random_state : int, RandomState or None, default=None
         Seeds the folds, the trees and the landmarks of the kernels.
 
     Attributes
     ----------
-    logistic_, kernel_ridge_, forest_ : estimator
-        The fitted members.
+    logistic_ : LogisticRelevance
+        The first member.
+    kernel_ridge_ : KernelRidgeClassifier
+        The second member.
+    forest_ : RandomForest
+        The third member.
     nystroem_ : transformer or None
         The RBF features of the logistic model, if they did better than the plain ones.
 

@@ -12,11 +12,20 @@ from limo.solvers.neighbours import count_labels, nearest_rows
 
 
 class MLkNN(NeighbourClassifier):
-    """Each label's posterior, given how many of the `k` nearest rows have it.
+    """ML-kNN: each label's probability, given how many of the nearest rows have it.
 
-    `s` is the Laplace smoothing. Distances are Euclidean, and the lowest training index wins a
-    tie. With `k` rows or fewer, all the other rows are the neighbours.
+    This is the method of Zhang and Zhou (2007). Distances are Euclidean, and the first training row
+    wins a tie. With `k` rows or fewer, all the other rows are the neighbours.
 
+    Parameters
+    ----------
+    k : int, default=10
+        The number of neighbours.
+    s : float, default=1.0
+        The Laplace smoothing.
+
+    Examples
+    --------
     >>> from limo import MLkNN
     >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
     >>> MLkNN(k=5).fit(X, Y).predict([[1, 0]]).tolist()

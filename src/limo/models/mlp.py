@@ -24,21 +24,36 @@ def _log_loss(Y: Bools, probabilities: Floats) -> float:
 
 
 class MLP(ProbabilityClassifier):
-    """scikit-learn's `MLPClassifier`, stopped early on the log loss of held-out rows.
+    """A neural network with one hidden layer, stopped early on the log loss of held-out rows.
 
-    Its own early stopping watches subset accuracy, which stays at 0 on many datasets.
+    The network is scikit-learn's `MLPClassifier`. Its own early stopping watches subset accuracy,
+    which stays at 0 on many datasets.
 
     Parameters
     ----------
-    n_hidden : the number of hidden ReLU units.
-    alpha, learning_rate, batch_size : the L2 penalty, Adam's step, and the most rows in a step.
-    validation_fraction : the share of rows that is held out.
-    patience, max_epochs : it stops after `patience` epochs with no gain, and keeps the best one.
-    random_state : seeds the held-out rows, the first weights and the batches.
+    n_hidden : int, default=256
+        The number of hidden ReLU units.
+    alpha : float, default=0.01
+        The L2 penalty.
+    learning_rate : float, default=0.003
+        The size of Adam's step.
+    batch_size : int, default=128
+        The most rows in a step.
+    validation_fraction : float, default=0.1
+        The share of the rows that is held out.
+    patience : int, default=10
+        It stops after this many epochs with no gain, and keeps the best epoch.
+    max_epochs : int, default=200
+        The most epochs.
+    random_state : int, RandomState or None, default=None
+        Seeds the held-out rows, the first weights and the batches.
 
     Attributes
     ----------
-    network_, and validation_losses_ with a value for each epoch.
+    network_ : MLPClassifier
+        The fitted network.
+    validation_losses_ : list of float
+        The held-out loss after each epoch.
 
     Examples
     --------

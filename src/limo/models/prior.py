@@ -10,8 +10,15 @@ from limo.models.weights import rows_that_count
 
 
 class LabelPrior(ProbabilityClassifier):
-    """Scores each label by its training frequency, `frequencies_`, whatever the row.
+    """A baseline that scores each label by its training frequency, whatever the row.
 
+    Attributes
+    ----------
+    frequencies_ : ndarray of shape (n_labels,)
+        The share of the training rows that have each label.
+
+    Examples
+    --------
     >>> from limo import LabelPrior
     >>> LabelPrior().fit([[0], [1]], [[1, 0], [1, 1]]).decision_function([[7]])
     array([[1. , 0.5]])

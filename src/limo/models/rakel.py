@@ -14,23 +14,39 @@ from limo.models.reductions import check_label_numbers
 
 
 class RAkEL(Powersets):
-    """A `LabelPowerset` on each of many small, overlapping subsets of the labels.
+    """RAkEL: a `LabelPowerset` on each of many small, overlapping subsets of the labels.
 
     A label is predicted if more than half of its models vote for it. Its score is their mean
     probability, which has far fewer ties than the share of votes.
 
     Parameters
     ----------
-    estimator, C, tol, max_iter : as in `LabelPowerset`.
-    subset_size : the number of labels in a subset, if there are as many.
-    n_subsets : by default twice the number of labels. All are different, so there may be fewer.
-    subsets : lists of label numbers to use instead of random ones. They must cover all labels.
-    random_state : seeds the subsets, and an `estimator` that has no seed of its own.
-    warm_start : start the default base learner from the previous fit.
+    estimator : multi-class classifier or None, default=None
+        By default it is multinomial logistic regression.
+    C : float, default=1.0
+        The weight of the loss of the default classifier. A higher value regularises less.
+    subset_size : int, default=3
+        The number of labels in a subset, if there are as many.
+    n_subsets : int or None, default=None
+        By default it is twice the number of labels. All subsets are different, so there may be
+        fewer.
+    subsets : list of sequences or None, default=None
+        Lists of label numbers, in place of the random ones. They must cover all labels.
+    tol : float, default=0.0001
+        The default classifier stops when its objective is within this share of the minimum.
+    max_iter : int, default=5000
+        The most steps of the default classifier.
+    random_state : int, RandomState or None, default=None
+        Seeds the subsets, and an `estimator` that has no seed of its own.
+    warm_start : bool, default=False
+        Whether the default classifier starts from the previous fit.
 
     Attributes
     ----------
-    subsets_ and n_iter_ (the most steps of a solve).
+    subsets_ : list of ndarray
+        The label numbers of each subset.
+    n_iter_ : int
+        The most steps that a model took.
 
     Examples
     --------

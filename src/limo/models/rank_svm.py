@@ -17,13 +17,40 @@ from limo.thresholds.families import PerInstanceThreshold
 
 
 class RankSVM(LinearRanker):
-    """A linear label ranker: LIMO's label-wise term alone, with normalised pair weights.
+    """Linear Rank-SVM, which ranks each row's relevant labels above its irrelevant ones.
 
-    `C` weighs the loss. It is solved to a relative duality gap of `tol`, in the dual for large
-    sparse data and else by the batch solver, and warns if `max_iter` steps do not reach it. A row's
-    threshold is a least-squares fit from its scores to its best Hamming cut. Fitted attributes:
-    coef_, intercept_, objective_, duality_gap_, n_iter_ and threshold_.
+    Its objective is LIMO's label-wise term alone, with normalised weights for the pairs. Large
+    sparse data is solved in the dual, and other data by LIMO's batch solver. A row's threshold is a
+    least-squares fit from its scores to its best threshold for Hamming loss.
 
+    Parameters
+    ----------
+    C : float, default=1.0
+        The weight of the loss. A higher value regularises less.
+    fit_intercept : bool, default=True
+        Whether to add a constant feature. Its weights are regularised like the others.
+    tol : float, default=0.001
+        It stops at this relative duality gap.
+    max_iter : int, default=5000
+        The most steps. It warns if these do not reach `tol`.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (n_labels, n_features)
+        The weights.
+    intercept_ : ndarray of shape (n_labels,)
+        The intercepts.
+    threshold_ : threshold rule
+        The fitted rule that `predict` uses.
+    n_iter_ : int
+        The number of steps that the solver took.
+    objective_ : float
+        The value of the objective.
+    duality_gap_ : float
+        An upper bound on the share by which `objective_` is above its minimum.
+
+    Examples
+    --------
     >>> from limo import RankSVM
     >>> X, Y = [[1, 0], [0, 1], [1, 1]] * 20, [[1, 0, 0], [0, 1, 0], [1, 1, 1]] * 20
     >>> RankSVM(C=10).fit(X, Y).predict([[1, 0]]).tolist()

@@ -104,8 +104,15 @@ def workflow_folder() -> Path:
 
 
 def snakefile() -> str:
-    """The path of limo's Snakefile, for a `module` of your own workflow.
+    """The path of limo's Snakefile.
 
+    Returns
+    -------
+    str
+        A path for the `snakefile` of a `module` in your own workflow.
+
+    Examples
+    --------
     >>> import limo
     >>> limo.snakefile().endswith("Snakefile")
     True

@@ -55,8 +55,20 @@ class Threshold(BaseEstimator, ABC):
 
 
 class GlobalThreshold(Threshold):
-    """One cut for the whole matrix, `cut_`: the best for `measure`.
+    """One threshold for all rows and labels.
 
+    Parameters
+    ----------
+    measure : str, default="micro_f1"
+        The key of the measure to choose the thresholds for.
+
+    Attributes
+    ----------
+    cut_ : float
+        The threshold with the best value of `measure` on the training scores.
+
+    Examples
+    --------
     >>> from limo.thresholds import GlobalThreshold
     >>> rule = GlobalThreshold().fit([[1, 0], [0, 1]], [[9, 2], [1, 8]])
     >>> rule.predict([[7, 3]]).tolist()
@@ -71,12 +83,26 @@ class GlobalThreshold(Threshold):
 
 
 class PerLabelThreshold(Threshold):
-    """A cut for each label, `cut_`: the best for its F1, or for its Hamming loss.
+    """A threshold for each label.
 
-    A label with no positive is never predicted. With `shrinkage` s > 0, the cut of a label with
-    n positives moves s / (n + s) of the way to the global cut for `measure`, which steadies rare
-    labels.
+    Each is the best for that label's F1, or for its Hamming loss. A label with no positive is never
+    predicted.
 
+    Parameters
+    ----------
+    measure : str, default="macro_f1"
+        The key of the measure to choose the thresholds for.
+    shrinkage : float, default=0.0
+        With a value s above 0, the threshold of a label with n positives moves s / (n + s) of the
+        way to the global threshold. That steadies rare labels.
+
+    Attributes
+    ----------
+    cut_ : ndarray of shape (n_labels,)
+        The thresholds.
+
+    Examples
+    --------
     >>> from limo.thresholds import PerLabelThreshold
     >>> rule = PerLabelThreshold().fit([[1, 0], [0, 1]], [[9, 1], [7, 3]])
     >>> rule.predict([[5, 5]]).tolist()
@@ -94,11 +120,21 @@ class PerLabelThreshold(Threshold):
 
 
 class PerInstanceThreshold(Threshold):
-    """A cut for each row, from a regressor that learns the training rows' best cuts.
+    """A threshold for each row, which a regressor predicts.
 
-    The regressor reads the row's features (`inputs="features"`, which needs `X`) or its
-    `"scores"`. The default is the authors' RBF ε-SVR.
+    The regressor learns the best thresholds of the training rows.
 
+    Parameters
+    ----------
+    measure : str, default="hamming_loss"
+        The key of the measure to choose the thresholds for.
+    regressor : regressor or None, default=None
+        The default is the authors' ε-SVR with an RBF kernel.
+    inputs : {"features", "scores"}, default="features"
+        What the regressor reads. For "features", give `X` to `fit` and `predict`.
+
+    Examples
+    --------
     >>> from limo.thresholds import PerInstanceThreshold
     >>> Y, scores = [[1, 0], [0, 1]], [[1.9, 1.1], [0.1, 0.9]]
     >>> rule = PerInstanceThreshold().fit(Y, scores, X=[[0], [1]])

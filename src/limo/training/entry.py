@@ -17,8 +17,12 @@ from limo.training.recipe import Entry, Measures, Thresholds, Training, Tuning
 
 
 class Step(Keys):
+    """One preprocessing step. A name alone is enough if it needs no parameters."""
+
     estimator: str
+    """A built-in step, or any transformer as `package.Class` or `file.py:Class`."""
     params: dict[str, Any] = Field({})
+    """Its arguments."""
 
 
 def _named_step(step: Any) -> Any:
@@ -40,38 +44,88 @@ COMMAND = "limo.training.command.Command"
 
 
 class MethodEntry(Keys):
+    """One method: a built-in one, an estimator, a command, or files of scores."""
+
     name: Name
+    """Any text. With the name of a built-in method, the entry starts from that method, unless it
+    has `estimator`, `command`, `scores` or `base`."""
     label: Name | None = None
+    """The name that the report shows. Changing it trains nothing again."""
     latex_label: LatexName | None = None
+    """The name in LaTeX tables. Write it in single quotes."""
     base: str | None = None
-    #: The method beside which the ablation table shows it. A `base` in the study implies it.
+    """A method to start from: another entry with that name, or else a built-in method. A parameter
+    that you set is taken out of the inherited grid."""
     variant_of: str | None = None
-    #: Empty for an outside method, which has `scores`.
+    """The method beside which the ablation table shows this one. By default it is the `base`.
+    Nothing is inherited from it."""
     estimator: str = ""
+    """The class to fit, as `package.Class` or `file.py:Class`. A function that returns an estimator
+    works too."""
     params: dict[str, Any] = Field({})
+    """The arguments of the estimator, or the values of the command's placeholders. A value may
+    itself be `{estimator: ..., params: ...}`. A `random_state` that you leave open is seeded.
+    `"{rate}"` stands for the rate of the weak labels."""
     preprocessing: Steps = Field([Step(estimator="max_abs", params={})])
+    """Preprocessing steps, which are fitted on the training rows. The default is `[max_abs]`, and
+    `[]` is none."""
     threshold: str | dict[str, str] = OWN
+    """How scores become predictions. `own` is the estimator's `predict`. `global`, `per_label` and
+    `per_instance` fit that kind of threshold for each measure. `auto` is `per_label` for the macro
+    measures, and else `global`. `authors` is the rule of LIMO's original code. A mapping from
+    measures to these works too; a measure that it leaves out gets `own`."""
     shrinkage: float = Field(0, ge=0)
+    """Moves the `per_label` thresholds of rare labels towards the global one. With the value s, a
+    label with n positives moves s / (n + s) of the way."""
     grid: Annotated[list[dict[str, Choices]], BeforeValidator(as_list)] = Field([])
+    """The parameters to tune, each with a list of values. A list of such grids works too. `{}`
+    turns off the tuning of a built-in method."""
     preprocessing_grid: list[Steps] = Field([])
+    """Several lists of preprocessing steps to tune over, in place of `preprocessing`."""
     out_of_fold: bool | None = None
+    """Whether thresholds are fitted on out-of-fold scores, which costs `inner_folds` more fits. By
+    default they are, unless the model has held-out scores of its own, or `threshold` is `authors`.
+    A tuned method always has held-out scores."""
     inner_folds: Folds = 3
+    """The number of stratified folds of the training rows, for tuning and thresholds."""
     seeds: Count = 1
+    """How many times this method is fitted on each split. By default it is the study's `seeds`.
+    Leave the estimator's `random_state` open."""
     threads: Count = 1
+    """The number of cores for each of its training jobs. With more than one, rounding may depend on
+    `--cores`."""
     description: str | None = None
+    """A line about the method, for the report."""
     designed_on: Annotated[
         list[Annotated[str, AfterValidator(str.lower)]], BeforeValidator(as_list)
     ] = Field([])
+    """The datasets of the catalog that you used to design it. The report says so, and also gives
+    the ranks without them."""
     command: str | None = None
+    """A program to run in place of an estimator, with the placeholders `{train}`, `{test}` and
+    `{scores}`."""
     format: Literal["mat", "npz", "csv"] = "mat"
+    """The format of the files that a command gets. Sparse features stay sparse only in `mat`. A CSV
+    file has a header, with the features `x0`, `x1`, … before the labels `y0`, `y1`, …"""
     time_limit: float | None = Field(default=None, gt=0)
+    """The most seconds for one call of a command."""
     depends_on: Annotated[list[str], BeforeValidator(as_list)] = Field([])
-    #: By default an estimator says so itself, and a command does not take them.
+    """The files, folders or globs that a command reads, or an estimator that starts other
+    processes. A change to one of them trains it again. By default, every file in the study's folder
+    counts."""
     takes_unknown_labels: bool | None = None
+    """With `false`, the method gets 0 for an unknown label. With `true`, a command gets NaN. By
+    default an estimator's attribute of this name decides, and a command gets 0."""
     true_labels: bool = False
+    """Train it on the true labels, as a reference for a study with weak ones. It is shown, and
+    never ranked or tested."""
     scores: str | None = None
+    """The files with the test scores of a method that ran elsewhere, such as
+    `ext/{dataset}-{split}.csv`."""
     predictions: str | None = None
+    """The files with that method's own predictions, if it has any."""
     train_scores: str | None = None
+    """The files with that method's scores of the training rows, to fit thresholds on."""
 
     @model_validator(mode="before")
     @classmethod

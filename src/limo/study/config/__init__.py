@@ -1,4 +1,4 @@
-"""A study's config: the one source of its keys and defaults. config/README.md describes them."""
+"""A study's config: the one source of its keys, their defaults and their descriptions."""
 
 from limo.study.config.datasets import DatasetEntry, Splits
 from limo.study.config.measures import MeasureEntry

@@ -13,13 +13,26 @@ from limo.measures.records import built_in_measure, find_cut, find_measure
 
 
 class MeasureEntry(Keys):
+    """One measure: the key of a built-in one, or a function of your own."""
+
     name: str
+    """Its key in the result tables, made of lower-case letters, digits and `_`. By default it is
+    the name of the function."""
     function: str | None = None
+    """Your function, as `file.py:name` or `package.name`. It gets the true labels and its `input`,
+    as NumPy arrays of rows × labels."""
     input: Literal["scores", "predictions"] | None = None
+    """What the function judges."""
     higher_is_better: bool | None = None
+    """Its direction."""
     cut: str | None = None
+    """For a function of predictions, a built-in measure whose thresholds it takes. Without one,
+    limo tries your function at about 120 global thresholds, whatever the method's `threshold`
+    says."""
     label: Name | None = None
+    """The name that the report shows."""
     latex_label: LatexName | None = None
+    """The name in LaTeX tables. Write it in single quotes."""
 
     @model_validator(mode="before")
     @classmethod

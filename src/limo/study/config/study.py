@@ -49,37 +49,80 @@ def _check_distinct(key: str, names: list[str]) -> None:
 
 
 class StudyConfig(Keys):
+    """A study: its datasets, its methods, its measures and its report."""
+
     study: str = Field(default="paper", coerce_numbers_to_str=True)
+    """The name of its folders under `reports/` and `results/`. By default it is the name of the
+    config file."""
     title: str | None = Field(default=None, coerce_numbers_to_str=True)
+    """The report's title. By default it is `Multi-label study:` and the study's name."""
     summary: str | None = None
+    """A few sentences under the title, which say what the study is."""
     seed: int = Field(0, ge=0)
+    """The seed of each split and of each fit follows from this number, and from the names of the
+    dataset and the method."""
     seeds: Count = 1
+    """How many times each method is fitted on each split, each time with another seed. The value of
+    a split is the mean of these fits."""
     datasets: Annotated[list[DatasetEntry], BeforeValidator(_entries)] = Field(
         list(builtin.DEFAULT_DATASETS), min_length=1, validate_default=True
     )
+    """Names from the catalog, or dataset entries for your own files. The default is the paper's
+    five datasets."""
     methods: Annotated[list[MethodEntry], BeforeValidator(_method_entries)] = Field(
         list(builtin.DEFAULT_METHODS), min_length=1, validate_default=True
     )
+    """Names of built-in methods, or method entries. The default is the seven methods of the paper's
+    study."""
     measures: Annotated[list[MeasureEntry], BeforeValidator(_entries)] = Field(
         list(MEASURES), min_length=1, validate_default=True
     )
+    """Keys of built-in measures, or measure entries for your own functions. Tuning, thresholds,
+    ranks and figures all follow this list. The default is the paper's eleven."""
     zero_division: Literal[0, 1] = 0
+    """What 0/0 counts as in F1, precision, recall and the Jaccard index. Thresholds and the method
+    `gfm` aim at the same value."""
     out_of_fold: bool = True
+    """With `false`, the thresholds of all untuned methods are fitted on their training scores, as
+    in the paper."""
     splits: Splits = Splits()
+    """How each dataset is divided into training and test rows. The default is ten random splits,
+    each with 30% test rows."""
     training_labels: TrainingLabels = TrainingLabels()
+    """Makes the training labels weak, which means missing or wrong. By default they are the true
+    ones."""
     sweep: Sweep | None = None
+    """One quantity to vary. The report then has a curve for each measure."""
     reuse: str | None = None
+    """A finished study whose splits and results to take, so that only new methods are trained. It
+    is `field`, `weak`, or the path of a report folder."""
     retrain: bool = False
+    """With `reuse`, take the splits of that study, but train every method again."""
     rank_by: Annotated[list[str], BeforeValidator(as_list)] = Field([])
+    """The measures that the headline, the leaderboard and other counts over measures use. The other
+    measures keep their tables. By default all measures count."""
     ranking: Literal["protocol", "like_for_like"] = "protocol"
+    """The thresholds of the whole report. `protocol` is each method's own thresholds.
+    `like_for_like` is shared thresholds: one rule for all methods."""
     control: str | None = None
+    """The method that all others are tested against. By default it is the first one."""
     sections: Annotated[
         list[Annotated[str, one_of("section", OPTIONAL)]], BeforeValidator(as_list)
     ] = Field([])
+    """Optional parts of the report: `reproduction`, `theory`, `synthetic`, `fidelity`, `solver`,
+    `published` and `fixed_splits`."""
     solver_dataset: str | None = None
+    """The dataset on which the section `solver` traces convergence and maps the two λ. By default
+    it is the first one."""
     publish: Literal["whole", "compact", "minimal"] = "whole"
+    """How much of the report the target `publish` copies. `whole` is all of it. `compact` has the
+    pages, the figures as PDF and PNG, and the main tables as LaTeX. `minimal` has only the results,
+    their provenance and a short README."""
     mirror: str | None = None
+    """A folder or a base URL to try first for downloads. It holds `<dataset>/<file>`. The default
+    is the environment variable `LIMO_MIRROR`."""
     cache: str = "downloads"
+    """Where downloads are kept, starting from the working folder. Several studies can share it."""
 
     @field_validator("study")
     @classmethod

@@ -19,10 +19,20 @@ def _without(grids: list[dict[str, Any]], name: str) -> list[dict[str, Any]]:
 
 
 class Sweep(Keys):
+    """One quantity to vary, for curves."""
+
     parameter: str
+    """`rate` or `count` varies the weak labels, and `training_share` the share of the training
+    rows. Any other name is a parameter of the methods, such as `C`, or of a preprocessing step,
+    such as `SelectKBest.k`."""
     values: list[bool | int | float | str] = Field(min_length=2, max_length=50)
+    """The values to try."""
     kinds: Annotated[list[Kind], BeforeValidator(as_list)] = Field([])
+    """The kinds of weak labels whose `rate` or `count` to vary. By default it is the `kind` under
+    `training_labels`."""
     methods: Annotated[list[str], BeforeValidator(as_list)] = Field([])
+    """The methods whose parameter to vary. By default, all that have it in their `params` or
+    `grid`."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

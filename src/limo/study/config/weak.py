@@ -11,13 +11,25 @@ Kind = Annotated[str, one_of("kind of training labels", KINDS)]
 
 
 class TrainingLabels(Keys):
+    """Weak training labels. The test rows always keep their true labels."""
+
     kind: Kind | None = None
+    """How limo weakens the labels: `unknown`, `hidden_positives`, `single_positive`,
+    `false_positives`, `flipped`, `unlabelled_rows` or `dropped_rows`."""
     rate: float | None = Field(default=None, ge=0, le=1)
+    """The chance that a label, or a row, is changed. `single_positive` takes no rate."""
     count: Count | None = None
+    """For `false_positives`, the number of false labels in each row, in place of `rate`."""
     clean_share: float | None = Field(default=None, gt=0, le=1)
+    """The share of the training rows whose true labels tuning and thresholds may use. No model is
+    fitted on them."""
     labels: str | list[str] | None = None
+    """The columns, the matrix or the file with weak labels that the data comes with."""
     from_splits: Literal[True] | None = None
+    """Take the training labels from the folder that `splits.path` names."""
     unknown: Literal["missing", 0, -1] | None = None
+    """Allows unknown labels in your file. `missing` takes empty cells, `?` and NaN as unknown. 0 or
+    -1 also takes that code."""
 
     @model_validator(mode="after")
     def _no_key_is_idle(self) -> Self:
