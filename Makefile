@@ -6,7 +6,7 @@ BIN := .venv/bin
 ARGS ?=
 IN_CLONE = $(ARGS) --directory . --cores $(CORES)
 
-.PHONY: demo reproduce alternatives extended standard field weak tables install test test-slow lint bench test-slurm test-oldest lock
+.PHONY: demo reproduce alternatives extended standard field weak tables install test test-slow lint docs schema pictures bench test-slurm test-oldest lock
 
 demo: install
 	$(BIN)/limo run config/demo.yaml $(IN_CLONE)
@@ -33,6 +33,23 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile workflow
+
+MANUAL := docs/_build/html
+REPORTS := $(patsubst reports/published/%,$(MANUAL)/reports/%/report.html,$(wildcard reports/published/*))
+
+docs: install $(REPORTS)
+	$(BIN)/sphinx-build --quiet --fail-on-warning --doctree-dir docs/_build/doctrees docs $(MANUAL)
+	@echo "The manual: $(MANUAL)/index.html"
+
+$(MANUAL)/reports/%/report.html: reports/published/%/provenance.json | install
+	$(BIN)/limo report reports/published/$* --output $(@D)
+
+schema: install
+	$(BIN)/python docs/tools/schema.py
+
+pictures: install
+	$(BIN)/python docs/tools/pictures.py
+	$(BIN)/snakemake --rulegraph --cores 1 | tred | dot -Tsvg -o docs/images/rules.svg
 
 bench: .venv/bench-installed
 	$(BIN)/python benchmarks/speed.py
@@ -76,7 +93,7 @@ install: .venv/installed
 
 lock: install
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header \
-		--no-annotate --extra test --extra lint --extra slurm --extra formats --output-file requirements/main.txt
+		--no-annotate --extra test --extra lint --extra docs --extra slurm --extra formats --output-file requirements/main.txt
 	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header \
 		--no-annotate --extra bench --constraints requirements/main.txt \
 		| grep -vxFf requirements/main.txt > requirements/bench.txt

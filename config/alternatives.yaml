@@ -23,4 +23,4 @@ splits:
   group_duplicates: false  # as in the paper, copies of a row may fall on both sides
 out_of_fold: false  # as in the paper, thresholds are fitted on training scores
 sections: [reproduction]
-publish: compact
+publish: minimal

@@ -1,4 +1,4 @@
-# The comparison of Wu and Zhou (ICML 2017). README.md in this folder describes every key.
+# The comparison of Wu and Zhou (ICML 2017). docs/reference/config.md describes every key.
 study: paper
 title: Wu and Zhou (ICML 2017), reproduced
 summary: “A Unified View of Multi-Label Performance Measures”, with new code.

@@ -38,3 +38,4 @@ methods:
     preprocessing: [auto_scale, *text]
 
 sections: [fixed_splits]
+publish: minimal

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from problems import linear_problem
 
 import limo
 from limo._csv import read_csv, write_csv
@@ -40,14 +39,6 @@ def test_a_package_loads_none_of_its_modules_until_a_name_is_used():
     assert sorted(name for name in loaded if name.partition(".")[0] == "limo") == names
 
 
-@pytest.mark.parametrize("module", MODULES)
-def test_every_public_name_exists_and_is_documented(module):
-    text = (CHECKOUT / "docs/api.md").read_text()
-    for name in module.__all__:
-        assert getattr(module, name) is not None
-        assert re.search(rf"`(limo\.)?{name}\b", text), name
-
-
 @pytest.mark.parametrize("name", PUBLIC)
 def test_every_public_class_and_function_has_an_example_that_runs(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -57,23 +48,18 @@ def test_every_public_class_and_function_has_an_example_that_runs(name, tmp_path
     assert attempted and not failed
 
 
-def test_the_readmes_example_runs(monkeypatch):
-    X, Y = linear_problem()
-    monkeypatch.setattr(limo.datasets, "load", lambda _: limo.datasets.Dataset(X, Y, [], [], ()))
-    (example,) = re.findall(r"```python\n(.*?)```", (CHECKOUT / "README.md").read_text(), re.S)
-    names = {}
+def test_the_first_example_of_the_guide_runs():
+    page = (CHECKOUT / "docs/guide/start.md").read_text()
+    (example,), names = re.findall(r"```python\n(.*?)```", page, re.S), {}
     exec(example, names)
     assert list(names["values"]) == list(limo.measures.MEASURES)
 
 
 def test_links_in_the_docs_lead_somewhere():
-    for page in [
-        CHECKOUT / "README.md",
-        CHECKOUT / "config/README.md",
-        *CHECKOUT.glob("docs/*.md"),
-    ]:
-        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+    for pattern in ("*.md", "config/*.md", "docs/*.md", "docs/*/*.md"):
+        for page in CHECKOUT.glob(pattern):
+            for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
+                assert (page.parent / target).exists(), f"{page.name}: {target}"
 
 
 def test_names_stay_text_in_csv(tmp_path):

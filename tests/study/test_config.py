@@ -4,13 +4,12 @@ from pathlib import Path
 import pytest
 from studies import write_study
 
-from limo.study import config as model
 from limo.study.config import parse_config, read_config
 from limo.study.config.yaml_file import read_yaml
 from limo.study.jobs.resources import Requests
 from limo.study.paths import slug
 from limo.study.study import load_study
-from limo.training.entry import MethodEntry, is_builtin, training_of
+from limo.training.entry import is_builtin, training_of
 
 CONFIGS = Path(__file__).parents[2] / "config"
 
@@ -184,15 +183,3 @@ def test_requests_follow_the_datasets_size_and_grow_on_retry():
     small, large = ({"dataset": d, "method": "br", "splits": "0-1"} for d in ("birds", "delicious"))
     for request in (requests.memory, requests.runtime):
         assert request(small, 1) < request(large, 1) < request(large, 2)
-
-
-def test_every_key_is_documented():
-    text = (CONFIGS / "README.md").read_text() + (CONFIGS / "../docs/outside.md").read_text()
-    for keys in (
-        model.StudyConfig,
-        model.Splits,
-        model.DatasetEntry,
-        MethodEntry,
-        model.MeasureEntry,
-    ):
-        assert [key for key in keys.model_fields if f"| `{key}` |" not in text] == []

@@ -103,7 +103,7 @@ def test_the_weak_label_start_trains_only_the_users_method(limo, mirror, tmp_pat
 
 def follow(page, limo, folder):
     """Save a guide's files and run its commands. Return the guide, and what they printed."""
-    guide, printed = (CHECKOUT / "docs" / page).read_text(), []
+    guide, printed = (CHECKOUT / "docs/guide" / page).read_text(), []
     for name, text in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", guide, re.S):
         (folder / name).write_text(text)
     write_data(folder / "mine.csv")
@@ -139,7 +139,7 @@ def test_the_guide_takes_a_partial_label_paper_from_its_config_to_latex(limo, tm
 
 
 def test_the_guide_takes_a_new_method_to_the_tables_and_figures_of_a_paper(limo, tmp_path):
-    guide, printed = follow("your-own.md", limo, tmp_path)
+    guide, printed = follow("own-data.md", limo, tmp_path)
     for table in re.findall(r"\\input\{(.*?)\}", guide):
         latex = (tmp_path / table).read_text()
         assert r"\toprule" in latex and "Centroid (ours)" in latex

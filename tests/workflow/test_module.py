@@ -1,4 +1,4 @@
-"""The workflow inside a user's own, as docs/workflow.md shows it."""
+"""The workflow inside a user's own, as docs/guide/workflow.md shows it."""
 
 import re
 import subprocess
@@ -10,7 +10,7 @@ from studies import OWN_MODEL, jobs, write_study
 
 from limo._csv import read_csv
 
-GUIDE = (Path(__file__).parents[2] / "docs/workflow.md").read_text()
+GUIDE = (Path(__file__).parents[2] / "docs/guide/workflow.md").read_text()
 (SNAKEFILE,) = re.findall(r"```python\n(import limo\n.*?)```", GUIDE, re.S)
 MY_METHOD = """
 import sys

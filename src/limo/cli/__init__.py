@@ -9,13 +9,13 @@ from importlib import import_module
 
 from limo import __version__
 
-_COMMANDS = (
+COMMANDS = (
     *("evaluate", "describe", "init", "run", "splits"),
     *("report", "compare", "train", "predict", "job"),
 )
 
 
-def _build_parser(first_word: str) -> argparse.ArgumentParser:
+def build_parser(first_word: str = "") -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="limo",
         description="Measure multi-label predictions, and compare methods in reproducible studies.",
@@ -24,7 +24,7 @@ def _build_parser(first_word: str) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"limo {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     # A job depends on the code that it loads, so it loads no other command.
-    for command in [first_word] if first_word in _COMMANDS else _COMMANDS:
+    for command in [first_word] if first_word in COMMANDS else COMMANDS:
         import_module(f"limo.cli.{command}").add_parser(commands)
     return parser
 
@@ -36,7 +36,7 @@ def _show_warning(message: Warning | str, *_place: object, **_more: object) -> N
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status: 2 for bad input."""
     words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
-    parser = _build_parser(words[0])
+    parser = build_parser(words[0])
     arguments, unknown = parser.parse_known_args(words)
     if unknown and "other_options" not in arguments:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")

@@ -61,6 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         other = arguments.folder / "sample.csv"
         texts = {other: _sample_csv(), study: _template("sample/study.yaml")}
+    texts[arguments.folder / ".study.schema.json"] = _template("study.schema.json")
     for path in (study, other):
         if path.exists():
             raise ValueError(f"{path} already exists; choose another folder")

@@ -155,7 +155,7 @@ def load(
     keep: str | Sequence[str] | None = None,
     unknown: int | str | None = None,
 ) -> Dataset:
-    """Read a data file, or a dataset of the catalog.
+    r"""Read a data file, or a dataset of the catalog.
 
     What you do not give is inferred, and listed in the result's `notes`. A damaged or ambiguous
     file raises a ValueError that names the line, the cause and the option that settles it. Below, a

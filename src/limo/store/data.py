@@ -1,4 +1,4 @@
-"""Stored datasets and splits. docs/workflow.md describes the formats."""
+"""Stored datasets and splits. docs/reference/stored-formats.md describes the formats."""
 
 import zipfile
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Stored scores. docs/workflow.md describes the format."""
+"""Stored scores. docs/reference/stored-formats.md describes the format."""
 
 from pathlib import Path
 from typing import Any

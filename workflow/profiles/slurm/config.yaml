@@ -1,5 +1,5 @@
 # snakemake --workflow-profile workflow/profiles/slurm, or limo run STUDY.yaml --slurm.
-# docs/cluster.md says what a site must change.
+# docs/guide/clusters.md says what your cluster may need.
 executor: slurm
 jobs: 50
 local-cores: 2

@@ -116,7 +116,7 @@ class StudyConfig(Keys):
     it is the first one."""
     publish: Literal["whole", "compact", "minimal"] = "whole"
     """How much of the report the target `publish` copies. `whole` is all of it. `compact` has the
-    pages, the figures as PDF and PNG, and the main tables as LaTeX. `minimal` has only the results,
+    pages, the figures as PDF and PNG, and the tables as LaTeX. `minimal` has only the results,
     their provenance and a short README."""
     mirror: str | None = None
     """A folder or a base URL to try first for downloads. It holds `<dataset>/<file>`. The default

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=.study.schema.json
 # Run this with `limo run study.yaml`, then open reports/my-study/report.html.
 # Only your method is trained. The splits, the measures and the baselines' results come with limo.
 study: my-study

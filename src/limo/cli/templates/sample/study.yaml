@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=.study.schema.json
 # Run this with `limo run study.yaml`, then open reports/my-study/report.html.
 # Paths start from this file's folder. Only what you change is run again.
 study: my-study
