@@ -78,7 +78,7 @@ def test_the_papers_values_are_those_that_were_read_from_its_plots(figure):
 
 def test_figure_4_ranks_the_papers_six_methods_from_each_splits_results():
     results = pd.read_csv(PAPER / "results.csv")
-    figure = pd.read_csv(PAPER / "tables/paper_figure_4.csv")
+    figure = tables_of(PAPER)["paper_figure_4"].data
     assert list(figure) == ["measure", "method", "paper", "ours"]
     assert len(figure) == 66
     for key, cells in figure.groupby("measure"):
@@ -123,7 +123,7 @@ def test_only_differences_beyond_the_reading_error_and_our_spread_are_listed():
     assert "unseen label" in figure_4.loc[("br", "average_precision"), "cause"]
     assert figure_4.loc[("br", "macro_auc"), "cause"] == "cause unknown"
     assert "limo" not in figure_4.index
-    assert set(read_csv(PAPER / "tables/paper_differences_2.csv")["measure"]) == {"micro_auc"}
+    assert set(published_tables("paper")["paper_differences_2"]["measure"]) == {"micro_auc"}
 
 
 def test_a_report_without_its_own_readings_says_where_they_come_from(tmp_path):

@@ -24,6 +24,7 @@ window.addEventListener("resize", reserveBarHeight);
 unfoldForPrinting();
 await unpack();
 offerDownloads();
+startOrder();
 startComparing();
 startLeaderboard();
 startLabels();
