@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from published import published_tables
 from scipy.stats import rankdata
 from sklearn.svm import SVC
 
