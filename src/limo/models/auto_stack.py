@@ -3,6 +3,7 @@
 import logging
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -52,6 +53,7 @@ def _score_store(shape: tuple[int, ...]) -> NDArray[np.float32]:
         return np.memmap(file, np.float32, "w+", shape=shape)
 
 
+@dataclass(eq=False, repr=False)
 class AutoStack(MultiLabelClassifier):
     """A stack of logistic, kernel, neighbour and tree models that needs no tuning or scaling.
 
@@ -98,27 +100,17 @@ class AutoStack(MultiLabelClassifier):
     [[1, 0, 0]]
     """
 
+    measure: str = "average_precision"
+    random_state: Any = None
+    _: KW_ONLY
+    combiner: str = "logistic"
+    members: Mapping[str, Any] | None = None
+    limo_members: bool = False
+    without: Sequence[str] = ()
+    cv: int | None = None
+
     validates_itself = keeps_copies_together = True
     not_stored = ("_held_out",)
-
-    def __init__(
-        self,
-        measure: str = "average_precision",
-        random_state: Any = None,
-        *,
-        combiner: str = "logistic",
-        members: Mapping[str, Any] | None = None,
-        limo_members: bool = False,
-        without: Sequence[str] = (),
-        cv: int | None = None,
-    ) -> None:
-        self.measure = measure
-        self.random_state = random_state
-        self.combiner = combiner
-        self.members = members
-        self.limo_members = limo_members
-        self.without = without
-        self.cv = cv
 
     def _check_parameters(self) -> None:
         find_measure(self.measure)

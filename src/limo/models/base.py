@@ -47,6 +47,9 @@ def with_short_indices(X: Matrix) -> Matrix:
 class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     """A classifier of rows × labels matrices in {0, 1} or {-1, 1}. It predicts 0/1.
 
+    A subclass declares its parameters as the fields of a `dataclass(eq=False, repr=False)`, which
+    keeps scikit-learn's hash and repr.
+
     `fit(X, y)` keeps the columns of a data frame `y` as `label_names_`.
 
     With the attribute `keeps_copies_together`, a model's `leave_one_out_scores()` already allow

@@ -1,6 +1,7 @@
 """Binary relevance: one binary classifier a label."""
 
 import logging
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -46,6 +47,7 @@ def _fit_label(template: Any, X: Matrix, label: Bools, solver: Any, **fit_params
     return clone(template).fit(rows, label.astype(int), **fit_params)
 
 
+@dataclass(eq=False, repr=False)
 class BinaryRelevance(MultiLabelClassifier):
     """One binary classifier for each label.
 
@@ -78,10 +80,10 @@ class BinaryRelevance(MultiLabelClassifier):
     [[1, 0, 0]]
     """
 
-    def __init__(self, estimator: Any = None, *, C: float = 1.0, random_state: Any = 0) -> None:
-        self.estimator = estimator
-        self.C = C
-        self.random_state = random_state
+    estimator: Any = None
+    _: KW_ONLY
+    C: float = 1.0
+    random_state: Any = 0
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters. For the default SVM, `estimator__C` is another name for `C`."""

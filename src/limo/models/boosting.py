@@ -1,6 +1,7 @@
 """Gradient-boosted trees for each label, by LightGBM."""
 
 from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
 from importlib.util import find_spec
 from itertools import groupby
 from typing import Any, Self
@@ -21,6 +22,7 @@ def _for_lightgbm(X: Matrix) -> Matrix:
     return sparse.csr_matrix(with_short_indices(X)) if sparse.issparse(X) else X
 
 
+@dataclass(eq=False, repr=False)
 class Boosting(ProbabilityClassifier):
     """One LightGBM model for each label.
 
@@ -57,28 +59,16 @@ class Boosting(ProbabilityClassifier):
     [[1, 0, 0]]
     """
 
-    def __init__(
-        self,
-        n_estimators: int = 50,
-        *,
-        learning_rate: float = 0.2,
-        num_leaves: int = 8,
-        min_child_samples: int = 5,
-        reg_lambda: float = 1.0,
-        colsample_bytree: float | None = 1.0,
-        max_bin: int = 63,
-        n_jobs: int = 1,
-        random_state: Any = None,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.learning_rate = learning_rate
-        self.num_leaves = num_leaves
-        self.min_child_samples = min_child_samples
-        self.reg_lambda = reg_lambda
-        self.colsample_bytree = colsample_bytree
-        self.max_bin = max_bin
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    n_estimators: int = 50
+    _: KW_ONLY
+    learning_rate: float = 0.2
+    num_leaves: int = 8
+    min_child_samples: int = 5
+    reg_lambda: float = 1.0
+    colsample_bytree: float | None = 1.0
+    max_bin: int = 63
+    n_jobs: int = 1
+    random_state: Any = None
 
     def _check_parameters(self) -> None:
         if find_spec("lightgbm") is None:

@@ -1,6 +1,7 @@
 """CAMEL: collaboration-based multi-label learning (Feng, An and He 2019)."""
 
 from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -40,6 +41,7 @@ class _Shared:
         return self._factor[1]
 
 
+@dataclass(eq=False, repr=False)
 class CAMEL(MultiLabelClassifier):
     """Kernel ridge regression in which each label's score also uses the other labels' scores.
 
@@ -78,13 +80,11 @@ class CAMEL(MultiLabelClassifier):
     [[1, 0, 0]]
     """
 
-    def __init__(
-        self, alpha: float = 0.1, lambda2: float = 0.2, *, tol: float = 0.003, max_iter: int = 50
-    ) -> None:
-        self.alpha = alpha
-        self.lambda2 = lambda2
-        self.tol = tol
-        self.max_iter = max_iter
+    alpha: float = 0.1
+    lambda2: float = 0.2
+    _: KW_ONLY
+    tol: float = 0.003
+    max_iter: int = 50
 
     def _check_parameters(self) -> None:
         check_number("alpha", self.alpha, zero_allowed=True)

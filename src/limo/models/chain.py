@@ -1,6 +1,7 @@
 """The classifier chain (Read et al. 2011)."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from limo._seeding import draw_seed
 from limo.models.links import Chains, check_order
 
 
+@dataclass(eq=False, repr=False)
 class ClassifierChain(Chains):
     """A chain of classifiers, in which each label's model also sees the labels before it.
 
@@ -45,22 +47,13 @@ class ClassifierChain(Chains):
     [[1, 0, 0]]
     """
 
-    def __init__(
-        self,
-        estimator: Any = None,
-        *,
-        C: float = 1.0,
-        order: Sequence[int] | str | None = None,
-        tol: float = 1e-4,
-        max_iter: int = 5000,
-        random_state: Any = None,
-    ) -> None:
-        self.estimator = estimator
-        self.C = C
-        self.order = order
-        self.tol = tol
-        self.max_iter = max_iter
-        self.random_state = random_state
+    estimator: Any = None
+    _: KW_ONLY
+    C: float = 1.0
+    order: Sequence[int] | str | None = None
+    tol: float = 1e-4
+    max_iter: int = 5000
+    random_state: Any = None
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Fit the links."""

@@ -1,6 +1,7 @@
 """The ensemble of classifier chains (Read et al. 2011)."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from limo.models.base import check_count, check_flag
 from limo.models.links import Chains, check_order
 
 
+@dataclass(eq=False, repr=False)
 class ChainEnsemble(Chains):
     """An ensemble of classifier chains (ECC).
 
@@ -54,28 +56,16 @@ class ChainEnsemble(Chains):
     [[1, 0, 0]]
     """
 
-    def __init__(
-        self,
-        estimator: Any = None,
-        *,
-        C: float = 1.0,
-        n_chains: int = 10,
-        orders: Sequence[Sequence[int]] | None = None,
-        bootstrap: bool = True,
-        tol: float = 1e-4,
-        max_iter: int = 5000,
-        random_state: Any = None,
-        warm_start: bool = False,
-    ) -> None:
-        self.estimator = estimator
-        self.C = C
-        self.n_chains = n_chains
-        self.orders = orders
-        self.bootstrap = bootstrap
-        self.tol = tol
-        self.max_iter = max_iter
-        self.random_state = random_state
-        self.warm_start = warm_start
+    estimator: Any = None
+    _: KW_ONLY
+    C: float = 1.0
+    n_chains: int = 10
+    orders: Sequence[Sequence[int]] | None = None
+    bootstrap: bool = True
+    tol: float = 1e-4
+    max_iter: int = 5000
+    random_state: Any = None
+    warm_start: bool = False
 
     def _check_parameters(self) -> None:
         super()._check_parameters()

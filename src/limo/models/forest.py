@@ -1,6 +1,7 @@
 """A random forest whose trees each predict all labels."""
 
 import math
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -23,6 +24,7 @@ def _single_precision_rows(X: Matrix) -> Matrix:
     return rows
 
 
+@dataclass(eq=False, repr=False)
 class RandomForest(ProbabilityClassifier):
     """A random forest whose trees each predict all labels.
 
@@ -50,23 +52,15 @@ class RandomForest(ProbabilityClassifier):
     [[1, 0, 0]]
     """
 
+    n_estimators: int = 100
+    _: KW_ONLY
+    max_features: float | str | None = "sqrt"
+    min_samples_leaf: int = 1
+    n_jobs: int = 1
+    random_state: Any = None
+
     validates_itself = True
     not_stored = ("_out_of_bag",)
-
-    def __init__(
-        self,
-        n_estimators: int = 100,
-        *,
-        max_features: float | str | None = "sqrt",
-        min_samples_leaf: int = 1,
-        n_jobs: int = 1,
-        random_state: Any = None,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.max_features = max_features
-        self.min_samples_leaf = min_samples_leaf
-        self.n_jobs = n_jobs
-        self.random_state = random_state
 
     def _features_per_node(self, n_features: int) -> int:
         """scikit-learn checks both parameters, and says what `max_features` comes to."""

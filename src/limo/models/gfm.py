@@ -1,5 +1,6 @@
 """The general F-measure maximiser (Waegeman et al. 2014), on nearest neighbours."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 from limo._arrays import Floats, Indices, Matrix
@@ -7,6 +8,7 @@ from limo.models.neighbours import NeighbourClassifier
 from limo.solvers.neighbours import best_f1_sets, count_labels
 
 
+@dataclass(eq=False, repr=False)
 class GFM(NeighbourClassifier):
     """The general F-measure maximiser, on nearest neighbours.
 
@@ -29,9 +31,9 @@ class GFM(NeighbourClassifier):
     [[1, 0, 0]]
     """
 
-    def __init__(self, k: int = 10, *, zero_division: int = 0) -> None:
-        self.k = k
-        self.zero_division = zero_division
+    k: int = 10
+    _: KW_ONLY
+    zero_division: int = 0
 
     def _check_parameters(self) -> None:
         if self.zero_division not in (0, 1):

@@ -1,5 +1,6 @@
 """RBF kernel ridge regression on the centred labels."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from limo.models.base import MultiLabelClassifier, check_count, check_number
 from limo.solvers import kernel_ridge
 
 
+@dataclass(eq=False, repr=False)
 class KernelRidgeClassifier(MultiLabelClassifier):
     """Kernel ridge regression on the labels, with an RBF kernel.
 
@@ -46,23 +48,15 @@ class KernelRidgeClassifier(MultiLabelClassifier):
     [[1, 0, 0]]
     """
 
+    alpha: float = 1.0
+    sharpness: float = 1.0
+    _: KW_ONLY
+    max_exact_rows: int = 12_000
+    n_components: int = 4000
+    random_state: Any = None
+
     validates_itself = True
     not_stored = ("_held_out",)
-
-    def __init__(
-        self,
-        alpha: float = 1.0,
-        sharpness: float = 1.0,
-        *,
-        max_exact_rows: int = 12_000,
-        n_components: int = 4000,
-        random_state: Any = None,
-    ) -> None:
-        self.alpha = alpha
-        self.sharpness = sharpness
-        self.max_exact_rows = max_exact_rows
-        self.n_components = n_components
-        self.random_state = random_state
 
     def _check_parameters(self) -> None:
         check_number("alpha", self.alpha)

@@ -1,5 +1,6 @@
 """Label powerset: one multi-class problem."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -8,6 +9,7 @@ from limo._arrays import Matrix
 from limo.models.powersets import Powersets
 
 
+@dataclass(eq=False, repr=False)
 class LabelPowerset(Powersets):
     """A classifier in which each label set of the training rows is one class.
 
@@ -42,20 +44,12 @@ class LabelPowerset(Powersets):
     [[1, 0, 0]]
     """
 
-    def __init__(
-        self,
-        estimator: Any = None,
-        *,
-        C: float = 1.0,
-        tol: float = 1e-4,
-        max_iter: int = 5000,
-        random_state: Any = None,
-    ) -> None:
-        self.estimator = estimator
-        self.C = C
-        self.tol = tol
-        self.max_iter = max_iter
-        self.random_state = random_state
+    estimator: Any = None
+    _: KW_ONLY
+    C: float = 1.0
+    tol: float = 1e-4
+    max_iter: int = 5000
+    random_state: Any = None
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Number the label sets, and fit the classifier on those numbers."""

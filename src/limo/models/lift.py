@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -53,6 +54,7 @@ def _log_odds_weights(features: Floats, label: Bools, C: float, folds: Indices) 
     return np.append(slope * weights[:-1], slope * weights[-1] + intercept)
 
 
+@dataclass(eq=False, repr=False)
 class LIFT(MultiLabelClassifier):
     """For each label, a linear SVM on a row's distances to the centres of clusters.
 
@@ -85,10 +87,10 @@ class LIFT(MultiLabelClassifier):
     [[1, 0, 0]]
     """
 
-    def __init__(self, C: float = 1.0, ratio: float = 0.1, *, random_state: Any = None) -> None:
-        self.C = C
-        self.ratio = ratio
-        self.random_state = random_state
+    C: float = 1.0
+    ratio: float = 0.1
+    _: KW_ONLY
+    random_state: Any = None
 
     def _check_parameters(self) -> None:
         check_number("C", self.C)

@@ -1,7 +1,7 @@
 """LIMO: label-wise and instance-wise margins optimisation (Wu and Zhou 2017)."""
 
-import inspect
 import warnings
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -41,6 +41,7 @@ def _spread(X: Matrix) -> float:
     return 1 / rbf_gamma(X, 2)
 
 
+@dataclass(eq=False, repr=False)
 class LIMO(LinearRanker):
     """A linear model that widens the label-wise margins, the instance-wise margins, or both.
 
@@ -117,44 +118,24 @@ class LIMO(LinearRanker):
     [[1, 0, 0]]
     """
 
-    def __init__(
-        self,
-        lambda_label: float = 1.0,
-        lambda_instance: float = 1.0,
-        solver: str = "sgd",
-        fit_intercept: bool = True,
-        threshold: str = "global",
-        random_state: Any = None,
-        *,
-        threshold_measure: str | None = None,
-        intercept_scaling: float | None = None,
-        epochs: int = 10,
-        step_size: float = 0.01,
-        sampling: str = "rows",
-        relative_lambdas: bool = False,
-        pair_weights: str = "normalized",
-        tol: float = 1e-3,
-        max_iter: int = 5000,
-        smoothing: float | None = None,
-        warm_start: bool = False,
-    ) -> None:
-        self.lambda_label = lambda_label
-        self.lambda_instance = lambda_instance
-        self.solver = solver
-        self.fit_intercept = fit_intercept
-        self.threshold = threshold
-        self.random_state = random_state
-        self.threshold_measure = threshold_measure
-        self.intercept_scaling = intercept_scaling
-        self.epochs = epochs
-        self.step_size = step_size
-        self.sampling = sampling
-        self.relative_lambdas = relative_lambdas
-        self.pair_weights = pair_weights
-        self.tol = tol
-        self.max_iter = max_iter
-        self.smoothing = smoothing
-        self.warm_start = warm_start
+    lambda_label: float = 1.0
+    lambda_instance: float = 1.0
+    solver: str = "sgd"
+    fit_intercept: bool = True
+    threshold: str = "global"
+    random_state: Any = None
+    _: KW_ONLY
+    threshold_measure: str | None = None
+    intercept_scaling: float | None = None
+    epochs: int = 10
+    step_size: float = 0.01
+    sampling: str = "rows"
+    relative_lambdas: bool = False
+    pair_weights: str = "normalized"
+    tol: float = 1e-3
+    max_iter: int = 5000
+    smoothing: float | None = None
+    warm_start: bool = False
 
     @property
     def takes_unknown_labels(self) -> bool:  # type: ignore[override]
@@ -226,9 +207,8 @@ class LIMO(LinearRanker):
                 check_number(name, getattr(self, name))
 
     def _warn_of_unused_parameters(self) -> None:
-        defaults = inspect.signature(LIMO).parameters
         for name in _BATCH_PARAMETERS if self.solver == "sgd" else _SGD_PARAMETERS:
-            if (value := getattr(self, name)) != defaults[name].default:
+            if (value := getattr(self, name)) != getattr(LIMO, name):
                 message = f"{name}={value!r} has no effect with solver={self.solver!r}"
                 warnings.warn(message, stacklevel=3)
 

@@ -1,6 +1,7 @@
 """LIMO with its two λ chosen on inner folds of the training rows."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -28,6 +29,7 @@ _FOR_THE_SOLVER = (
 )
 
 
+@dataclass(eq=False, repr=False)
 class LIMOCV(LinearRanker):
     """LIMO with both weights λ chosen by cross-validation.
 
@@ -96,36 +98,20 @@ class LIMOCV(LinearRanker):
     [[1, 0, 0]]
     """
 
-    def __init__(
-        self,
-        measure: str = "average_precision",
-        *,
-        lambda_labels: Sequence[float] = _LAMBDAS,
-        lambda_instances: Sequence[float] = _LAMBDAS,
-        cv: int = 3,
-        threshold: str | None = None,
-        shrinkage: float = 3.0,
-        fit_intercept: bool = True,
-        intercept_scaling: float = 1.0,
-        pair_weights: str = "normalized",
-        smoothing: float | None = 0.3,
-        tol: float = 1e-3,
-        max_iter: int = 5000,
-        random_state: Any = None,
-    ) -> None:
-        self.measure = measure
-        self.lambda_labels = lambda_labels
-        self.lambda_instances = lambda_instances
-        self.cv = cv
-        self.threshold = threshold
-        self.shrinkage = shrinkage
-        self.fit_intercept = fit_intercept
-        self.intercept_scaling = intercept_scaling
-        self.pair_weights = pair_weights
-        self.smoothing = smoothing
-        self.tol = tol
-        self.max_iter = max_iter
-        self.random_state = random_state
+    measure: str = "average_precision"
+    _: KW_ONLY
+    lambda_labels: Sequence[float] = _LAMBDAS
+    lambda_instances: Sequence[float] = _LAMBDAS
+    cv: int = 3
+    threshold: str | None = None
+    shrinkage: float = 3.0
+    fit_intercept: bool = True
+    intercept_scaling: float = 1.0
+    pair_weights: str = "normalized"
+    smoothing: float | None = 0.3
+    tol: float = 1e-3
+    max_iter: int = 5000
+    random_state: Any = None
 
     def _path(self) -> list[dict[str, float]]:
         """The grid in snake order, so that each fit starts next to the one before."""

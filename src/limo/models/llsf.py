@@ -1,5 +1,6 @@
 """LLSF: learning label-specific features (Huang, Li, Huang and Wu 2015)."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 import numpy as np
@@ -26,6 +27,7 @@ def _spectral_norm(gram: Floats) -> float:
     return float(eigsh(gram, 1, v0=start, return_eigenvectors=False)[0])
 
 
+@dataclass(eq=False, repr=False)
 class LLSF(LinearScorer):
     """Sparse least squares on the labels, in which each label finds its own features.
 
@@ -61,13 +63,11 @@ class LLSF(LinearScorer):
     [[1, 0, 1]]
     """
 
-    def __init__(
-        self, alpha: float = 0.125, beta: float = 0.125, gamma: float = 0.1, *, max_iter: int = 100
-    ) -> None:
-        self.alpha = alpha
-        self.beta = beta
-        self.gamma = gamma
-        self.max_iter = max_iter
+    alpha: float = 0.125
+    beta: float = 0.125
+    gamma: float = 0.1
+    _: KW_ONLY
+    max_iter: int = 100
 
     def _check_parameters(self) -> None:
         check_number("alpha", self.alpha, zero_allowed=True)

@@ -1,6 +1,7 @@
 """Logistic binary relevance with all labels in one solve: the baseline that tuning must beat."""
 
 import warnings
+from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 from scipy.special import expit
@@ -15,6 +16,7 @@ from limo.solvers.design import Design
 from limo.solvers.logistic import CONSTANT, Correction, solve_logistic
 
 
+@dataclass(eq=False, repr=False)
 class LogisticRelevance(LinearScorer):
     """Logistic regression for each label, solved for all labels at once.
 
@@ -59,26 +61,16 @@ class LogisticRelevance(LinearScorer):
     [[1, 0, 0]]
     """
 
-    takes_unknown_labels = True
+    C: float = 1.0
+    _: KW_ONLY
+    weak_negatives: bool = False
+    hidden_rate: float = 0.0
+    false_rate: float = 0.0
+    tol: float = 1e-4
+    max_iter: int = 5000
+    warm_start: bool = False
 
-    def __init__(
-        self,
-        C: float = 1.0,
-        *,
-        weak_negatives: bool = False,
-        hidden_rate: float = 0.0,
-        false_rate: float = 0.0,
-        tol: float = 1e-4,
-        max_iter: int = 5000,
-        warm_start: bool = False,
-    ) -> None:
-        self.C = C
-        self.weak_negatives = weak_negatives
-        self.hidden_rate = hidden_rate
-        self.false_rate = false_rate
-        self.tol = tol
-        self.max_iter = max_iter
-        self.warm_start = warm_start
+    takes_unknown_labels = True
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         return batch_bytes(n_rows, n_features, n_labels)

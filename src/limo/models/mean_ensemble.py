@@ -1,5 +1,6 @@
 """The plain mean of three tuned models: the baseline that a learned combination must beat."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -47,6 +48,7 @@ def _tune(
     return best.fit(X, Y) if len(distinct) < len(Y) else best, held_out
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class MeanEnsemble(ProbabilityClassifier):
     """The mean of the probabilities of logistic regression, kernel ridge and a random forest.
 
@@ -77,11 +79,10 @@ class MeanEnsemble(ProbabilityClassifier):
     [[1, 0, 0]]
     """
 
+    random_state: Any = None
+
     keeps_copies_together = True
     not_stored = ("_held_out",)
-
-    def __init__(self, *, random_state: Any = None) -> None:
-        self.random_state = random_state
 
     def _tune_logistic(self, X: Matrix, Y: Bools, folds: Bools, seed: int) -> Floats:
         landmarks = min(_N_LANDMARKS, len(Y))

@@ -1,5 +1,6 @@
 """ML-kNN (Zhang and Zhou 2007)."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from limo.models.neighbours import NeighbourClassifier
 from limo.solvers.neighbours import count_labels, nearest_rows
 
 
+@dataclass(eq=False, repr=False)
 class MLkNN(NeighbourClassifier):
     """ML-kNN: each label's probability, given how many of the nearest rows have it.
 
@@ -32,9 +34,8 @@ class MLkNN(NeighbourClassifier):
     [[1, 0, 0]]
     """
 
-    def __init__(self, k: int = 10, s: float = 1.0) -> None:
-        self.k = k
-        self.s = s
+    k: int = 10
+    s: float = 1.0
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Count the labels around each training row, which is never its own neighbour."""

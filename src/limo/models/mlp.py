@@ -1,6 +1,7 @@
 """A neural network with one hidden layer and an output for each label."""
 
 from copy import deepcopy
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -23,6 +24,7 @@ def _log_loss(Y: Bools, probabilities: Floats) -> float:
     return float(-np.log(np.maximum(chances, 1e-12)).mean())
 
 
+@dataclass(eq=False, repr=False)
 class MLP(ProbabilityClassifier):
     """A neural network with one hidden layer, stopped early on the log loss of held-out rows.
 
@@ -63,29 +65,18 @@ class MLP(ProbabilityClassifier):
     [[1, 0, 0]]
     """
 
+    n_hidden: int = 256
+    _: KW_ONLY
+    alpha: float = 0.01
+    learning_rate: float = 0.003
+    batch_size: int = 128
+    validation_fraction: float = 0.1
+    patience: int = 10
+    max_epochs: int = 200
+    random_state: Any = None
+
     # It holds the optimiser's state, which is larger than the weights.
     not_stored = ("network_",)
-
-    def __init__(
-        self,
-        n_hidden: int = 256,
-        *,
-        alpha: float = 0.01,
-        learning_rate: float = 0.003,
-        batch_size: int = 128,
-        validation_fraction: float = 0.1,
-        patience: int = 10,
-        max_epochs: int = 200,
-        random_state: Any = None,
-    ) -> None:
-        self.n_hidden = n_hidden
-        self.alpha = alpha
-        self.learning_rate = learning_rate
-        self.batch_size = batch_size
-        self.validation_fraction = validation_fraction
-        self.patience = patience
-        self.max_epochs = max_epochs
-        self.random_state = random_state
 
     def _check_parameters(self) -> None:
         for name in ("n_hidden", "batch_size", "patience", "max_epochs"):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from limo.models.powersets import Powersets
 from limo.models.reductions import check_label_numbers
 
 
+@dataclass(eq=False, repr=False)
 class RAkEL(Powersets):
     """RAkEL: a `LabelPowerset` on each of many small, overlapping subsets of the labels.
 
@@ -56,28 +58,16 @@ class RAkEL(Powersets):
     [[1, 0, 0]]
     """
 
-    def __init__(
-        self,
-        estimator: Any = None,
-        *,
-        C: float = 1.0,
-        subset_size: int = 3,
-        n_subsets: int | None = None,
-        subsets: Sequence[Sequence[int]] | None = None,
-        tol: float = 1e-4,
-        max_iter: int = 5000,
-        random_state: Any = None,
-        warm_start: bool = False,
-    ) -> None:
-        self.estimator = estimator
-        self.C = C
-        self.subset_size = subset_size
-        self.n_subsets = n_subsets
-        self.subsets = subsets
-        self.tol = tol
-        self.max_iter = max_iter
-        self.random_state = random_state
-        self.warm_start = warm_start
+    estimator: Any = None
+    _: KW_ONLY
+    C: float = 1.0
+    subset_size: int = 3
+    n_subsets: int | None = None
+    subsets: Sequence[Sequence[int]] | None = None
+    tol: float = 1e-4
+    max_iter: int = 5000
+    random_state: Any = None
+    warm_start: bool = False
 
     def _check_parameters(self) -> None:
         super()._check_parameters()

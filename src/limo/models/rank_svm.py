@@ -1,6 +1,6 @@
 """Rank-SVM, after Elisseeff and Weston (2001)."""
 
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Self
 
 from sklearn.linear_model import LinearRegression
@@ -16,6 +16,7 @@ from limo.solvers.pairwise import PairwiseHinge
 from limo.thresholds.families import PerInstanceThreshold
 
 
+@dataclass(eq=False, repr=False)
 class RankSVM(LinearRanker):
     """Linear Rank-SVM, which ranks each row's relevant labels above its irrelevant ones.
 
@@ -57,13 +58,11 @@ class RankSVM(LinearRanker):
     [[1, 0, 0]]
     """
 
-    def __init__(
-        self, C: float = 1.0, *, fit_intercept: bool = True, tol: float = 1e-3, max_iter: int = 5000
-    ) -> None:
-        self.C = C
-        self.fit_intercept = fit_intercept
-        self.tol = tol
-        self.max_iter = max_iter
+    C: float = 1.0
+    _: KW_ONLY
+    fit_intercept: bool = True
+    tol: float = 1e-3
+    max_iter: int = 5000
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         return batch_bytes(n_rows, n_features, n_labels)
