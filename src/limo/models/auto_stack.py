@@ -172,7 +172,6 @@ class AutoStack(MultiLabelClassifier):
 
     def _fit_combiners(self, X: Matrix, Y: Matrix) -> tuple[Bools, Bools, dict[str, Floats]]:
         """The labels, the folds, and each combiner's scores from the members' held-out scores."""
-        self._check_parameters()
         X, Y = self._check_training(X, Y)
         if len(Y) < 2:
             raise ValueError("AutoStack needs rows to hold out, but X has only 1 sample")

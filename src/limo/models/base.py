@@ -74,6 +74,9 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         """Whether one large feature spoils a fit, as for a penalty or a distance."""
         return getattr(self, "estimator", None) is None
 
+    def _check_parameters(self) -> None:
+        """Raise a ValueError for a wrong parameter. A study calls this before it has any data."""
+
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         """Roughly the memory that a fit takes beyond its input."""
         return 10.0 * n_rows * n_labels
@@ -94,6 +97,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         return labels
 
     def _check_training(self, X: Matrix, Y: Matrix) -> tuple[Matrix, Bools]:
+        self._check_parameters()
         name = type(self).__name__
         if Y is None:
             raise ValueError(f"{name} requires y to be passed, but the target y is None")

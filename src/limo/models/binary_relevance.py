@@ -131,7 +131,6 @@ class BinaryRelevance(MultiLabelClassifier):
 
     def fit(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> Self:
         """Fit a classifier for each label that has both classes; `estimators_` has None else."""
-        self._check_parameters()
         template = self._template()
         if sample_weight is not None and not has_fit_parameter(template, "sample_weight"):
             raise ValueError(f"{type(template).__name__} takes no sample_weight")

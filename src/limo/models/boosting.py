@@ -89,10 +89,9 @@ class Boosting(ProbabilityClassifier):
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Fit a model for each label that has both classes; `boosters_` has None for the others."""
-        self._check_parameters()
+        X, Y = self._check_training(X, y)
         import lightgbm
 
-        X, Y = self._check_training(X, y)
         is_mostly_zero = (X != 0).sum() < _DENSE_SHARE * X.shape[0] * X.shape[1]
         settings = self.get_params() | {
             "colsample_bytree": self.colsample_bytree or (1.0 if is_mostly_zero else 0.3),

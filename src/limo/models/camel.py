@@ -98,7 +98,6 @@ class CAMEL(MultiLabelClassifier):
         return 8.0 * (2 * n_rows**2 + 8 * n_labels * (n_rows + n_labels))
 
     def _fit(self, X: Matrix, y: Matrix, shared: _Shared | None) -> _Shared:
-        self._check_parameters()
         X, Y = self._check_training(X, y)
         shared, identity = shared or _Shared(X, Y), np.eye(Y.shape[1])
         factor, G = (

@@ -57,7 +57,6 @@ class ClassifierChain(Chains):
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Fit the links."""
-        self._check_parameters()
         X, Y = self._check_training(X, y)
         n_rows, n_labels = Y.shape
         if self.order is None:

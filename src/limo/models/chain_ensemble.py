@@ -76,7 +76,6 @@ class ChainEnsemble(Chains):
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Draw the orders and samples, and fit the chains."""
-        self._check_parameters()
         X, Y = self._check_training(X, y)
         (n_rows, n_labels), rng = Y.shape, np.random.default_rng(draw_seed(self.random_state))
         if self.orders is None:

@@ -98,7 +98,6 @@ class RandomForest(ProbabilityClassifier):
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Grow the trees, and score each row by those that did not see it."""
-        self._check_parameters()
         X, Y = self._check_training(X, y)
         if max(X.max(), -X.min()) > np.finfo(np.float32).max:
             raise ValueError("X is too large in magnitude for single precision; scale the features")

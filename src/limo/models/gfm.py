@@ -41,7 +41,6 @@ class GFM(NeighbourClassifier):
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Keep the training rows."""
-        self._check_parameters()
         self._keep_rows(X, y)
         return self
 

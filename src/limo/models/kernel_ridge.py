@@ -73,7 +73,6 @@ class KernelRidgeClassifier(MultiLabelClassifier):
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Solve for the dual weights and the leave-one-out scores."""
-        self._check_parameters()
         X, Y = self._check_training(X, y)
         self.gamma_ = gamma = kernel_ridge.rbf_gamma(X, self.sharpness)
         targets = kernel_ridge.centred_targets(Y)

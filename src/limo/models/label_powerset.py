@@ -53,7 +53,6 @@ class LabelPowerset(Powersets):
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Number the label sets, and fit the classifier on those numbers."""
-        self._check_parameters()
         X, Y = self._check_training(X, y)
         self._fit_powersets(X, Y, [np.arange(Y.shape[1])])
         [(_, self.label_sets_, _)] = self._members

@@ -114,7 +114,6 @@ class LIFT(MultiLabelClassifier):
             return np.vstack([means.fit(X[rows]).cluster_centers_ for rows in (label, ~label)])
 
     def _fit(self, X: Matrix, y: Matrix, centres: list[Floats] | None) -> Self:
-        self._check_parameters()
         X, Y = self._check_training(X, y)
         X, norms, seed = with_short_indices(X), squared_norms(X), draw_seed(self.random_state)
         self.centres_ = centres or [self._centres(X, label, seed) for label in Y.T]

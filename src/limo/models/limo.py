@@ -265,9 +265,8 @@ class LIMO(LinearRanker):
         Both use only the known cells. If none of these is negative, the unknown ones are.
         """
         rule = make_threshold(self.threshold, self.threshold_measure)
-        self._check_parameters()
-        self._warn_of_unused_parameters()
         rows = rows_that_count(*self._check_training(X, y), sample_weight, check_truth(y)[1])
+        self._warn_of_unused_parameters()
         copies = repeated(rows)
         constant = self._constant(copies.X)
         if self.solver == "sgd":

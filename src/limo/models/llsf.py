@@ -80,7 +80,6 @@ class LLSF(LinearScorer):
 
     def fit(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> Self:
         """Take the proximal steps from the ridge solution."""
-        self._check_parameters()
         X, Y, _, weights = rows_that_count(*self._check_training(X, y), sample_weight)
         # Weighted least squares is the plain kind, on rows times the roots of their weights.
         roots = np.ones((len(Y), 1)) if weights is None else np.sqrt(weights)[:, None]

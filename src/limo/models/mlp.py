@@ -116,7 +116,6 @@ class MLP(ProbabilityClassifier):
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Train until the held-out loss stops falling."""
-        self._check_parameters()
         X, Y = self._check_training(X, y)
         if len(Y) < 2:
             raise ValueError("MLP holds rows out, but X has only 1 sample")

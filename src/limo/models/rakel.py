@@ -101,7 +101,6 @@ class RAkEL(Powersets):
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Choose the subsets, and fit a label powerset on each."""
-        self._check_parameters()
         X, Y = self._check_training(X, y)
         self.subsets_ = self._choose_subsets(Y.shape[1])
         self._fit_powersets(X, Y, self.subsets_)
