@@ -110,6 +110,7 @@ class AutoStack(MultiLabelClassifier):
     cv: int | None = None
 
     validates_itself = keeps_copies_together = True
+    _needs_even_scales = False
     not_stored = ("_held_out",)
 
     def _check_parameters(self) -> None:
@@ -207,9 +208,6 @@ class AutoStack(MultiLabelClassifier):
         if not measure.thresholded:
             return validation_values(Y, scores, folds, [measure])[measure.key]
         return quiet_value(measure, Y, self._threshold(measure, Y, scores).predict(scores))
-
-    def _needs_even_scales(self) -> bool:
-        return False
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Fit the members, and on their held-out scores the combiner and the threshold."""

@@ -16,12 +16,16 @@ from limo._memory import require_memory
 from limo.models.advice import warn_of_uneven_scales
 
 
-def check_number(name: str, value: Any, *, zero_allowed: bool = False) -> None:
-    """Raise a ValueError unless `value` is a finite positive number."""
+def check_number(
+    name: str, value: Any, *, zero_allowed: bool = False, most: float = math.inf
+) -> None:
+    """Raise a ValueError unless `value` is a finite positive number of at most `most`."""
     is_number = isinstance(value, Real) and math.isfinite(value)
     if not is_number or value < 0 or (value == 0 and not zero_allowed):
         least = "of at least 0" if zero_allowed else "above 0"
         raise ValueError(f"{name} must be a finite number {least}, not {value!r}")
+    if value > most:
+        raise ValueError(f"{name} must be at most {most}, not {value!r}")
 
 
 def check_count(name: str, value: Any, least: int = 1) -> None:
@@ -60,6 +64,8 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
 
     #: Whether `fit` takes NaN in `y` for cells that are unknown.
     takes_unknown_labels: bool = False
+    #: Whether one large feature spoils a fit, as for a penalty or a distance.
+    _needs_even_scales = True
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -69,10 +75,6 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         tags.classifier_tags.multi_class = False
         tags.classifier_tags.multi_label = True
         return tags
-
-    def _needs_even_scales(self) -> bool:
-        """Whether one large feature spoils a fit, as for a penalty or a distance."""
-        return getattr(self, "estimator", None) is None
 
     def _check_parameters(self) -> None:
         """Raise a ValueError for a wrong parameter. A study calls this before it has any data."""
@@ -108,7 +110,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
             (n_rows, n_features), n_labels = X.shape, Y.shape[1]
             work = f"{name} on {n_rows:,} rows, {n_features:,} features and {n_labels:,} labels"
             require_memory(self._bytes_to_fit(n_rows, n_features, n_labels), work)
-        if self._needs_even_scales():
+        if self._needs_even_scales and getattr(self, "estimator", None) is None:
             warn_of_uneven_scales(name, X)
         labels = self._check_labels(Y)
         if X.shape[0] != len(labels):

@@ -70,6 +70,8 @@ class Boosting(ProbabilityClassifier):
     n_jobs: int = 1
     random_state: Any = None
 
+    _needs_even_scales = False
+
     def _check_parameters(self) -> None:
         if find_spec("lightgbm") is None:
             raise ValueError("boosting needs LightGBM: pip install lightgbm")
@@ -80,12 +82,7 @@ class Boosting(ProbabilityClassifier):
         check_number("learning_rate", self.learning_rate)
         check_number("reg_lambda", self.reg_lambda, zero_allowed=True)
         if self.colsample_bytree is not None:
-            check_number("colsample_bytree", self.colsample_bytree)
-        if (self.colsample_bytree or 1) > 1:
-            raise ValueError(f"colsample_bytree must be at most 1, not {self.colsample_bytree!r}")
-
-    def _needs_even_scales(self) -> bool:
-        return False
+            check_number("colsample_bytree", self.colsample_bytree, most=1)
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Fit a model for each label that has both classes; `boosters_` has None for the others."""

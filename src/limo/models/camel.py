@@ -87,9 +87,7 @@ class CAMEL(MultiLabelClassifier):
     max_iter: int = 50
 
     def _check_parameters(self) -> None:
-        check_number("alpha", self.alpha, zero_allowed=True)
-        if self.alpha > 1:
-            raise ValueError(f"alpha must be at most 1, not {self.alpha!r}")
+        check_number("alpha", self.alpha, zero_allowed=True, most=1)
         check_number("lambda2", self.lambda2)
         check_number("tol", self.tol, zero_allowed=True)
         check_count("max_iter", self.max_iter)

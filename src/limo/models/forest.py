@@ -60,6 +60,7 @@ class RandomForest(ProbabilityClassifier):
     random_state: Any = None
 
     validates_itself = True
+    _needs_even_scales = False
     not_stored = ("_out_of_bag",)
 
     def _features_per_node(self, n_features: int) -> int:
@@ -92,9 +93,6 @@ class RandomForest(ProbabilityClassifier):
         )
         splits = grow(sample, cells.compress((counts > 0)[cells["row"]]), rng)
         return CompactTree(splits, X, Y, counts), np.flatnonzero(counts == 0)
-
-    def _needs_even_scales(self) -> bool:
-        return False
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Grow the trees, and score each row by those that did not see it."""

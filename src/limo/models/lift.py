@@ -94,9 +94,7 @@ class LIFT(MultiLabelClassifier):
 
     def _check_parameters(self) -> None:
         check_number("C", self.C)
-        check_number("ratio", self.ratio)
-        if self.ratio > 1:
-            raise ValueError(f"ratio must be at most 1, not {self.ratio!r}")
+        check_number("ratio", self.ratio, most=1)
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         # A label on half of the rows has `ratio` × rows centres, and a row has a few labels.

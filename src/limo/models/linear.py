@@ -23,6 +23,9 @@ def batch_bytes(n_rows: int, n_features: int, n_labels: int) -> float:
 class LinearScorer(MultiLabelClassifier):
     """Scores are `X @ coef_.T + intercept_`."""
 
+    def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
+        return batch_bytes(n_rows, n_features, n_labels)
+
     def _keep_weights(self, W: Floats, constant: float) -> None:
         self.coef_ = np.ascontiguousarray(W[:-1]).T
         self.intercept_ = constant * W[-1]

@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from limo._arrays import Floats, Matrix, check_truth
 from limo.models.advice import stopping_advice
 from limo.models.base import check_count, check_flag, check_number
-from limo.models.linear import LinearScorer, batch_bytes
+from limo.models.linear import LinearScorer
 from limo.models.weights import rows_that_count
 from limo.solvers.design import Design
 from limo.solvers.logistic import CONSTANT, Correction, solve_logistic
@@ -72,15 +72,10 @@ class LogisticRelevance(LinearScorer):
 
     takes_unknown_labels = True
 
-    def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
-        return batch_bytes(n_rows, n_features, n_labels)
-
     def _correction(self, n_labels: int) -> Correction:
         check_flag("weak_negatives", self.weak_negatives)
         for name in ("hidden_rate", "false_rate"):
-            check_number(name, getattr(self, name), zero_allowed=True)
-            if getattr(self, name) > 1:
-                raise ValueError(f"{name} must be a chance from 0 to 1, not {getattr(self, name)}")
+            check_number(name, getattr(self, name), zero_allowed=True, most=1)
         weight = 1 / max(n_labels - 1, 1) if self.weak_negatives else 1.0
         return Correction(weight, float(self.hidden_rate), float(self.false_rate))
 

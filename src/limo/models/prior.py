@@ -24,8 +24,7 @@ class LabelPrior(ProbabilityClassifier):
     array([[1. , 0.5]])
     """
 
-    def _needs_even_scales(self) -> bool:
-        return False
+    _needs_even_scales = False
 
     def fit(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> Self:
         """Count the labels."""

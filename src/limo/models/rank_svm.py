@@ -7,7 +7,7 @@ from sklearn.linear_model import LinearRegression
 
 from limo._arrays import Matrix
 from limo.models.base import check_count, check_flag, check_number
-from limo.models.linear import LinearRanker, batch_bytes
+from limo.models.linear import LinearRanker
 from limo.models.weights import repeated, rows_that_count
 from limo.solvers.batch import Solution
 from limo.solvers.design import Design
@@ -63,9 +63,6 @@ class RankSVM(LinearRanker):
     fit_intercept: bool = True
     tol: float = 1e-3
     max_iter: int = 5000
-
-    def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
-        return batch_bytes(n_rows, n_features, n_labels)
 
     def _keep_solution(self, solution: Solution, design: Design) -> None:
         # At the optimum, a row's scores add up to 0. The threshold would fit the solver's error
