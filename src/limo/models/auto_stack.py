@@ -16,7 +16,7 @@ from limo._seeding import draw_seed
 from limo.datasets.copies import copy_groups
 from limo.datasets.splits import stratified_kfold
 from limo.measures.records import Measure, find_measure
-from limo.models.base import MultiLabelClassifier, check_count, check_flag
+from limo.models.base import HeldOutClassifier, check_count, check_flag
 from limo.models.stack import members as built_in
 from limo.models.stack.cells import CellFeatures
 from limo.models.stack.combiner import LOSSES, Combiner, CombinerProblem
@@ -54,7 +54,7 @@ def _score_store(shape: tuple[int, ...]) -> NDArray[np.float32]:
 
 
 @dataclass(eq=False, repr=False)
-class AutoStack(MultiLabelClassifier):
+class AutoStack(HeldOutClassifier):
     """A stack of logistic, kernel, neighbour and tree models that needs no tuning or scaling.
 
     A combiner turns the scores of these members into one score. A higher score from a member never
@@ -111,7 +111,6 @@ class AutoStack(MultiLabelClassifier):
 
     validates_itself = keeps_copies_together = True
     _needs_even_scales = False
-    not_stored = ("_held_out",)
 
     def _check_parameters(self) -> None:
         find_measure(self.measure)
@@ -243,11 +242,6 @@ class AutoStack(MultiLabelClassifier):
         """Rows × labels probabilities, calibrated on the held-out scores."""
         scores = self.decision_function(X)
         return self._combiners[self.combiner_].probabilities(scores)
-
-    def leave_one_out_scores(self) -> Floats:
-        """The training rows' scores, from members that did not train on them."""
-        check_is_fitted(self)
-        return self._held_out.copy()
 
     def predict(self, X: Matrix) -> Matrix:
         """The 0/1 matrix of labels that pass the threshold for `measure`."""

@@ -146,6 +146,18 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         return float(np.average((predictions == Y).all(axis=1)[rows], weights=weights))
 
 
+class HeldOutClassifier(MultiLabelClassifier):
+    """A classifier whose fit also gives held-out scores of the training rows."""
+
+    _held_out: Floats
+    not_stored = ("_held_out",)
+
+    def leave_one_out_scores(self) -> Floats:
+        """Each training row's scores, from a model or members that did not train on it."""
+        check_is_fitted(self)
+        return self._held_out.copy()
+
+
 class ProbabilityClassifier(MultiLabelClassifier, ABC):
     """A classifier whose scores are probabilities."""
 

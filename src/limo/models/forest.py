@@ -8,11 +8,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.parallel import Parallel, delayed
-from sklearn.utils.validation import check_is_fitted
 
 from limo._arrays import Floats, Indices, Matrix
 from limo._seeding import draw_seed
-from limo.models.base import ProbabilityClassifier, check_count
+from limo.models.base import HeldOutClassifier, ProbabilityClassifier, check_count
 from limo.solvers.products import csr_parts
 from limo.solvers.splitting import Cells, Sample, grow, sorted_cells
 from limo.solvers.trees import CompactTree
@@ -25,11 +24,12 @@ def _single_precision_rows(X: Matrix) -> Matrix:
 
 
 @dataclass(eq=False, repr=False)
-class RandomForest(ProbabilityClassifier):
+class RandomForest(HeldOutClassifier, ProbabilityClassifier):
     """A random forest whose trees each predict all labels.
 
     Each tree gets a bootstrap sample, and splits by the Gini impurity summed over the labels.
-    `leave_one_out_scores` gives the out-of-bag scores.
+    `leave_one_out_scores` gives the out-of-bag scores, in which a row that every tree saw gets the
+    labels' frequencies.
 
     Parameters
     ----------
@@ -61,7 +61,6 @@ class RandomForest(ProbabilityClassifier):
 
     validates_itself = True
     _needs_even_scales = False
-    not_stored = ("_out_of_bag",)
 
     def _features_per_node(self, n_features: int) -> int:
         """scikit-learn checks both parameters, and says what `max_features` comes to."""
@@ -111,7 +110,7 @@ class RandomForest(ProbabilityClassifier):
         for tree, unseen in grown:
             totals[unseen] += tree.predict(rows[unseen])
             n_trees[unseen] += 1
-        self._out_of_bag = np.where(n_trees > 0, totals / np.maximum(n_trees, 1), Y.mean(axis=0))
+        self._held_out = np.where(n_trees > 0, totals / np.maximum(n_trees, 1), Y.mean(axis=0))
         return self
 
     def _probabilities(self, X: Matrix) -> Floats:
@@ -119,8 +118,3 @@ class RandomForest(ProbabilityClassifier):
         for tree in self._trees:
             totals += tree.predict(rows)
         return totals / len(self._trees)
-
-    def leave_one_out_scores(self) -> Floats:
-        """The out-of-bag scores. A row that every tree saw gets the labels' frequencies."""
-        check_is_fitted(self)
-        return self._out_of_bag.copy()

@@ -4,19 +4,19 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from limo._arrays import Floats, Matrix
 from limo._seeding import draw_seed
-from limo.models.base import MultiLabelClassifier, check_count, check_number
+from limo.models.base import HeldOutClassifier, check_count, check_number
 from limo.solvers import kernel_ridge
 
 
 @dataclass(eq=False, repr=False)
-class KernelRidgeClassifier(MultiLabelClassifier):
+class KernelRidgeClassifier(HeldOutClassifier):
     """Kernel ridge regression on the labels, with an RBF kernel.
 
-    It regresses the centred 0/1 labels, and adds their means back.
+    It regresses the centred 0/1 labels, and adds their means back. `leave_one_out_scores` gives
+    each training row's scores from a fit without it, but with the same kernel.
 
     Parameters
     ----------
@@ -56,7 +56,6 @@ class KernelRidgeClassifier(MultiLabelClassifier):
     random_state: Any = None
 
     validates_itself = True
-    not_stored = ("_held_out",)
 
     def _check_parameters(self) -> None:
         check_number("alpha", self.alpha)
@@ -94,11 +93,6 @@ class KernelRidgeClassifier(MultiLabelClassifier):
         X = self._check_queries(X)
         scores = kernel_ridge.rbf_scores(X, self._rows, self.gamma_, self.dual_coef_)
         return scores + self.intercept_
-
-    def leave_one_out_scores(self) -> Floats:
-        """Each training row's scores from a fit without it, but with the same kernel."""
-        check_is_fitted(self)
-        return self._held_out.copy()
 
     def predict(self, X: Matrix) -> Matrix:
         """The 0/1 matrix of labels whose score is above ½."""

@@ -7,14 +7,13 @@ import numpy as np
 from scipy.special import expit
 from sklearn.kernel_approximation import Nystroem
 from sklearn.model_selection import ParameterGrid
-from sklearn.utils.validation import check_is_fitted
 
 from limo._arrays import Bools, Floats, Indices, Matrix
 from limo._seeding import draw_seed
 from limo.datasets.copies import copy_groups, first_of_each
 from limo.datasets.splits import stratified_kfold
 from limo.models import grids
-from limo.models.base import ProbabilityClassifier
+from limo.models.base import HeldOutClassifier, ProbabilityClassifier
 from limo.models.forest import RandomForest
 from limo.models.kernel_ridge import KernelRidgeClassifier
 from limo.models.logistic import LogisticRelevance
@@ -49,7 +48,7 @@ def _tune(
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class MeanEnsemble(ProbabilityClassifier):
+class MeanEnsemble(HeldOutClassifier, ProbabilityClassifier):
     """The mean of the probabilities of logistic regression, kernel ridge and a random forest.
 
     Each member searches the grid of its built-in method, and takes the setting with the best
@@ -82,7 +81,6 @@ class MeanEnsemble(ProbabilityClassifier):
     random_state: Any = None
 
     keeps_copies_together = True
-    not_stored = ("_held_out",)
 
     def _tune_logistic(self, X: Matrix, Y: Bools, folds: Bools, seed: int) -> Floats:
         landmarks = min(_N_LANDMARKS, len(Y))
@@ -126,8 +124,3 @@ class MeanEnsemble(ProbabilityClassifier):
         )
         ridge = self.kernel_ridge_.decision_function(X).clip(0, 1)
         return (logistic + ridge + self.forest_.predict_proba(X)) / 3
-
-    def leave_one_out_scores(self) -> Floats:
-        """The training rows' probabilities, from members that did not train on them."""
-        check_is_fitted(self)
-        return self._held_out.copy()
