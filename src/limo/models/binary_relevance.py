@@ -165,30 +165,29 @@ class BinaryRelevance(MultiLabelClassifier):
                 W[:, label], intercepts[label] = model.coef_[0], model.intercept_[0]
         return X @ W + intercepts
 
+    def _probabilities(self, X: Matrix) -> Floats:
+        probabilities = np.tile(self._always.astype(np.float64), (X.shape[0], 1))
+        for label, model in enumerate(self.estimators_):
+            if model is not None:
+                by_class = model.predict_proba(own_copy(X, model))
+                probabilities[:, label] = positive_probability(by_class, [0, 1])
+        return probabilities
+
     def _scores(self, X: Matrix) -> Floats:
         if self.estimator is None:
             return self._linear_scores(X)
+        if not self._has_margins:
+            return self._probabilities(X)
         scores = np.tile(self._constants, (X.shape[0], 1))
         for label, model in enumerate(self.estimators_):
-            if model is not None and self._has_margins:
+            if model is not None:
                 scores[:, label] = np.ravel(model.decision_function(own_copy(X, model)))
-            elif model is not None:
-                scores[:, label] = positive_probability(
-                    model.predict_proba(own_copy(X, model)), [0, 1]
-                )
         return scores
 
     @available_if(lambda self: hasattr(self.estimator, "predict_proba"))
     def predict_proba(self, X: Matrix) -> Floats:
         """Rows × labels probabilities, if the classifier has them; 0 or 1 for a constant label."""
-        X = with_short_indices(self._check_queries(X))
-        probabilities = np.tile(self._always.astype(np.float64), (X.shape[0], 1))
-        for label, model in enumerate(self.estimators_):
-            if model is not None:
-                probabilities[:, label] = positive_probability(
-                    model.predict_proba(own_copy(X, model)), [0, 1]
-                )
-        return probabilities
+        return self._probabilities(with_short_indices(self._check_queries(X)))
 
     def predict(self, X: Matrix) -> Matrix:
         """The 0/1 matrix of the classifiers' own decisions."""

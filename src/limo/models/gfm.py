@@ -5,7 +5,7 @@ from typing import Self
 
 from limo._arrays import Floats, Indices, Matrix
 from limo.models.neighbours import NeighbourClassifier
-from limo.solvers.neighbours import best_f1_sets, count_labels
+from limo.solvers.neighbours import best_f1_sets, count_labels, nearest_rows
 
 
 @dataclass(eq=False, repr=False)
@@ -49,5 +49,6 @@ class GFM(NeighbourClassifier):
 
     def predict(self, X: Matrix) -> Matrix:
         """The 0/1 matrix of each row's best label set."""
-        nearest = self._nearest(X)
+        X = self._check_queries(X)
+        nearest = nearest_rows(self._rows, self.k_, X)
         return self._as_labels(best_f1_sets(self._labels, nearest, int(self.zero_division)))

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from sklearn.utils.validation import check_is_fitted
 
 from limo._arrays import Floats, Indices, Matrix
 from limo.models.base import check_number
@@ -55,12 +54,7 @@ class MLkNN(NeighbourClassifier):
         return self
 
     def _nearest_others(self) -> Indices:
-        check_is_fitted(self)
         return self._own_neighbours
 
     def _scores(self, nearest: Indices) -> Floats:
         return np.take_along_axis(self.posterior_, count_labels(self._labels, nearest), axis=0)
-
-    def predict(self, X: Matrix) -> Matrix:
-        """The 0/1 matrix of labels whose posterior is above ½."""
-        return self._as_labels(self.decision_function(X) > 0.5)

@@ -1,15 +1,15 @@
 """What ML-kNN and GFM share."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 
 from sklearn.utils.validation import check_is_fitted
 
 from limo._arrays import Bools, Floats, Indices, Matrix
-from limo.models.base import MultiLabelClassifier, check_count
+from limo.models.base import ProbabilityClassifier, check_count
 from limo.solvers.neighbours import nearest_rows
 
 
-class NeighbourClassifier(MultiLabelClassifier, ABC):
+class NeighbourClassifier(ProbabilityClassifier):
     """Scores a row from the labels of its `k` nearest training rows."""
 
     k: int
@@ -29,22 +29,13 @@ class NeighbourClassifier(MultiLabelClassifier, ABC):
         self.k_ = min(self.k, len(Y) - 1)
         return Y
 
-    def _nearest(self, X: Matrix) -> Indices:
-        X = self._check_queries(X)
-        return nearest_rows(self._rows, self.k_, X)
-
-    def decision_function(self, X: Matrix) -> Floats:
-        """Rows × labels scores between 0 and 1."""
-        return self._scores(self._nearest(X))
-
-    def predict_proba(self, X: Matrix) -> Floats:
-        """Rows × labels probabilities that the label is relevant: the scores."""
-        return self.decision_function(X)
+    def _probabilities(self, X: Matrix) -> Floats:
+        return self._scores(nearest_rows(self._rows, self.k_, X))
 
     def leave_one_out_scores(self) -> Floats:
         """The training rows' scores, none being its own neighbour. Fit thresholds on these."""
+        check_is_fitted(self)
         return self._scores(self._nearest_others())
 
     def _nearest_others(self) -> Indices:
-        check_is_fitted(self)
         return nearest_rows(self._rows, self.k_)
