@@ -117,15 +117,13 @@ class _LinearPath:
         shape = (X.shape[1] + 1, Y.shape[1])
         self._weights = [np.zeros(shape, np.float32) for _ in self.names]
         held_out: list[Any] = [np.zeros(Y.shape, np.float32) for _ in self.names]
-        # With repeated folds, a row is held out several times.
-        times_held = folds.sum(axis=0)[:, None]
         for held in folds:
             # A start from another fold's weights would have seen the held-out rows.
             design, W = Design(X[~held], self._constant), np.zeros(shape)
             for step, (mean, scores) in enumerate(zip(self._weights, held_out, strict=True)):
                 W = self._solve(design, Y[~held], step, W)
                 mean += W / len(folds)
-                scores[held] += self._scores(X[held], W) / times_held[held]
+                scores[held] = self._scores(X[held], W)
         yield from held_out
 
     def _scores(self, X: Matrix, W: Floats) -> Floats:
@@ -258,8 +256,7 @@ class OwnMember:
         for held in folds:
             model = seeded(clone(self._estimator, safe=False), seed)
             self._models.append(fit_any(model, X[~held], Y[~held].astype(int)))
-            held_out[held] += scores_of(self._models[-1], X[held])
-        held_out /= folds.sum(axis=0)[:, None]
+            held_out[held] = scores_of(self._models[-1], X[held])
         self.gives_shares = bool(held_out.min() >= 0 and held_out.max() <= 1)
         yield held_out
 
