@@ -98,14 +98,10 @@ class CAMEL(MultiLabelClassifier):
     def _fit(self, X: Matrix, y: Matrix, shared: _Shared | None) -> _Shared:
         X, Y = self._check_training(X, y)
         shared, identity = shared or _Shared(X, Y), np.eye(Y.shape[1])
-        factor, G = (
-            shared.factor(self.lambda2),
-            (1 - self.alpha) * identity + self.alpha * shared.lassos,
-        )
-        shrink, of_ones = (
-            np.linalg.inv(identity + G @ G.T),
-            linalg.cho_solve(factor, np.ones(len(Y))),
-        )
+        factor = shared.factor(self.lambda2)
+        G = (1 - self.alpha) * identity + self.alpha * shared.lassos
+        shrink = np.linalg.inv(identity + G @ G.T)
+        of_ones = linalg.cho_solve(factor, np.ones(len(Y)))
         targets, pull = shared.signs, shared.signs @ G.T
         for step in range(1, self.max_iter + 1):
             self.n_iter_ = step

@@ -119,8 +119,7 @@ class MeanEnsemble(HeldOutClassifier, ProbabilityClassifier):
         return self
 
     def _probabilities(self, X: Matrix) -> Floats:
-        logistic = self.logistic_.predict_proba(
-            self.nystroem_.transform(X) if self.nystroem_ else X
-        )
+        rows = self.nystroem_.transform(X) if self.nystroem_ else X
+        logistic = self.logistic_.predict_proba(rows)
         ridge = self.kernel_ridge_.decision_function(X).clip(0, 1)
         return (logistic + ridge + self.forest_.predict_proba(X)) / 3

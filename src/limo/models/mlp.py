@@ -105,10 +105,8 @@ class MLP(ProbabilityClassifier):
         return network
 
     def _held_and_kept(self, X: Matrix, rng: np.random.RandomState) -> tuple[Indices, Indices]:
-        n_held, order = (
-            max(int(self.validation_fraction * X.shape[0]), 1),
-            rng.permutation(X.shape[0]),
-        )
+        n_held = max(int(self.validation_fraction * X.shape[0]), 1)
+        order = rng.permutation(X.shape[0])
         if (groups := copy_groups(X)) is None:
             return order[:n_held], order[n_held:]
         (is_held,) = holdout(len(order), 1, n_held / len(order), draw_seed(rng), groups)

@@ -45,9 +45,8 @@ class Powersets(Reduction):
         earlier: list[Any] = [
             getattr(model, "_W", None) for *_, model in getattr(self, "_members", [])
         ]
-        is_warm = self.warm_start and [*map(np.shape, earlier)] == [
-            (X.shape[1] + 1, n) for n in sizes
-        ]
+        shapes = [(X.shape[1] + 1, size) for size in sizes]
+        is_warm = self.warm_start and [*map(np.shape, earlier)] == shapes
         models: list[Any] = []
         solutions = []
         if self.estimator is not None:

@@ -86,10 +86,8 @@ class CombinerProblem:
                 value += logistic
             if by_margins:
                 margins = hinge(scores, _SMOOTHING)
-                value, slopes = (
-                    value + by_margins * margins.value,
-                    slopes + by_margins * margins.slopes,
-                )
+                value += by_margins * margins.value
+                slopes += by_margins * margins.slopes
             gradient = self._cells @ slopes.ravel().astype(np.float32) + 2 * self._penalty @ weights
             return value, np.append(self._basis.T @ gradient, step * slopes.sum())
 

@@ -50,10 +50,8 @@ class TreeMembers:
                 min_samples_split=2 if n_rows < 2500 else 6,
                 random_state=rng.integers(2**31),
             )
-            sample = rows[seen]
-            found = tree.fit(
-                sample.toarray(order="F") if is_dense else sample.tocsc(), targets
-            ).tree_
+            sample = rows[seen].toarray(order="F") if is_dense else rows[seen].tocsc()
+            found = tree.fit(sample, targets).tree_
             parts = (found.children_left, found.children_right, found.feature, found.threshold)
             splits = tuple(part.copy() for part in parts)
             leaves = self._leaves(rows, splits)
