@@ -26,10 +26,6 @@ class Tunable(Protocol):
         """
 
 
-def validates_itself(estimator: Any) -> bool:
-    return getattr(estimator, "validates_itself", False)
-
-
 def shares_work(estimator: Any) -> bool:
     """Whether `estimator` has `fits_along`, and no subclass has changed `fit` since."""
     kinds = type(estimator).__mro__

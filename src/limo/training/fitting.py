@@ -20,6 +20,8 @@ from limo.training.recipe import Entry
 
 #: The features and labels to fit on, and the test features.
 Prepared = tuple[Matrix, Matrix, Matrix]
+#: A fit's training scores: its own held-out ones, plain ones, or those that inner folds give later.
+Source = Literal["own", "training", "folds"]
 
 
 @dataclass(frozen=True)
@@ -69,10 +71,9 @@ class Split:
 
 @dataclass(frozen=True)
 class Fitted:
+    """What is kept of one fitted model."""
+
     outputs: Outputs
-    #: The kind of its training scores.
-    threshold_scores: str
-    seconds: float
     duality_gap: float | None
 
 
@@ -91,7 +92,6 @@ class Trained:
 
     def add(self, fitted: Fitted) -> None:
         self.models.append(fitted.outputs)
-        self.fit_seconds += fitted.seconds
         if fitted.duality_gap is not None:
             self.duality_gap = max(fitted.duality_gap, self.duality_gap or 0.0)
 
@@ -126,32 +126,26 @@ def scores_without_copies(model: Any, rows: Prepared, split: Split) -> Floats:
 
 
 def fit_once(
-    model: Any,
-    rows: Prepared,
-    split: Split,
-    source: Literal["own", "training"] | Floats,
-    X_scored: Matrix = None,
-) -> Fitted:
-    """Fit `model`. Its training scores are its `own` held-out ones, plain ones, or as given.
-
-    Plain ones are of `X_scored`: the training rows, before any resampling.
-    """
-    (X_train, targets, X_test), Y_train = rows, split.Y_train
-    train_scores, kind = (None, source) if isinstance(source, str) else (source, "given")
-    if kind == "own" and sees_copies(model, split):
+    model: Any, rows: Prepared, split: Split, source: Source, X_scored: Matrix = None
+) -> Trained:
+    """Fit an untuned `model`. `X_scored` are the training rows, before any resampling."""
+    X_train, targets, X_test = rows
+    train_scores = None
+    if source == "own" and sees_copies(model, split):
         train_scores = scores_without_copies(model, rows, split)
     start = time.perf_counter()
     model = fit_any(model, X_train, targets)
     seconds = time.perf_counter() - start
-    if train_scores is None:
-        train_scores = own_held_out_scores(model) if kind == "own" else scores_of(model, X_scored)
-    outputs = outputs_of(model, X_test, train_scores, Y_train.shape[1])
-    threshold_scores = TRAINING if kind == "training" else HELD_OUT
-    seconds = getattr(model, "fit_seconds", seconds)
-    return Fitted(outputs, threshold_scores, seconds, duality_gap_of(model))
+    if source != "folds" and train_scores is None:
+        train_scores = own_held_out_scores(model) if source == "own" else scores_of(model, X_scored)
+    trained = Trained(threshold_scores=TRAINING if source == "training" else HELD_OUT)
+    trained.add(apply_to_test(model, X_test, train_scores, split.Y_train.shape[1]))
+    # A command knows its time only once it has given scores.
+    trained.fit_seconds = getattr(model, "fit_seconds", seconds)
+    return trained
 
 
-def outputs_of(model: Any, X_test: Matrix, train_scores: Floats, n_labels: int) -> Outputs:
+def apply_to_test(model: Any, X_test: Matrix, train_scores: Floats | None, n_labels: int) -> Fitted:
     """What a fitted `model` gives on the test rows."""
     predictions = predictions_of(model, X_test)
     test_scores, shape = scores_of(model, X_test), (X_test.shape[0], n_labels)
@@ -159,12 +153,9 @@ def outputs_of(model: Any, X_test: Matrix, train_scores: Floats, n_labels: int) 
         if output.shape != shape:
             name = type(_learner(model)).__name__
             raise ValueError(f"the {what} of {name} have shape {output.shape}, not {shape}")
-    return Outputs(train_scores, test_scores, predictions)
-
-
-def duality_gap_of(model: Any) -> float | None:
     gap = getattr(_learner(model), "duality_gap_", None)
-    return None if gap is None else float(gap)
+    outputs = Outputs(train_scores, test_scores, predictions)
+    return Fitted(outputs, None if gap is None else float(gap))
 
 
 def build_seeded(entry: Entry, folder: Path, seed: int) -> Any:

@@ -40,16 +40,6 @@ def takes_unknown_labels(method: Training, folder: Path) -> bool:
     return all(learner_of(candidate).takes_unknown_labels for candidate in candidates)
 
 
-def _held_out_scores(method: Training, folder: Path, split: Split) -> Floats:
-    try:
-        return _out_of_fold_scores(method, folder, split)
-    except Exception as error:
-        raise ValueError(
-            f"{method.name} failed on an inner fold, whose scores its thresholds need "
-            f"({type(error).__name__}: {error}). If it needs more rows, raise `inner_folds`"
-        ) from error
-
-
 def train(method: Training, folder: Path, split: Split) -> Trained:
     """Fit `method`, with held-out scores of the training rows unless `out_of_fold` is false."""
     # For a user's estimator that draws from the global generators.
@@ -62,16 +52,19 @@ def train(method: Training, folder: Path, split: Split) -> Trained:
     model, steps = build_seeded(method.model, folder, split.seed), _steps(method, folder, split)
     rows = prepare(steps, split.X_train, split.targets, split.X_test)
     if judges_itself(model, steps, split) and not method.out_of_fold:
-        fitted = fit_once(model, rows, split, "own")
-    elif method.out_of_fold is False:
+        return fit_once(model, rows, split, "own")
+    if method.out_of_fold is False:
         X, Y = split.X_train, split.targets
         own_rows = prepare(steps, X, Y, X)[2] if resamples(steps) else rows[0]
-        fitted = fit_once(model, rows, split, "training", own_rows)
-    else:
-        # The fit on all rows comes first, so that its error is the one that a broken method shows.
-        fitted = fit_once(model, rows, split, np.empty(0))
-        outputs = replace(fitted.outputs, train_scores=_held_out_scores(method, folder, split))
-        fitted = replace(fitted, outputs=outputs)
-    trained = Trained(threshold_scores=fitted.threshold_scores)
-    trained.add(fitted)
+        return fit_once(model, rows, split, "training", own_rows)
+    # The fit on all rows comes first, so that its error is the one that a broken method shows.
+    trained = fit_once(model, rows, split, "folds")
+    try:
+        scores = _out_of_fold_scores(method, folder, split)
+    except Exception as error:
+        raise ValueError(
+            f"{method.name} failed on an inner fold, whose scores its thresholds need "
+            f"({type(error).__name__}: {error}). If it needs more rows, raise `inner_folds`"
+        ) from error
+    trained.models[0] = replace(trained.models[0], train_scores=scores)
     return trained

@@ -12,13 +12,9 @@ from typing import Any, NamedTuple
 
 from sklearn.base import clone
 
-from limo._arrays import Floats, Matrix
 from limo._seeding import seeded
-from limo.models.tunable import candidate, fits_along, validates_itself
-from limo.models.validation import (
-    OutOfFold,
-    out_of_fold,
-)
+from limo.models.tunable import candidate, fits_along
+from limo.models.validation import OutOfFold, out_of_fold
 from limo.preprocessing.pipeline import prepare
 from limo.thresholds.policy import OWN
 from limo.training.estimators import build, is_entry
@@ -27,16 +23,15 @@ from limo.training.fitting import (
     Prepared,
     Split,
     Trained,
+    apply_to_test,
     build_seeded,
-    duality_gap_of,
     judges_itself,
-    outputs_of,
     own_held_out_scores,
     scores_without_copies,
     sees_copies,
 )
 from limo.training.judging import Judge
-from limo.training.outputs import HELD_OUT, Candidate, Choice
+from limo.training.outputs import Candidate, Choice
 from limo.training.recipe import Training, Tuning
 
 _log = logging.getLogger(__name__)
@@ -85,12 +80,6 @@ def _seeded_setting(estimator: Any, params: dict[str, Any], seed: int) -> dict[s
     return {name: found.get(name, value) for name, value in params.items()}
 
 
-def _fitted(model: Any, X_test: Matrix, held_out: Floats) -> Fitted:
-    outputs = outputs_of(model, X_test, held_out, held_out.shape[1])
-    # `tune` times the whole search, and no single fit.
-    return Fitted(outputs, HELD_OUT, seconds=0.0, duality_gap=duality_gap_of(model))
-
-
 class _Search:
     """The candidates of a method on one split: each setting, after each preprocessing pipeline."""
 
@@ -113,9 +102,10 @@ class _Search:
     def trials(self) -> Iterator[_Trial]:
         """Validate every candidate."""
         estimator, split = self._estimator, self._split
+        validates_itself = getattr(estimator, "validates_itself", False)
         for pipeline, steps in enumerate(self._pipelines):
             _log.info("validating %d candidates on pipeline %d", len(self._settings), pipeline + 1)
-            has_own_scores = validates_itself(estimator) and judges_itself(estimator, steps, split)
+            has_own_scores = validates_itself and judges_itself(estimator, steps, split)
             if self._needs_predictions or not has_own_scores:
                 yield from self._trials_on_folds(pipeline)
             elif sees_copies(estimator, split):
@@ -131,7 +121,7 @@ class _Search:
         path = [self._settings[trial.setting] for trial in trials]
         models = fits_along(self._estimator, X, Y, path)
         return [
-            _fitted(model, X_test, trial.output.scores)
+            apply_to_test(model, X_test, trial.output.scores, trial.output.scores.shape[1])
             for trial, model in zip(trials, models, strict=True)
         ]
 
@@ -164,7 +154,8 @@ class _Search:
         X, Y, X_test = self._rows(pipeline)
         for setting, model in enumerate(fits_along(self._estimator, X, Y, self._settings)):
             scores = own_held_out_scores(model)
-            yield _Trial(pipeline, setting, OutOfFold(scores, None), _fitted(model, X_test, scores))
+            fitted = apply_to_test(model, X_test, scores, scores.shape[1])
+            yield _Trial(pipeline, setting, OutOfFold(scores, None), fitted)
 
 
 def _describe(tuning: Tuning, trial: _Trial, values: dict[str, float]) -> Candidate:
