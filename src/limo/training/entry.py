@@ -175,9 +175,7 @@ class MethodEntry(Keys):
         for key in sorted(self.model_fields_set - _OUTSIDE_KEYS - _OUTSIDE_FILES):
             raise ValueError(f"`{key}` does not go with `scores`: this method is not trained here")
         if rules != {OWN} and not self.train_scores:
-            raise ValueError(
-                "`threshold` needs `train_scores`, as cuts are fitted on training rows"
-            )
+            raise ValueError("`threshold` needs `train_scores`, as it is fitted on training rows")
         return self
 
     def threshold_for(self, measure: str) -> str:
