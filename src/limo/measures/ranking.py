@@ -10,7 +10,7 @@ import numpy as np
 from limo._arrays import Bools, Floats, Indices, Matrix, check_scored, check_scores
 from limo._compiled import compiled
 from limo._memory import require_memory
-from limo.measures.counting import place_positives
+from limo.measures.counting import Positives, place_positives
 
 
 class Ranking(NamedTuple):
@@ -63,32 +63,12 @@ def _rank_groups(Y: Bools, scores: Floats, sizes: Indices) -> Ranking:
     return Ranking(*_score_groups(*place_positives(Y, scores), sizes))
 
 
-class Places(NamedTuple):
-    """For each relevant cell, row by row: where it stands among its row's labels."""
-
-    row: Indices
-    label: Indices
-    #: How many labels score higher, and how many at least as high.
-    above: Indices
-    rank: Indices
-
-
-@compiled(nogil=True)
-def _count_above(rows: Indices, values: Floats, ordered: Floats) -> tuple[Indices, Indices]:
-    above, rank = np.empty_like(rows), np.empty_like(rows)
-    for cell in range(len(rows)):
-        row = ordered[rows[cell]]
-        above[cell] = len(row) - np.searchsorted(row, values[cell], side="right")
-        rank[cell] = len(row) - np.searchsorted(row, values[cell], side="left")
-    return above, rank
-
-
 class Ranked:
     """Checked labels and scores. Each ranking is made once, however many measures read it."""
 
     def __init__(self, Y: Matrix, scores: Matrix) -> None:
         if len(getattr(Y, "shape", ())) == 2:
-            # The labels, the scores, a transposed copy and, for the top-k measures, a sorted one.
+            # The labels, the scores, a transposed copy and the places of the positives.
             work = "Ranking {:,} rows × {:,} labels".format(*Y.shape)
             require_memory(26.0 * Y.shape[0] * Y.shape[1], work)
         self.Y, self.scores, self.known = check_scored(Y, scores)
@@ -106,10 +86,9 @@ class Ranked:
         return _rank_groups(self.Y, self.scores, self.n_known(1))
 
     @cached_property
-    def places(self) -> Places:
-        rows, labels = np.divmod(np.flatnonzero(self.Y), self.Y.shape[1])
-        above, rank = _count_above(rows, self.scores[rows, labels], np.sort(self.scores, axis=1))
-        return Places(rows, labels, above, rank)
+    def places(self) -> Positives:
+        """Where each relevant label stands in its row."""
+        return place_positives(self.Y, self.scores)
 
     @cached_property
     def labels(self) -> Ranking:

@@ -41,7 +41,8 @@ def _n_rows(found: Ranked) -> int:
 
 
 def _relevant_in_row(found: Ranked) -> Indices:
-    return np.bincount(found.places.row)[found.places.row]
+    counts = np.diff(found.places.starts)
+    return np.repeat(counts, counts)
 
 
 def precision_at_k(Y: Matrix, scores: Matrix, k: int) -> float:
@@ -170,9 +171,11 @@ def psp_at_k(
     found, inverse = _checked(Y, scores, k), _inverse_propensities(Y_train, A, B)
     if len(inverse) != found.Y.shape[1]:
         raise ValueError(f"Y has {found.Y.shape[1]} labels but Y_train has {len(inverse)}")
-    rows, weights = found.places.row, inverse[found.places.label]
+    rows, labels = np.nonzero(found.Y)
     if not len(rows):
         return defined_mean(np.empty(0), "psp_at_k")
+    # In the order of `places`: row by row, and from the lowest score.
+    weights = inverse[labels[np.lexsort((found.scores[found.Y], rows))]]
     heaviest_first = weights[np.lexsort((-weights, rows))]
     place_in_row = np.arange(len(rows)) - np.searchsorted(rows, rows)
     gains = _gains(found, _running_sums(found, k, discounted=False))
