@@ -6,19 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from limo._arrays import (
-    Bools,
-    Matrix,
-    check_labels,
-    check_predicted,
-    check_scored,
-    check_scores,
-    check_truth,
-    with_gaps,
-)
+from limo._arrays import Bools, Matrix, check_labels, check_predicted, check_truth, with_gaps
 from limo._deferred import Deferred
 from limo._scores import scores_of
-from limo.measures.ranking import Ranked
+from limo.measures.ranking import Ranked, ranked
 from limo.measures.records import MEASURES, Measure, configured, find_measure
 
 Measures = str | Measure | Iterable[str | Measure] | None
@@ -32,12 +23,11 @@ def measure_value(measure: str | Measure, Y: Matrix, output: Matrix) -> float:
     if isinstance(record.function, Deferred):
         return record.function(Y, output)
     # A user's function gets plain arrays of its own, with labels that it can add and subtract.
-    if isinstance(output, Ranked):
-        (Y, known), output = (output.Y, output.known), output.given.copy()
-    elif record.thresholded:
+    if record.thresholded:
         (Y, _, known), output = check_predicted(Y, output), check_labels(output).astype(int)
     else:
-        (Y, _, known), output = check_scored(Y, output), check_scores(output).copy()
+        found = ranked(Y, output)
+        Y, known, output = found.Y, found.known, found.given.copy()
     Y = Y.astype(int) if known is None else with_gaps(Y, ~known)
     try:
         value = record.function(Y, output)
@@ -112,26 +102,19 @@ def evaluate(
     >>> evaluate([[1, 0, 0]], [[0.5, 0.9, 0.1]], measures=["coverage", "precision_at_2"])
     {'coverage': 1.0, 'precision_at_2': 0.5}
     """
-    records = _records(measures)
+    records = [configured(record, zero_division, Y_train) for record in _records(measures)]
     if measures is None and predictions is None:
         records = [record for record in records if not record.thresholded]
     outputs = {}
     for record in records:
-        kind, given = ("predictions", predictions) if record.thresholded else ("scores", scores)
+        kind, given = record.input, predictions if record.thresholded else scores
         if given is None:
             raise ValueError(f"{record.key} needs `{kind}`")
         if kind not in outputs:
             outputs[kind] = check_predicted(Y, given)[1] if record.thresholded else Ranked(Y, given)
     Y, known = check_truth(Y)
     Y = Y if known is None else with_gaps(Y, ~known)
-    return {
-        record.key: measure_value(
-            configured(record, zero_division, Y_train),
-            Y,
-            outputs["predictions" if record.thresholded else "scores"],
-        )
-        for record in records
-    }
+    return {record.key: measure_value(record, Y, outputs[record.input]) for record in records}
 
 
 def _of_one_class(positives: Bools, negatives: Bools, axis: int) -> int:
