@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from limo._arrays import Bools, Floats, Matrix, check_scored
-from limo._compiled import compiled
 
 
 @dataclass(frozen=True)
@@ -43,20 +42,15 @@ class Effectiveness:
     instance_share: float
 
 
-@compiled(nogil=True)
+def _margins_along(axis: int, Y: Bools, scores: Floats) -> Floats:
+    lowest_positive = scores.min(axis, where=Y, initial=np.inf)
+    highest_negative = scores.max(axis, where=~Y, initial=-np.inf)
+    return lowest_positive - highest_negative
+
+
 def _margins(Y: Bools, scores: Floats) -> tuple[Floats, Floats]:
     """Those of the rows, and those of the labels."""
-    by_row = np.empty(len(Y))
-    lowest, highest = np.full(Y.shape[1], np.inf), np.full(Y.shape[1], -np.inf)
-    for row in range(len(Y)):
-        low, high = np.inf, -np.inf
-        for label, score in enumerate(scores[row]):
-            if Y[row, label]:
-                low, lowest[label] = min(low, score), min(lowest[label], score)
-            else:
-                high, highest[label] = max(high, score), max(highest[label], score)
-        by_row[row] = low - high
-    return by_row, lowest - highest
+    return _margins_along(1, Y, scores), _margins_along(0, Y, scores)
 
 
 def label_margins(Y: Matrix, scores: Matrix) -> Floats:
