@@ -37,10 +37,21 @@ def _cell(claimed: str, observed: str) -> Cell:
     return Cell(observed, shade={"yes": 0.6, "conditional": 0.25}.get(observed, 0))
 
 
+def _grid(checks: pd.DataFrame, cells: list[Cell], thresholds: dict[str, str]) -> list[list[Cell]]:
+    """A row for each measure, and a column for each kind. `cells` are in the order of `checks`."""
+    cases = zip(checks["measure"], checks["effectiveness"], strict=True)
+    by_case = dict(zip(cases, cells, strict=True))
+    return [
+        [Cell(title(key)), *(by_case[key, kind] for kind in EFFECTIVENESS), Cell(thresholds[key])]
+        for key in BY_MARGIN.ordered(MEASURES)
+    ]
+
+
 def _theory_table(checks: pd.DataFrame) -> Table:
-    cells = {
-        (row.measure, row.effectiveness): _cell(row.claimed, row.observed)
-        for row in checks.itertuples()
+    cells = [_cell(row.claimed, row.observed) for row in checks.itertuples()]
+    families = {
+        key: " or ".join(map(family_title, record.threshold_families))
+        for key, record in MEASURES.items()
     }
     return Table(
         "theory",
@@ -50,28 +61,17 @@ def _theory_table(checks: pd.DataFrame) -> Table:
         "counterexample does not. Conditional: not on a finite sample, but in the limit for some "
         "score distributions. Thresholded measures take the best threshold of the family named.",
         ["Measure", *(kind.capitalize() for kind in EFFECTIVENESS), "Threshold"],
-        [
-            [
-                Cell(title(key)),
-                *(cells[key, kind] for kind in EFFECTIVENESS),
-                Cell(" or ".join(map(family_title, MEASURES[key].threshold_families))),
-            ]
-            for key in BY_MARGIN.ordered(MEASURES)
-        ],
+        _grid(checks, cells, families),
         checks,
         folded=True,
     )
 
 
 def _summary_table(checks: pd.DataFrame) -> Table:
-    cells = checks.assign(paper=checks["claimed"].replace("conditional", "yes"))
-    cells = cells.rename(columns={"observed": "ours"})[
-        ["measure", "effectiveness", "paper", "ours"]
-    ]
-    marks = {
-        (row.measure, row.effectiveness): f"{_MARKS[row.paper]} / {_MARKS[row.ours]}"
-        for row in cells.itertuples()
-    }
+    paper = checks["claimed"].replace("conditional", "yes")
+    cases = checks[["measure", "effectiveness"]].assign(paper=paper, ours=checks["observed"])
+    marks = [Cell(f"{_MARKS[row.paper]} / {_MARKS[row.ours]}") for row in cases.itertuples()]
+    bullets = {key: "•" if record.thresholded else "○" for key, record in MEASURES.items()}
     return Table(
         "paper_table_2",
         "The paper's Table 2, with our checks: which effective scores optimise a measure",
@@ -79,15 +79,8 @@ def _summary_table(checks: pd.DataFrame) -> Table:
         "they need not. (✓): only in the limit, for some score distributions. ?: our check failed. "
         "• marks a measure that needs a threshold, and ○ one that does not.",
         ["Measure", *(kind.capitalize() for kind in EFFECTIVENESS), "Threshold"],
-        [
-            [
-                Cell(title(key)),
-                *(Cell(marks[key, kind]) for kind in EFFECTIVENESS),
-                Cell("•" if MEASURES[key].thresholded else "○"),
-            ]
-            for key in BY_MARGIN.ordered(MEASURES)
-        ],
-        cells,
+        _grid(checks, marks, bullets),
+        cases,
     )
 
 
