@@ -1,42 +1,35 @@
 """Figures of the synthetic study."""
 
-from collections.abc import Mapping
-
 import pandas as pd
 from matplotlib.figure import Figure
 
+from limo.paper.reported import paper_name
 from limo.paper.synthetic import TRIANGLES
-from limo.report.figures.style import INK, SERIES, Look, add_legend, method_looks, new_figure
+from limo.paper.variants import VARIANTS
+from limo.report.figures.style import INK, SERIES, add_legend, method_looks, new_figure
 
 
-def synthetic_data(points: pd.DataFrame) -> Figure:
-    """The points, in one colour for each set of labels."""
+def triangles(points: pd.DataFrame) -> Figure:
+    """Our points, in one colour for each set of labels, under the paper's regions."""
     labels = points.columns.drop(["x1", "x2"])
-    sets = points[labels].apply(lambda row: ", ".join(labels[row == 1]) or "none", axis=1)
+    sets = points[labels].apply(lambda row: ", ".join(labels[row == 1]), axis=1)
     figure, looks = new_figure(3.2), method_looks(sorted(sets.unique()))
     axes = figure.subplots()
     for name, chosen in points.groupby(sets):
         axes.plot(chosen["x1"], chosen["x2"], markersize=2.6, mew=0, **looks[name]._asdict())
     axes.set(xlabel="x1", ylabel="x2", xticks=[-1, 0, 1], yticks=[-1, 0, 1], aspect=1)
+    axes.plot([-1, 1], [[-1, 1], [1, -1]], color=INK, linewidth=0.7)
+    for region, (x1, x2) in TRIANGLES.items():
+        box = {"facecolor": "white", "edgecolor": INK, "linewidth": 0.5, "boxstyle": "round"}
+        axes.text(0.62 * x1, 0.62 * x2, ", ".join(region), ha="center", va="center", bbox=box)
     add_legend(figure, looks)
     return figure
 
 
-def triangles(points: pd.DataFrame) -> Figure:
-    """Our points, under the regions that the paper defines."""
-    figure = synthetic_data(points)
-    (axes,) = figure.axes
-    axes.plot([-1, 1], [[-1, 1], [1, -1]], color=INK, linewidth=0.7)
-    for labels, (x1, x2) in TRIANGLES.items():
-        box = {"facecolor": "white", "edgecolor": INK, "linewidth": 0.5, "boxstyle": "round"}
-        axes.text(0.62 * x1, 0.62 * x2, ", ".join(labels), ha="center", va="center", bbox=box)
-    return figure
-
-
-def synthetic_margins(margins: pd.DataFrame, looks: Mapping[str, Look]) -> Figure:
-    figure = new_figure(3.1)
+def synthetic_margins(margins: pd.DataFrame) -> Figure:
+    figure, looks = new_figure(3.1), method_looks(list(VARIANTS.values()))
     lines = {
-        method: look._replace(linestyle=series.linestyle)
+        paper_name(method): look._replace(linestyle=series.linestyle)
         for (method, look), series in zip(looks.items(), reversed(SERIES), strict=True)
     }
     kinds = margins.groupby("margin_kind", sort=False)

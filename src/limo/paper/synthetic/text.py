@@ -12,9 +12,7 @@ from limo.paper.reported.figures import relative_values
 from limo.paper.reported.tables import UNKNOWN, difference_table, figure_table
 from limo.paper.synthetic import figures
 from limo.paper.synthetic.comparison import has_papers_data, relative_figure, relative_spreads
-from limo.paper.variants import VARIANTS
 from limo.report.blocks import Block, Cell, Chapter, Figures, Paragraph, Plot, Table
-from limo.report.figures.style import method_looks
 from limo.report.results.folder import StudyFolder
 from limo.report.tables.cells import number
 from limo.report.tables.methods import dataset_table
@@ -44,16 +42,13 @@ def _positive_share_table(margins: pd.DataFrame) -> Table:
     )
 
 
-def _margins(study: StudyFolder) -> tuple[Plot, Table]:
-    margins = _with_papers_names(study.stored_data("synthetic_margins"))
-    looks = {paper_name(name): look for name, look in method_looks([*VARIANTS.values()]).items()}
-    plot = Plot(
+def _margins_plot(margins: pd.DataFrame) -> Plot:
+    return Plot(
         "synthetic_margins",
         "Distribution of the test margins over all repeats, in standard deviations of the scores. "
         "A variant is effective if its whole curve lies right of zero.",
-        partial(figures.synthetic_margins, margins, looks),
+        partial(figures.synthetic_margins, margins),
     )
-    return plot, _positive_share_table(margins)
 
 
 def _threshold_note(runs: pd.DataFrame) -> str:
@@ -102,8 +97,9 @@ def chapter(study: StudyFolder) -> Chapter | None:
         "The paper's Figure 1: its four regions and their labels, with our first repeat's points."
     )
     data = Plot("paper_figure_1", caption, partial(figures.triangles, points))
-    margins, shares = _margins(study)
-    blocks: list[Block] = [Paragraph(lead), Figures([data, margins]), shares]
+    margins = _with_papers_names(study.stored_data("synthetic_margins"))
+    plots = Figures([data, _margins_plot(margins)])
+    blocks: list[Block] = [Paragraph(lead), plots, _positive_share_table(margins)]
     for figure in _SUBJECTS:
         blocks += _beside_paper(study, figure, runs)
     return Chapter("Synthetic study", blocks)
