@@ -49,11 +49,8 @@ def _share_table(study: StudyFolder, margins: pd.DataFrame) -> Table:
     )
 
 
-def _what_the_paper_uses(measure: str) -> list[str]:
-    """A sentence on the measure's threshold family, unless the paper has none for it."""
-    record = find_measure(measure)
-    if not record.threshold_families:
-        return []
+def _what_the_paper_uses(measure: str) -> str:
+    """A sentence on the measure's threshold family. Only the paper's measures are compared."""
     rule = make_rule(AUTHORS, measure)
     authors = family_title(rule.family)
     if rule.measure != measure:
@@ -61,8 +58,8 @@ def _what_the_paper_uses(measure: str) -> list[str]:
             f", with the threshold that is best for {title(rule.measure)}, "
             "so its values differ from these"
         )
-    named = " or ".join(map(family_title, record.threshold_families))
-    return [f"The theory names {named}; the authors' code uses {authors}."]
+    named = " or ".join(map(family_title, find_measure(measure).threshold_families))
+    return f"The theory names {named}; the authors' code uses {authors}."
 
 
 def _family_table(study: StudyFolder, summary: pd.DataFrame, measure: str) -> Table:
@@ -74,7 +71,7 @@ def _family_table(study: StudyFolder, summary: pd.DataFrame, measure: str) -> Ta
     return Table(
         f"families_{study.measure_stems[measure]}",
         f"{capitalised(directed(measure))} under each threshold family",
-        " ".join([*_what_the_paper_uses(measure), MEANS_NOTE]),
+        f"{_what_the_paper_uses(measure)} {MEANS_NOTE}",
         ["Dataset", "Method", *(family_title(family).capitalize() for family in families)],
         rows,
         cells,

@@ -1,7 +1,5 @@
 """How the solvers converge, and which λ suit which measures."""
 
-import math
-
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -48,10 +46,9 @@ def lambda_map(values: pd.DataFrame) -> Figure:
     ranks = lambda_ranks(values)
     margins = list(BY_MARGIN.groups(values["measure"].unique()))
     n_pairs = len(ranks.groupby(["lambda_label", "lambda_instance"]))
-    n_rows = math.ceil(len(margins) / 2)
-    figure = new_figure(0.2 + 1.55 * n_rows)
-    grid = figure.subplots(n_rows, 2, squeeze=False).ravel()
-    for axes, margin in zip(grid, margins, strict=False):
+    figure = new_figure(3.3)
+    # The map always has all eleven measures, which fall into four groups.
+    for axes, margin in zip(figure.subplots(2, 2).ravel(), margins, strict=True):
         table = ranks[ranks["margin"] == margin].pivot_table(
             "rank", index="lambda_instance", columns="lambda_label", dropna=False
         )
@@ -71,8 +68,6 @@ def lambda_map(values: pd.DataFrame) -> Figure:
         )
         axes.set(title=capitalised(BY_MARGIN.titles[margin]), xlabel="", ylabel="")
         axes.tick_params(length=0, labelrotation=0)
-    for unused in grid[len(margins) :]:
-        unused.set_axis_off()
     figure.supxlabel("λ1, on the label-wise term")
     figure.supylabel("λ2, on the instance-wise term")
     return figure
