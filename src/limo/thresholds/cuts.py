@@ -149,9 +149,7 @@ class BestCuts:
 
     def _of(self, lines: str, Y: Bools, scores: Floats, cut: Cut) -> Floats:
         if cut.gain == "value":
-            raise ValueError(
-                "a measure that names no cut of a built-in one can only have a global cut"
-            )
+            raise ValueError("a measure with no built-in `cut` can only have a global threshold")
         if lines not in self._found:
             self._found[lines] = _both_cuts(Y, scores)
         return self._found[lines][int(cut.gain in _BY_ERRORS)].copy()

@@ -77,10 +77,10 @@ def chapter(study: StudyFolder) -> Chapter | None:
         )
         blocks.append(Caution(f"More than {Z_LIMIT} standard errors from the reference: {where}."))
     if len(tested) < len(cells):
-        blocks.append(Caution("A cell with one split of ours has no spread, and so no z."))
+        blocks.append(Caution("With one split of ours, a comparison has no spread and no z."))
     finding = (
         f"Our LIMO variants are within {Z_LIMIT} standard errors of the authors' code in "
-        f"{len(tested) - len(flagged)} of {counted(len(tested), 'cell')}."
+        f"{len(tested) - len(flagged)} of {counted(len(tested), 'comparison')}."
     )
     blocks.append(Choice("Dataset", options))
     return Chapter("Fidelity", blocks, [Finding(finding)] if len(tested) else [])

@@ -149,7 +149,7 @@ def _observe(record: Measure, kind: str, trials: list[Case]) -> tuple[str, str]:
     if reached < len(trials):
         return "no", tally
     overlapping = sum(not is_separable(*trial) for trial in trials)
-    return "yes", f"{tally}, {overlapping} of which no single cut separates"
+    return "yes", f"{tally}, {overlapping} of which no single threshold separates"
 
 
 def check_table(rng: np.random.Generator, curve: pd.DataFrame) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from limo.report.text.wording import family_title, title
 
 
 def micro_auc_curve(curve: pd.DataFrame) -> Figure:
+    curve = curve.replace("normal cuts", "normal thresholds")
     figure = new_figure(1.8)
     axes = figure.subplots()
     looks = dict(zip(curve["distribution"].unique(), SERIES, strict=False))

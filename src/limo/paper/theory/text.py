@@ -56,7 +56,7 @@ def _theory_table(checks: pd.DataFrame) -> Table:
     return Table(
         "theory",
         "Do effective scores optimise the measure?",
-        "As observed by running each cell; one that differs from the claim says so. Yes: every "
+        "As observed by running each case; one that differs from the claim says so. Yes: every "
         "generated matrix reached the value that the measure takes on the true labels. No: a "
         "counterexample does not. Conditional: not on a finite sample, but in the limit for some "
         "score distributions. Thresholded measures take the best threshold of the family named.",
@@ -111,7 +111,7 @@ def _bound_table(bounds: pd.DataFrame) -> Table:
 def _evidence_table(checks: pd.DataFrame) -> Table:
     return Table(
         "theory_evidence",
-        "The evidence for each cell",
+        "The evidence for each case",
         "",
         ["Measure", "Effectiveness", "Observed", "Evidence"],
         [
@@ -153,9 +153,9 @@ def _figures(study: StudyFolder) -> Figures:
     curve = Plot(
         "micro_auc_curve",
         "Micro-AUC of double-effective scores on four fair-coin labels (mean and standard error). "
-        "Uniform: independent uniform scores, given that they are double-effective. Normal cuts: "
-        "scores lie an exponential distance beyond a standard normal cut for their row and one "
-        "for their label.",
+        "Uniform: independent uniform scores, given that they are double-effective. Normal "
+        "thresholds: scores lie an exponential distance beyond a standard normal threshold for "
+        "their row and one for their label.",
         partial(figures.micro_auc_curve, study.data("micro_auc_curve")),
     )
     shifts = Plot(
@@ -205,6 +205,6 @@ def chapter(study: StudyFolder) -> Chapter:
     ]
     if len(differing):
         cells = [f"{title(row.measure)} ({row.effectiveness})" for row in differing.itertuples()]
-        blocks.insert(0, Caution(f"These cells do not come out as claimed: {listed(cells)}."))
+        blocks.insert(0, Caution(f"These cases do not come out as claimed: {listed(cells)}."))
     weight = Weight.WARNING if len(differing) else Weight.DETAIL
     return Chapter("Theory", blocks, [Finding(table_finding(checks), "theory", weight)])
