@@ -110,6 +110,10 @@ class StudyFolder:
         """The same table with no display names."""
         return read_table(self.path, f"data/{name}.csv")
 
+    def recipe(self, dataset: str) -> dict[str, Any]:
+        """How the dataset was read and split. It is empty if an older folder does not record it."""
+        return self.provenance.get("datasets", {}).get(self.stored.dataset(dataset), {})
+
     def described(self, method: str) -> dict[str, Any]:
         return self.provenance["methods"][self.stored.method(method)]
 

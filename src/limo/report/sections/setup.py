@@ -177,11 +177,10 @@ def _copies(study: StudyFolder) -> list[Finding]:
     """Where test rows have a copy among the training rows, and why."""
     names: dict[str, dict[str, float]] = defaultdict(dict)
     for name, facts in study.facts[study.facts["test_copies"] >= _FEW_COPIES].iterrows():
-        recipe = study.provenance["datasets"][study.stored.dataset(name)]["splits"]
         why = "equal rows are too common there to be copies of one example"
         if facts["split_kind"] in ("authors", "given", "file"):
             why = "the splits are given or published ones"
-        elif not recipe["group_duplicates"]:
+        elif not study.recipe(name)["splits"]["group_duplicates"]:
             why = "group_duplicates is false"
         names[why][f"{name} ({facts['test_copies']:.0%})"] = facts["test_copies"]
     return [

@@ -63,14 +63,13 @@ def _collection(dataset: str) -> str:
 def _whose_splits(study: StudyFolder, dataset: str) -> str:
     """LaTeX to follow the phrase for a dataset's splits."""
     facts = study.facts.loc[dataset]
-    recipe = study.provenance.get("datasets", {}).get(study.stored.dataset(dataset), {})
     if facts["split_kind"] == "authors":
         return f", which are those of Wu and Zhou{_cite(['wu2017unified'])}"
     if facts["split_kind"] == "given":
         return ", which is the data's own division into training and test rows"
     if facts["split_kind"] == "file":
         return ", which were made elsewhere and read from files"
-    is_grouped = (recipe.get("splits") or {}).get("group_duplicates")
+    is_grouped = (study.recipe(dataset).get("splits") or {}).get("group_duplicates")
     is_grouped = is_grouped and not facts.get("test_copies", 0) > 0
     return ", drawn" + (" with copies of a row kept together" if is_grouped else " by us")
 
@@ -91,15 +90,13 @@ def _data_sentences(study: StudyFolder) -> Iterator[str]:
 
 
 def _label_sentences(study: StudyFolder) -> Iterator[str]:
-    recipes, weak, groups = study.provenance.get("datasets", {}), {}, {}
+    weak, groups = {}, {}
     latex = latex_names(study)
-    splits = {
-        name: recipes.get(study.stored.dataset(name), {}).get("splits") for name in study.datasets
-    }
+    splits = {name: study.recipe(name).get("splits") for name in study.datasets}
     if large := [name for name, own in splits.items() if own and own.get("one_inner_fold")]:
         yield f"On {latex.phrase(listed(large))}, tuning and thresholds use one inner fold only."
     for name in study.datasets:
-        reading = recipes.get(study.stored.dataset(name), {}).get("reading", {})
+        reading = study.recipe(name).get("reading", {})
         given = reading.get("training_labels", {})
         are_given = bool({"labels", "unknown", "from_splits"} & set(given))
         phrases = ["the training labels are the data's own weak ones"] if are_given else []

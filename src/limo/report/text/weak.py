@@ -27,8 +27,7 @@ def labels_phrase(study: StudyFolder, *, with_kind: bool = True) -> str:
     """Such as "training labels: hidden positives at a rate of 0.7". Empty for the true ones."""
     datasets = defaultdict(list)
     for name in study.datasets:
-        recipe = study.provenance.get("datasets", {}).get(study.stored.dataset(name), {})
-        given = recipe.get("reading", {}).get("training_labels", {})
+        given = study.recipe(name).get("reading", {}).get("training_labels", {})
         if phrase := _phrase(given, with_kind=with_kind):
             datasets[phrase].append(name)
     phrases = [
