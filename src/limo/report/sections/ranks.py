@@ -25,7 +25,7 @@ from limo.report.tables.cells import count, number
 from limo.report.tables.methods import rank_table
 from limo.report.text.absent import absences
 from limo.report.text.winners import rank_caveat
-from limo.report.text.wording import counted, listed
+from limo.report.text.wording import counted, listed, names_by_value
 
 
 def rank_figure(study: StudyFolder, name: str, view: View) -> Figures:
@@ -104,9 +104,7 @@ def _without_design_datasets(study: StudyFolder) -> list[Block]:
     designed = design_datasets(study)
     if not designed:
         return []
-    alike: dict[str, list[str]] = {}
-    for method, datasets in designed.items():
-        alike.setdefault(listed(datasets), []).append(method)
+    alike = names_by_value({method: listed(datasets) for method, datasets in designed.items()})
     sentences = [f"We used {on} to design {listed(names)}." for on, names in alike.items()]
     blocks: list[Block] = [Caution(" ".join([*sentences, "Results there may be too kind."]))]
     if held_out := on_held_out_datasets(study):

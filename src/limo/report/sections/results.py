@@ -21,13 +21,7 @@ from limo.report.tables.methods import (
 from limo.report.text.absent import absences
 from limo.report.text.settings import seed_sentences
 from limo.report.text.winners import dataset_caveat, measure_caveats
-from limo.report.text.wording import (
-    capitalised,
-    counted,
-    directed,
-    listed,
-    title,
-)
+from limo.report.text.wording import capitalised, counted, directed, listed, names_by_value, title
 
 
 def missing_cells(summary: pd.DataFrame) -> list[Block]:
@@ -69,10 +63,8 @@ def _left_out(study: StudyFolder) -> list[Block]:
     keys = study.grouping.ordered(measures_in(means[means > 0].reset_index()))
     if not keys:
         return []
-    titles: dict[str, list[str]] = {}
-    for key in keys:
-        titles.setdefault(find_measure(key).leaves_out or "rows or labels", []).append(title(key))
-    kinds = "; ".join(f"{kind} for {listed(named)}" for kind, named in titles.items())
+    alike = names_by_value({key: find_measure(key).leaves_out or "rows or labels" for key in keys})
+    kinds = "; ".join(f"{kind} for {listed(map(title, own))}" for kind, own in alike.items())
     table = Table(
         "left_out",
         "Test rows and labels on which a measure is undefined",

@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from limo.analysis.significance import MIN_DATASETS
@@ -25,7 +24,7 @@ from limo.report.text.settings import (
 )
 from limo.report.text.splits import any_repeated_folds, split_phrase
 from limo.report.text.weak import marks_sentence
-from limo.report.text.wording import counted, listed, title
+from limo.report.text.wording import counted, listed, names_by_value, title
 from limo.training.builtin import CITES
 
 # Defaults that a reader of the paper would ask for.
@@ -45,11 +44,7 @@ def _cite(keys: Iterable[str | None]) -> str:
 
 def _grouped(phrases: dict[str, str], everyone: str, total: int) -> Iterator[tuple[str, str]]:
     """Each different phrase, and the names that have it."""
-    names = defaultdict(list)
-    for name, phrase in phrases.items():
-        if phrase:
-            names[phrase].append(name)
-    for phrase, alike in names.items():
+    for phrase, alike in names_by_value(phrases).items():
         yield phrase, everyone if len(alike) == total > 2 else listed(alike)
 
 

@@ -1,13 +1,12 @@
 """A method's settings in words."""
 
-from collections import defaultdict
 from typing import Any
 
 import pandas as pd
 
 from limo.measures.records import find_measure
 from limo.report.results.folder import StudyFolder
-from limo.report.text.wording import listed, title
+from limo.report.text.wording import listed, names_by_value, title
 from limo.thresholds.policy import AUTHORS, GLOBAL, OWN, PER_INSTANCE, PER_LABEL, make_rule
 from limo.training.builtin import OWN_RULES
 from limo.training.rates import rates_in
@@ -95,12 +94,10 @@ def tuning_phrase(entry: dict[str, Any]) -> str:
 
 def seed_sentences(study: StudyFolder) -> list[str]:
     """Which methods were fitted several times on each split."""
-    methods = defaultdict(list)
-    for method in study.methods:
-        methods[study.entry(method).get("seeds", 1)].append(method)
+    seeds = {method: study.entry(method).get("seeds", 1) for method in study.methods}
     return [
         f"For {listed(names)}, each split's value is the mean over {count} seeds."
-        for count, names in methods.items()
+        for count, names in names_by_value(seeds).items()
         if count > 1
     ]
 
@@ -134,11 +131,8 @@ def shared_phrase(study: StudyFolder) -> str:
 def _rules_phrase(study: StudyFolder, runs: pd.DataFrame, entry: dict[str, Any]) -> str:
     runs = runs.drop_duplicates("measure")
     used = dict(zip(runs["measure"], runs["threshold"], strict=True))
-    measures: dict[str, list[str]] = {}
-    for key in study.measures:
-        if key in used and find_measure(key).thresholded:
-            rule = _rule_phrase(used[key], key, entry)
-            measures.setdefault(rule, []).append(title(key))
+    keys = [key for key in study.measures if key in used and find_measure(key).thresholded]
+    measures = names_by_value({key: _rule_phrase(used[key], key, entry) for key in keys})
     if len(measures) == 1:
         return next(iter(measures)).rstrip(",")
-    return "; ".join(f"{rule} for {listed(titles)}" for rule, titles in measures.items())
+    return "; ".join(f"{rule} for {listed(map(title, own))}" for rule, own in measures.items())

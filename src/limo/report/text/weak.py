@@ -1,12 +1,11 @@
 """What captions say of weak training labels."""
 
-from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
 from limo.report.blocks import Block, Choice, Figures, Plot, Table
 from limo.report.results.folder import TOLD_RATE, StudyFolder
-from limo.report.text.wording import listed
+from limo.report.text.wording import listed, names_by_value
 
 
 def _phrase(given: dict[str, Any], *, with_kind: bool) -> str:
@@ -25,14 +24,13 @@ def _phrase(given: dict[str, Any], *, with_kind: bool) -> str:
 
 def labels_phrase(study: StudyFolder, *, with_kind: bool = True) -> str:
     """Such as "training labels: hidden positives at a rate of 0.7". Empty for the true ones."""
-    datasets = defaultdict(list)
+    by_dataset = {}
     for name in study.datasets:
         given = study.recipe(name).get("reading", {}).get("training_labels", {})
-        if phrase := _phrase(given, with_kind=with_kind):
-            datasets[phrase].append(name)
+        by_dataset[name] = _phrase(given, with_kind=with_kind)
     phrases = [
         phrase if names == study.datasets else f"{phrase} on {listed(names)}"
-        for phrase, names in datasets.items()
+        for phrase, names in names_by_value(by_dataset).items()
     ]
     return f"training labels: {'; '.join(phrases)}" if phrases else ""
 

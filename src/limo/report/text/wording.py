@@ -1,6 +1,7 @@
 """How measures, lists and counts are put into words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from limo.measures.records import find_measure
 
@@ -28,6 +29,15 @@ def listed(items: Iterable[str], joint: str = "and") -> str:
     """The items as a phrase, such as: a, b and c."""
     *first, last = items
     return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def names_by_value(values: Mapping[str, Any]) -> dict[Any, list[str]]:
+    """The names that have each value, so that one sentence can cover them. Skips empty values."""
+    names: dict[Any, list[str]] = {}
+    for name, value in values.items():
+        if value:
+            names.setdefault(value, []).append(name)
+    return names
 
 
 def counted(count: int, noun: str) -> str:
