@@ -9,7 +9,7 @@ from limo.measures.records import find_measure
 from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Finding, Table, Weight
 from limo.report.results.folder import StudyFolder
 from limo.report.results.views import View
-from limo.report.sections.zero_division import cap_note, zero_division_notes
+from limo.report.sections.zero_division import cap_notes, zero_division_notes
 from limo.report.tables.cells import number
 from limo.report.tables.methods import (
     dataset_table,
@@ -100,9 +100,7 @@ def by_measure(study: StudyFolder, view: View, prefix: str = "measure") -> Choic
     caveats = measure_caveats(study)
     for key in study.grouping.ordered(measures_in(summary)):
         cells = summary[summary["measure"] == key]
-        notes = _notes(study) + absences(study, cells, view)
-        if cap := cap_note(study, [key]):
-            notes.append(cap)
+        notes = _notes(study) + absences(study, cells, view) + cap_notes(study, [key])
         name = f"{prefix}_{study.measure_stems[key]}"
         heading = view.heading(capitalised(directed(key)), [key])
         table = measure_table(name, heading, cells, view.ranks, study.layout, notes)
@@ -118,9 +116,7 @@ def _by_dataset(study: StudyFolder) -> Choice:
     for dataset, cells in _marked(study, study.view).groupby("dataset", sort=False):
         name = f"dataset_{study.dataset_stems[dataset]}"
         heading = study.view.heading(f"Results on {dataset}")
-        notes = _notes(study)
-        if cap := cap_note(study, study.measures, [dataset]):
-            notes.append(cap)
+        notes = _notes(study) + cap_notes(study, study.measures, [dataset])
         table = dataset_table(name, heading, cells, study.grouping, study.layout, notes)
         keys = study.grouping.ordered(measures_in(cells))
         table = with_references(study, table, [(dataset, key) for key in keys])

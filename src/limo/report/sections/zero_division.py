@@ -22,41 +22,38 @@ def _unlabelled_shares(study: StudyFolder) -> pd.Series:
     return shares[shares >= _SMALLEST_SHARE]
 
 
-def cap_note(study: StudyFolder, measures: list[str], datasets: list[str] | None = None) -> str:
-    """How the rows with no label limit or lift some of `measures`; empty if they do not."""
+def cap_notes(
+    study: StudyFolder, measures: list[str], datasets: list[str] | None = None
+) -> list[str]:
+    """How the rows with no label limit or lift some of `measures`, if they do."""
     keys = [key for key in measures if key in _MEANS_OVER_ROWS]
-    if not keys:
-        return ""
-    shares, named = _unlabelled_shares(study), listed(map(title, keys))
+    shares = _unlabelled_shares(study)
     shares = shares[shares.index.isin(datasets or study.datasets)]
-    if shares.empty:
-        return ""
+    if not keys or shares.empty:
+        return []
+    named = listed(map(title, keys))
     values = shares if study.zero_division else 1 - shares
     where = listed(
         f"{value:.{2 if 0.01 <= value <= 0.99 else 3}f} on {name}" for name, value in values.items()
     )
     if study.zero_division:
-        return (
+        return [
             f"A row with no label scores 1 if nothing is predicted for it, so for {named} "
             f"predicting nothing already gives about {where}."
-        )
-    return f"A row with no label always scores 0, so {named} cannot exceed about {where}."
+        ]
+    return [f"A row with no label always scores 0, so {named} cannot exceed about {where}."]
 
 
 def zero_division_notes(study: StudyFolder) -> list[Block]:
     keys = _with_zero_division(study.ordered_measures)
     if not keys:
         return []
-    blocks: list[Block] = [
-        Paragraph(
-            f"In {listed(map(title, keys))}, 0/0 counts as {study.zero_division}. It arises where "
-            "a row or a label has no positive, or none is predicted. The config key zero_division "
-            "sets this."
-        )
-    ]
-    if note := cap_note(study, keys):
-        blocks.append(Caution(note))
-    return blocks
+    convention = (
+        f"In {listed(map(title, keys))}, 0/0 counts as {study.zero_division}. It arises where a "
+        "row or a label has no positive, or none is predicted. The config key zero_division sets "
+        "this."
+    )
+    return [Paragraph(convention), *map(Caution, cap_notes(study, keys))]
 
 
 def other_convention(study: StudyFolder, measures: list[str]) -> list[Block]:
