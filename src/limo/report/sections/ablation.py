@@ -1,12 +1,10 @@
 """Each method beside its variants, on every dataset and measure."""
 
-import pandas as pd
-
 from limo.analysis.ranks import absent_methods, average_ranks, measures_in
 from limo.report.blocks import Block, Cell, Chapter, Paragraph, Table
 from limo.report.results.folder import StudyFolder
 from limo.report.results.names import file_stems
-from limo.report.tables.cells import ABSENT, ABSENT_NOTE, MEANS_NOTE, mean_cells, rank_cells
+from limo.report.tables.cells import ABSENT_NOTE, MEANS_NOTE, method_means, rank_cells
 from limo.report.tables.methods import marks_note, with_marks
 from limo.report.text.wording import DIRECTIONS, directed
 
@@ -44,25 +42,19 @@ def _rows(label: str, methods: list[str], columns: list[list[Cell]]) -> list[lis
     ]
 
 
-def _column(study: StudyFolder, cells: pd.DataFrame, key: str, methods: list[str]) -> list[Cell]:
-    contenders = cells[cells["measure"] == key]
-    means = mean_cells(contenders, key, study.layout.digits)
-    by_method = dict(zip(contenders["method"], means, strict=True))
-    return [by_method.get(method, ABSENT) for method in methods]
-
-
 def _table(study: StudyFolder, name: str, methods: list[str]) -> Table:
     summary, runs = (t[t["method"].isin(methods)] for t in (study.summary, study.results))
     ranks, keys = average_ranks(summary), study.grouping.ordered(measures_in(summary))
     notes = [DIRECTIONS, MEANS_NOTE]
     if study.facts["splits"].max() > 1:
-        summary = with_marks(summary, study.on_distinct_splits(runs), methods[0], study.test_shares)
+        summary = with_marks(study, summary, runs, methods[0])
         notes.append(marks_note(methods[0]))
     if absent_methods(summary, methods):
         notes.append(ABSENT_NOTE)
     rows, footer = [], []
     for dataset, cells in summary.groupby("dataset", sort=False):
-        rows += _rows(dataset, methods, [_column(study, cells, key, methods) for key in keys])
+        columns = [method_means(cells, key, methods, study.layout.digits) for key in keys]
+        rows += _rows(dataset, methods, columns)
     if len(study.datasets) > 1:
         footer = _rows("average rank", methods, [rank_cells(ranks, key, methods) for key in keys])
         notes.append("The ranks are among these methods only.")

@@ -10,14 +10,8 @@ from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Finding, T
 from limo.report.results.folder import StudyFolder
 from limo.report.results.views import View
 from limo.report.sections.zero_division import cap_notes, zero_division_notes
-from limo.report.tables.cells import number
-from limo.report.tables.methods import (
-    dataset_table,
-    marks_note,
-    measure_table,
-    with_marks,
-    with_references,
-)
+from limo.report.tables.cells import MEANS_NOTE, mean_cells, number, rank_cells
+from limo.report.tables.methods import dataset_table, marks_note, with_marks, with_references
 from limo.report.text.absent import absences
 from limo.report.text.settings import seed_sentences
 from limo.report.text.winners import dataset_caveat, measure_caveats
@@ -84,13 +78,30 @@ def _marked(study: StudyFolder, view: View) -> pd.DataFrame:
     """The means, with the marks against the control if the layout asks for them."""
     if not study.layout.mark:
         return view.summary
-    return with_marks(
-        view.summary, study.on_distinct_splits(view.runs), study.control, study.test_shares
-    )
+    return with_marks(study, view.summary, view.runs, study.control)
 
 
 def _notes(study: StudyFolder) -> list[str]:
     return seed_sentences(study) + ([marks_note(study.control)] if study.layout.mark else [])
+
+
+def _measure_table(study: StudyFolder, view: View, prefix: str, cells: pd.DataFrame) -> Table:
+    """Datasets × methods means, from one measure's part of a summary, above the average ranks."""
+    (key,), methods = measures_in(cells), list(cells["method"].unique())
+    better = "Higher" if find_measure(key).higher_is_better else "Lower"
+    notes = _notes(study) + absences(study, cells, view) + cap_notes(study, [key])
+    return Table(
+        f"{prefix}_{study.measure_stems[key]}",
+        view.heading(capitalised(directed(key)), [key]),
+        " ".join([f"{better} is better.", MEANS_NOTE, *notes]),
+        ["Dataset", *methods],
+        [
+            [Cell(dataset), *mean_cells(contenders, key, study.layout.digits)]
+            for dataset, contenders in cells.groupby("dataset", sort=False)
+        ],
+        cells,
+        footer=[[Cell("average rank"), *rank_cells(view.ranks, key, methods)]],
+    )
 
 
 def by_measure(study: StudyFolder, view: View, prefix: str = "measure") -> Choice:
@@ -100,10 +111,7 @@ def by_measure(study: StudyFolder, view: View, prefix: str = "measure") -> Choic
     caveats = measure_caveats(study)
     for key in study.grouping.ordered(measures_in(summary)):
         cells = summary[summary["measure"] == key]
-        notes = _notes(study) + absences(study, cells, view) + cap_notes(study, [key])
-        name = f"{prefix}_{study.measure_stems[key]}"
-        heading = view.heading(capitalised(directed(key)), [key])
-        table = measure_table(name, heading, cells, view.ranks, study.layout, notes)
+        table = _measure_table(study, view, prefix, cells)
         if view.is_shared == study.view.is_shared:
             places = [(dataset, key) for dataset in cells["dataset"].unique()]
             table = with_references(study, table, [*places, None])

@@ -82,6 +82,15 @@ def mean_cells(contenders: pd.DataFrame, measure: str, digits: int | None = None
     ]
 
 
+def method_means(
+    summary: pd.DataFrame, measure: str, methods: Iterable[str], digits: int | None
+) -> list[Cell]:
+    """Each method's mean on `measure`, from one dataset's part of a summary."""
+    contenders = summary[summary["measure"] == measure]
+    cells = dict(zip(contenders["method"], mean_cells(contenders, measure, digits), strict=True))
+    return [cells.get(method, ABSENT) for method in methods]
+
+
 def rank_cells(ranks: pd.DataFrame, measure: str, methods: Iterable[str]) -> list[Cell]:
     """Each method's average rank on `measure`."""
     values = ranks[ranks["measure"] == measure].set_index("method")["average_rank"]

@@ -1,6 +1,5 @@
 """The tables of means and of ranks, which set the methods side by side."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +8,6 @@ import pandas as pd
 from limo.analysis.ranks import absent_methods, measures_in
 from limo.analysis.resampled import against_control
 from limo.analysis.significance import ALPHA
-from limo.measures.records import find_measure
 from limo.report.blocks import Cell, Table
 from limo.report.results.folder import StudyFolder
 from limo.report.results.grouping import Grouping
@@ -19,7 +17,7 @@ from limo.report.tables.cells import (
     ABSENT_NOTE,
     MEANS_NOTE,
     mean_cell,
-    mean_cells,
+    method_means,
     rank_cells,
 )
 from limo.report.text.wording import DIRECTIONS, directed, title
@@ -49,31 +47,6 @@ def rank_table(
     return study.layout.arranged(table)
 
 
-def measure_table(
-    name: str,
-    heading: str,
-    cells: pd.DataFrame,
-    ranks: pd.DataFrame,
-    layout: Layout,
-    notes: list[str],
-) -> Table:
-    """Datasets × methods means, from one measure's part of a summary, above the average ranks."""
-    (measure,), methods = measures_in(cells), list(cells["method"].unique())
-    better = "Higher" if find_measure(measure).higher_is_better else "Lower"
-    return Table(
-        name,
-        heading,
-        " ".join([f"{better} is better.", MEANS_NOTE, *notes]),
-        ["Dataset", *methods],
-        [
-            [Cell(dataset), *mean_cells(contenders, measure, layout.digits)]
-            for dataset, contenders in cells.groupby("dataset", sort=False)
-        ],
-        cells,
-        footer=[[Cell("average rank"), *rank_cells(ranks, measure, methods)]],
-    )
-
-
 def dataset_table(
     name: str,
     heading: str,
@@ -85,10 +58,7 @@ def dataset_table(
     """Measures × methods means, from one dataset's part of a summary."""
     methods, rows = list(cells["method"].unique()), []
     for key in grouping.ordered(measures_in(cells)):
-        contenders = cells[cells["measure"] == key]
-        means = mean_cells(contenders, key, layout.digits)
-        by_method = dict(zip(contenders["method"], means, strict=True))
-        rows.append([Cell(directed(key)), *(by_method.get(name, ABSENT) for name in methods)])
+        rows.append([Cell(directed(key)), *method_means(cells, key, methods, layout.digits)])
     if absent_methods(cells, methods):
         notes = [*notes, ABSENT_NOTE]
     note = " ".join([DIRECTIONS, MEANS_NOTE, *notes])
@@ -134,10 +104,10 @@ def marks_note(control: str) -> str:
 
 
 def with_marks(
-    summary: pd.DataFrame, results: pd.DataFrame, control: str, test_shares: Mapping[str, float]
+    study: StudyFolder, summary: pd.DataFrame, runs: pd.DataFrame, control: str
 ) -> pd.DataFrame:
     """`summary` with the `p_value` of each mean against the control's, and its `mark`."""
-    tests = against_control(results, control, test_shares)
+    tests = against_control(study.on_distinct_splits(runs), control, study.test_shares)
     if tests.empty:
         return summary.assign(p_value=np.nan, mark="")
     marks = np.select([tests["low"] > 0, tests["high"] < 0], [CONTROL_BETTER, CONTROL_WORSE], "")
