@@ -23,7 +23,7 @@ _TABS = {
         _generic("seeds", "seeds:seeds"),
         _generic("curves", "curves:sweep_curves", uses_training_labels=False),
         _generic("ablation", "ablation:ablation"),
-        _generic("fixed_splits", "fixed_splits:fixed_splits", optional=True),
+        _generic("fixed_splits", "published:fixed_splits", optional=True),
         _generic("published", "published:published_results", optional=True),
     ),
     "Compare": (
