@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from itertools import groupby
 from typing import Literal
 
@@ -58,7 +59,7 @@ class Table:
     def whole_note(self) -> str:
         return f"{self.note} {self.caveat}".strip()
 
-    @property
+    @cached_property
     def numeric(self) -> list[bool]:
         """Which columns hold numbers."""
         columns = range(len(self.header))

@@ -48,39 +48,30 @@ def _cell(cell: Cell, width: int, write: _Write, *, stacked: bool, right: bool, 
 
 
 def _row(
-    row: list[Cell], numeric: list[bool], panel: Panel, writers: list[_Write], anchor: str = "t"
+    table: Table, row: list[Cell], panel: Panel, names: LatexNames, *, is_header: bool = False
 ) -> str:
-    cells = [
-        _cell(
-            row[column],
-            width,
-            writers[column],
-            stacked=panel.stacked,
-            right=numeric[column],
-            anchor=anchor,
-        )
-        for column, width in panel.widths.items()
-    ]
+    cells, anchor = [], "b" if is_header else "t"
+    for column, width in panel.widths.items():
+        # Further columns may hold descriptions, whose words are not names.
+        write = names.phrase if is_header or column < table.label_columns else names.name
+        cell, right = row[column], table.numeric[column]
+        cells.append(_cell(cell, width, write, stacked=panel.stacked, right=right, anchor=anchor))
     return " & ".join(cells) + r" \\"
 
 
 def _tabular(
     table: Table, panel: Panel, rows: list[list[Cell]], names: LatexNames, *, last: bool
 ) -> list[str]:
-    numeric = table.numeric
-    headings: list[_Write] = [names.phrase] * len(table.header)
-    # Further columns may hold descriptions, whose words are not names.
-    body = headings[: table.label_columns] + [names.name] * len(table.header)
-    alignment = "".join("r" if numeric[column] else "l" for column in panel.widths)
-    footer = [_row(row, numeric, panel, body) for row in table.footer] if last else []
+    alignment = "".join("r" if table.numeric[column] else "l" for column in panel.widths)
+    footer = [_row(table, row, panel, names) for row in table.footer] if last else []
     return [
         *([STACKED] if panel.stacked else []),
         r"\def\tablebody{\setlength{\tabcolsep}{0.5em}%",
         rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}",
         r"\toprule",
-        _row([*map(Cell, table.header)], numeric, panel, headings, anchor="b"),
+        _row(table, [*map(Cell, table.header)], panel, names, is_header=True),
         r"\midrule",
-        *(_row(row, numeric, panel, body) for row in rows),
+        *(_row(table, row, panel, names) for row in rows),
         *([r"\midrule", *footer] if footer else []),
         r"\bottomrule",
         r"\end{tabular}}",
