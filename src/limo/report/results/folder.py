@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from limo.analysis.ranks import measures_in, summarise
+from limo.analysis.ranks import best_rank_counts, measures_in, summarise
 from limo.datasets.weak import TRUE_LABELS
 from limo.report.outline import Outline, Section
 from limo.report.registry import sections_of
@@ -182,6 +182,12 @@ class StudyFolder:
         runs = self.data("sweep")
         runs = runs[runs["kind"] == TRUE_LABELS]
         return summarise(runs) if len(runs) else self.summary.iloc[:0]
+
+    @cached_property
+    def standings(self) -> pd.DataFrame:
+        """Best method first: its `mean_rank`, and how often it is best, `alone` or `shared`."""
+        counts = best_rank_counts(self.view.counted(self.ranks)).set_index("method")
+        return counts.loc[self.methods].sort_values("mean_rank", kind="stable")
 
     @cached_property
     def shared(self) -> View | None:

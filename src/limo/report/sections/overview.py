@@ -6,7 +6,6 @@ from functools import partial
 
 import pandas as pd
 
-from limo.analysis.ranks import best_rank_counts
 from limo.report.blocks import Block, Cell, Chapter, Explorer, Figures, Findings, Plot, Table
 from limo.report.figures.cost import fit_time, typical_seconds
 from limo.report.figures.style import looks_of
@@ -33,16 +32,13 @@ def _rank_columns(study: StudyFolder) -> Iterator[tuple[str, str, pd.Series, str
 
 
 def _leaderboard(study: StudyFolder, times: pd.Series) -> Table:
-    counts = (
-        best_rank_counts(study.view.counted(study.ranks)).set_index("method").loc[study.methods]
-    )
-    board = pd.DataFrame(index=counts.sort_values("mean_rank", kind="stable").index)
+    board = pd.DataFrame(index=study.standings.index)
     names = [Cell(method, hint=study.described(method)["description"]) for method in board.index]
     columns, notes = {"Method": names}, []
     for name, heading, ranks, note in _rank_columns(study):
         board[name], columns[heading] = ranks, tinted_ranks(ranks, board.index)
         notes.append(note)
-    board["first_on"] = counts["alone"] + counts["shared"]
+    board["first_on"] = study.standings["alone"] + study.standings["shared"]
     columns["First on"] = [replace(count(n), direction=1) for n in board["first_on"]]
     notes.append("First on counts the measures with the best average rank, ties included.")
     if len(times):

@@ -4,7 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from limo.analysis.ranks import best_rank_counts, cells_won
+from limo.analysis.ranks import cells_won
 from limo.report.blocks import (
     Block,
     Caution,
@@ -60,13 +60,7 @@ def _control_findings(study: StudyFolder, won: pd.DataFrame) -> list[Finding]:
 
 def _standings(study: StudyFolder, won: pd.DataFrame) -> Table:
     against = won.drop(columns="control").set_index("rival").add_prefix("control_")
-    counts = (
-        best_rank_counts(study.view.counted(study.ranks))
-        .set_index("method")
-        .loc[study.methods]
-        .reset_index()
-    )
-    standings = counts.join(against, on="method").sort_values("mean_rank", kind="stable")
+    standings = study.standings.reset_index().join(against, on="method")
     n_shared, caveat = len(study.view.common_measures), ""
     if n_shared < len(study.view.rank_by or study.measures):
         caveat = (
