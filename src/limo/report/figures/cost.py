@@ -32,8 +32,7 @@ def fit_time(seconds: pd.Series, quality: pd.Series, looks: Mapping[str, Look]) 
     for method, taken in seconds.items():
         axes.plot(taken, quality[method], markersize=5.5, **looks[method]._asdict())
     axes.set(xscale="log", xlabel="seconds to fit one split", ylabel="mean rank (1 is best)")
-    if len(seconds):
-        axes.set_xlim(seconds.min() / 2, seconds.max() * 2)
+    axes.set_xlim(seconds.min() / 2, seconds.max() * 2)
     axes.set_ylim(len(quality) + 0.3, 0.7)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     label_log_axis(axes.xaxis, axes.get_xlim())

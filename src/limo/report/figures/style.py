@@ -47,16 +47,14 @@ STYLE: dict[str, Any] = {
     "legend.handletextpad": 0.3,
     "legend.columnspacing": 1.0,
     "legend.borderaxespad": 0.1,
-    **{
-        f"{axis}tick.{setting}": value
-        for axis in "xy"
-        for setting, value in {
-            "labelsize": 6.5,
-            "major.size": 2,
-            "major.width": 0.5,
-            "major.pad": 2,
-        }.items()
-    },
+    "xtick.labelsize": 6.5,
+    "ytick.labelsize": 6.5,
+    "xtick.major.size": 2,
+    "ytick.major.size": 2,
+    "xtick.major.width": 0.5,
+    "ytick.major.width": 0.5,
+    "xtick.major.pad": 2,
+    "ytick.major.pad": 2,
 }
 
 
@@ -138,7 +136,7 @@ def with_footnote(figure: Figure, text: str) -> Figure:
 
 def label_log_axis(axis: Axis, values: Iterable[float], most_ticks: int = 6) -> None:
     """Label a log axis with plain numbers, as mathematical text is off."""
-    decades = np.ptp(np.log10(list(values) or [1]))
+    decades = np.ptp(np.log10(list(values)))
     steps = (1,) if decades > 2 else (1, 3) if decades > 1 else (1, 2, 5)
     axis.set_major_locator(LogLocator(subs=steps, numticks=most_ticks if decades > 2 else None))
     axis.set_minor_locator(NullLocator())
