@@ -104,7 +104,7 @@ def test_cells_of_one_report_count_unless_only_common_ones_are_asked_for(copy, c
 def test_bad_input_has_its_own_status(copy, tmp_path, capsys):
     change(copy / "results.csv", lambda results: results.assign(split=results["split"] + 10))
     for arguments, cause in (
-        ([copy, "--common"], "have no cell in common"),
+        ([copy, "--common"], "share no result"),
         ([copy, "--tolerance", "nan"], "the tolerance must be"),
         ([tmp_path], "it has no provenance.json"),
         ([tmp_path / "absent"], "is not a folder"),

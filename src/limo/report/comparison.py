@@ -174,7 +174,7 @@ def compare_folders(
         cells = _side_by_side([own[name] for own in tables], RUN_TABLES[name].keys, column)
         cells = cells[cells["found"] == "both"] if common else cells
         if name == RESULTS and cells.empty:
-            raise ValueError(f"{Path(first, name)} and {Path(second, name)} have no cell in common")
+            raise ValueError(f"{Path(first, name)} and {Path(second, name)} share no result")
         details += _describe(
             name if column == "value" else f"{name}, {column}", cells, studies, tolerance
         )

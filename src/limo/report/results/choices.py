@@ -8,7 +8,7 @@ _TUNE_THEMSELVES = ("limo.AutoStack", "limo.LIMOCV", "limo.MeanEnsemble")
 
 
 def tuned_choices(study: StudyFolder) -> pd.DataFrame:
-    """The table `tuning`. A candidate names its steps only if they were a choice."""
+    """The table `tuning`. A candidate names its preprocessing steps only if they were a choice."""
     made = study.data("tuning").fillna({"candidate": ""})
     chose_steps = [name for name in study.methods if study.entry(name).get("preprocessing_grid")]
     parameters = made["candidate"].map(lambda name: name.split("; ", 1)[-1])

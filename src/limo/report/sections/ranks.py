@@ -65,7 +65,7 @@ def _standings(study: StudyFolder, won: pd.DataFrame) -> Table:
     if n_shared < len(study.view.rank_by or study.measures):
         caveat = (
             f" The mean rank is over the {counted(n_shared, 'measure')} that every method has. A "
-            "method that is left out of a measure cannot be best on it, and has no cells there."
+            "method that is left out of a measure cannot be best on it, and is not compared on it."
         )
     rows = []
     for row in standings.itertuples():
@@ -81,9 +81,9 @@ def _standings(study: StudyFolder, won: pd.DataFrame) -> Table:
             f"Standings over {'the main' if study.view.rank_by else 'all'} measures"
         ),
         "Best counts the measures on which a method has the best average rank. The last two "
-        f"columns count the dataset × measure cells where the mean of {study.control}, the "
-        "control, is better, equal or worse. Measures overlap, so these counts are not a test."
-        + caveat,
+        "columns count the comparisons (one for each dataset and measure) in which the mean of "
+        f"{study.control}, the control, is better, equal or worse. Measures overlap, so these "
+        f"counts are not a test.{caveat}",
         [
             *("Method", "Mean rank", "Best alone", "Best shared"),
             *("Control better / equal / worse", "Control better in"),
