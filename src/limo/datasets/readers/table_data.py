@@ -14,12 +14,7 @@ from limo.datasets.readers.features import encode_features
 from limo.datasets.readers.header import data_has_header
 from limo.datasets.readers.identifiers import names_identifier
 from limo.datasets.readers.selection import ColumnFinder, as_patterns, column_roles, label_columns
-from limo.datasets.readers.table import (
-    Table,
-    read_table,
-    stacked_columns,
-    without_totals,
-)
+from limo.datasets.readers.table import read_table, stacked_columns, without_totals
 from limo.datasets.readers.tags import parse_any_labels
 from limo.datasets.readers.text import listed
 from limo.datasets.readers.typed import StoredList
@@ -41,9 +36,12 @@ def _no_labels_given(path: Path, columns: list[Column]) -> ValueError:
     )
 
 
-def _as_dataset(
-    tables: list[Table], labels: Labels, options: Options, notes: list[str]
-) -> tuple[Dataset, list[int]]:
+def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, list[int]]:
+    """Stack tables that have the same columns, and count the rows of each."""
+    notes: list[str] = []
+    has_header = partial(data_has_header, labels=labels, options=options)
+    tables = [read_table(path, options, notes, has_header, labels) for path in paths]
+    tables = [without_totals(table, notes) for table in tables]
     if any(table.unnamed_index for table in tables):
         notes.append("the unnamed first column was taken as an index and left out")
     path, columns = tables[0].path, stacked_columns(tables)
@@ -92,12 +90,3 @@ def _as_dataset(
         texts={names[at]: texts_of(columns[at]) for at in texts},
         identifiers=dataset.identifiers | indexed,
     ), sizes
-
-
-def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, list[int]]:
-    """Stack tables that have the same columns, and count the rows of each."""
-    notes: list[str] = []
-    has_header = partial(data_has_header, labels=labels, options=options)
-    tables = [read_table(path, options, notes, has_header, labels) for path in paths]
-    tables = [without_totals(table, notes) for table in tables]
-    return _as_dataset(tables, labels, options, notes)
