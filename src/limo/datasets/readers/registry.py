@@ -15,7 +15,6 @@ from limo._deferred import Deferred
 class Format:
     """A kind of data file, and its reader."""
 
-    name: str
     #: `read(paths, labels, options)` gives a `Dataset`, and the number of rows in each file.
     read: Deferred
     suffixes: tuple[str, ...]
@@ -32,20 +31,19 @@ _COLUMN_OPTIONS = ("ignore", "categorical", "tag_separator", "text")
 _MATRIX_OPTIONS = ("features", "orientation")
 _SHEET_OPTIONS = (*_COLUMN_OPTIONS, "decimal", "header")
 
-_FORMATS = (
-    Format("arff", _reader("arff"), (".arff",), ("encoding", "ignore", "text")),
-    Format("csv", _TABLE, (".csv", ".tsv", ".tab"), (*_SHEET_OPTIONS, "encoding")),
-    Format("json", _TABLE, (".json", ".jsonl", ".ndjson"), (*_COLUMN_OPTIONS, "encoding")),
-    Format("parquet", _TABLE, (".parquet", ".pq"), _COLUMN_OPTIONS),
-    Format("excel", _TABLE, (".xlsx", ".xlsm", ".xls", ".ods"), (*_SHEET_OPTIONS, "sheet")),
-    Format("libsvm", _reader("libsvm"), (".libsvm", ".svm", ".svmlight"), ("encoding",)),
-    Format("fasttext", _reader("fasttext"), (), ("encoding", "text")),
-    Format("mat", _reader("arrays"), (".mat",), _MATRIX_OPTIONS),
-    Format("npz", _reader("arrays"), (".npz",), _MATRIX_OPTIONS),
-    Format("npy", _reader("arrays"), (".npy",), ("orientation",)),
-    Format("mldr", _reader("mldr"), (".rda", ".rdata", ".rds"), ("ignore",)),
-)
-FORMATS = {format.name: format for format in _FORMATS}
+FORMATS = {
+    "arff": Format(_reader("arff"), (".arff",), ("encoding", "ignore", "text")),
+    "csv": Format(_TABLE, (".csv", ".tsv", ".tab"), (*_SHEET_OPTIONS, "encoding")),
+    "json": Format(_TABLE, (".json", ".jsonl", ".ndjson"), (*_COLUMN_OPTIONS, "encoding")),
+    "parquet": Format(_TABLE, (".parquet", ".pq"), _COLUMN_OPTIONS),
+    "excel": Format(_TABLE, (".xlsx", ".xlsm", ".xls", ".ods"), (*_SHEET_OPTIONS, "sheet")),
+    "libsvm": Format(_reader("libsvm"), (".libsvm", ".svm", ".svmlight"), ("encoding",)),
+    "fasttext": Format(_reader("fasttext"), (), ("encoding", "text")),
+    "mat": Format(_reader("arrays"), (".mat",), _MATRIX_OPTIONS),
+    "npz": Format(_reader("arrays"), (".npz",), _MATRIX_OPTIONS),
+    "npy": Format(_reader("arrays"), (".npy",), ("orientation",)),
+    "mldr": Format(_reader("mldr"), (".rda", ".rdata", ".rds"), ("ignore",)),
+}
 TABLE_FORMATS = ("csv", "json", "parquet", "excel")
 MATRIX_FORMATS = ("mat", "npz", "npy")
 
@@ -75,7 +73,7 @@ def unpacked_name(path: Path) -> Path:
 def format_by_suffix(path: Path) -> str | None:
     """The format that a file's name promises, if any."""
     suffix = unpacked_name(path).suffix.lower()
-    return next((format.name for format in _FORMATS if suffix in format.suffixes), None)
+    return next((name for name, format in FORMATS.items() if suffix in format.suffixes), None)
 
 
 def holds_split(
@@ -87,12 +85,10 @@ def holds_split(
     """
     file = Path(path).expanduser()
     format = options.get("format") or format_by_suffix(file)
-    try:
+    with suppress(OSError, ValueError, MemoryError):
         if format in ("mat", "npz"):
             check = Deferred("limo.datasets.readers.arrays:holds_split")
             return bool(check(file, format, options.get("features"), labels))
         if format == "mldr":
             return bool(Deferred("limo.datasets.readers.mldr:holds_split")(file))
-    except (OSError, ValueError, MemoryError):
-        pass
     return False
