@@ -73,8 +73,7 @@ def _load_mat(path: Path, file: IO[bytes]) -> dict[str, Any]:
     if hasattr(os, "fork") and _crashes_scipy(content):
         raise ValueError("it is damaged, or too large for memory")
     # pymatreader would call `loadmat` too, but drop the axes of length 1.
-    variables: dict[str, Any] = loadmat(io.BytesIO(content))
-    return variables
+    return loadmat(io.BytesIO(content))
 
 
 def read_mat(path: Path) -> dict[str, Any]:

@@ -66,10 +66,7 @@ class ArffFile:
 
     def column(self, at: int) -> Floats:
         """The codes of one attribute."""
-        start, stop = self.codes.indptr[at : at + 2]
-        column = np.zeros(self.codes.shape[0])
-        column[self.codes.indices[start:stop]] = self.codes.data[start:stop]
-        return column
+        return self.codes[:, [at]].toarray().ravel()
 
     def cells(self, at: int) -> list[str]:
         """The values of one attribute as texts. A missing one is empty."""

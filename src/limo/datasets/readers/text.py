@@ -51,8 +51,7 @@ def reading(path: Path, kind: str) -> Iterator[None]:
     """Turn whatever a parser raises into a ValueError that names the file."""
     # These parsers raise nearly every type of exception on damaged input.
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("error", UserWarning)
+        with warnings.catch_warnings(action="error", category=UserWarning):
             yield
     except Exception as error:
         if isinstance(error, ValueError) and str(error).startswith(str(path)):
