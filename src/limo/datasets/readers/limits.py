@@ -45,12 +45,10 @@ def check_arrays(path: Path, size: int) -> None:
 
 def check_shape(path: Path, n_rows: int, n_features: int, n_labels: int) -> None:
     """Refuse a dataset that is too wide, or whose dense labels cannot fit in memory."""
-    for count, most, kind in (
-        (n_features, MAX_FEATURES, "features"),
-        (n_labels, MAX_LABELS, "labels"),
-    ):
-        if count > most:
-            raise ValueError(f"{path}: {count:,} {kind} are past the limit of {most:,}")
+    if n_features > MAX_FEATURES:
+        raise ValueError(f"{path}: {n_features:,} features are past the limit of {MAX_FEATURES:,}")
+    if n_labels > MAX_LABELS:
+        raise ValueError(f"{path}: {n_labels:,} labels are past the limit of {MAX_LABELS:,}")
     size = _bytes_per_label.get()
     work = "holding" if size == _BYTES_TO_READ else "training on"
     require_memory(

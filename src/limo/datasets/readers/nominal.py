@@ -35,9 +35,8 @@ def coded_labels(Y: Matrix, unknown: int | str | None, name: str) -> Matrix:
         return check_labels(Y, name).view(np.int8)
     Y = Y.toarray() if sparse.issparse(Y) else np.asarray(Y)
     is_unknown = np.isnan(Y) if unknown == "missing" else np.isnan(Y) | (unknown == Y)
-    return np.where(is_unknown, UNKNOWN, check_labels(np.where(is_unknown, 1, Y), name)).astype(
-        np.int8
-    )
+    is_positive = check_labels(np.where(is_unknown, 1, Y), name)
+    return np.where(is_unknown, UNKNOWN, is_positive).astype(np.int8)
 
 
 def truth_values(categories: Sequence[str]) -> list[int] | None:

@@ -61,11 +61,9 @@ def _list_items(column: Column, cell: str) -> list[str]:
         items = cell.items
     elif cell[:1] + cell[-1:] in _BRACKETS and not re.search(r"""['"()\[\]{}]""", inside):
         # Without quotes, as in [0 1 0] or {rock,pop}. A number keeps its spelling.
-        return (
-            inside.split()
-            if "," not in inside and all(map(is_value, inside.split()))
-            else inside.split(",")
-        )
+        if "," not in inside and all(map(is_value, inside.split())):
+            return inside.split()
+        return inside.split(",")
     else:
         found = parsed_cell(cell)
         if isinstance(found, dict) and list(found) == ["choices"]:

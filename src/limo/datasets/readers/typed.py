@@ -88,11 +88,9 @@ class TextCells(Sequence[str]):
 
 
 def as_arrow(cells: Sequence[str]) -> pa.ChunkedArray:
-    return (
-        cells.array
-        if isinstance(cells, TextCells)
-        else pa.chunked_array([cells], pa.large_string())
-    )
+    if isinstance(cells, TextCells):
+        return cells.array
+    return pa.chunked_array([cells], pa.large_string())
 
 
 def as_cells(values: list[Any]) -> Sequence[str]:
