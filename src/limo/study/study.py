@@ -12,6 +12,7 @@ from limo.report.registry import sections_of
 from limo.store.written import check_tables_unedited
 from limo.study import methods
 from limo.study.config import StudyConfig, parse_config
+from limo.study.config.check import check_code
 from limo.study.config.sweep import TRAINING_SHARE
 from limo.study.config.yaml_file import read_yaml
 from limo.study.paths import Paths, original, slug
@@ -117,14 +118,13 @@ class Study:
 
 def _check_own_code(config: StudyConfig, folder: Path) -> None:
     own = [entry for entry in config.methods if not (entry.scores or is_builtin(entry))]
-    if own or any(measure.function for measure in config.measures):
-        from unittest.mock import patch
-
-        from limo.study.config.check import check_code
-
+    variables = dict(os.environ)
+    try:
+        check_code(config, own, folder)
+    finally:
         # Jobs must not inherit the variables that the user's code sets as it is imported.
-        with patch.dict(os.environ):
-            check_code(config, own, folder)
+        os.environ.clear()
+        os.environ.update(variables)
 
 
 def _check_builtins(study: Study) -> None:
@@ -136,11 +136,7 @@ def _check_builtins(study: Study) -> None:
         if key not in study.methods
         or (is_builtin(study.methods[key]) and key not in DEFAULT_METHODS)
     ]
-    # A trial build takes seconds.
-    if trained:
-        from limo.study.config.check import check_code
-
-        check_code(study.config, trained, study.folder)
+    check_code(study.config, trained, study.folder)
 
 
 def load_study(
