@@ -68,7 +68,7 @@ def read_splits(path: Path) -> Bools:
 
 @dataclass(frozen=True)
 class Part:
-    """The training or the test rows of a split."""
+    """Some rows of a dataset, such as the training or the test rows of a split."""
 
     #: Their numbers in the dataset.
     rows: Indices
@@ -103,9 +103,9 @@ class SplitData:
     """A dataset with its splits. Whatever needs a split's rows or labels takes them from here."""
 
     def __init__(self, data: Path, splits: Path) -> None:
-        (self._X, self._Y), self._tests = read_data(data), read_splits(splits)
+        (X, Y), self._tests = read_data(data), read_splits(splits)
         stored, self._splits = Reader(data, "data"), Reader(splits, "splits")
-        self._groups, self._unknown = stored.get("groups"), stored.get("unknown")
+        self._whole = Part(np.arange(len(Y)), X, Y, stored.get("unknown"), stored.get("groups"))
         self.meta, self._data = stored.meta, data
 
     def __len__(self) -> int:
@@ -117,16 +117,9 @@ class SplitData:
             checksums = [(item.filename, item.CRC) for item in archive.infolist()]
         return text_hash(str([item for item in checksums if item[0].startswith(("X", "text"))]))
 
-    def _part(self, rows: Indices) -> Part:
-        unknown = None if self._unknown is None else self._unknown[rows]
-        groups = None if self._groups is None else self._groups[rows]
-        return Part(
-            rows, self._X[rows], self._Y[rows], unknown if np.any(unknown) else None, groups
-        )
-
     def training(self, split: int, *, true_labels: bool = False) -> Part:
         """With weak labels, the true ones are no part of it, except as its `clean` ones."""
-        part = self._part(np.flatnonzero(~self._tests[split]))
+        part = self._whole[~self._tests[split]]
         weak = self._splits.get(f"training_labels_{split}")
         if true_labels or weak is None:
             return part
@@ -138,12 +131,12 @@ class SplitData:
         ]
 
     def test(self, split: int) -> Part:
-        return self._part(np.flatnonzero(self._tests[split]))
+        return self._whole[self._tests[split]]
 
     def flip_rates(self, training: Part) -> dict[str, float]:
         """The shares of the true ones that `training` has as 0, and of the true zeros as 1."""
         rows, given = to_judge_by(training.Y, training.unknown)
-        truth = with_gaps(self._Y, self._unknown)[training.rows[rows]]
+        truth = with_gaps(self._whole.Y, self._whole.unknown)[training.rows[rows]]
 
         def share_flipped(true: int) -> float:
             known = given[(truth == true) & ~np.isnan(given)]
