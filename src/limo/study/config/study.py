@@ -223,7 +223,7 @@ def parse_config(given: Mapping[str, Any], source: Path | None = None) -> StudyC
         try:
             finished = find_finished(given["reuse"], source.parent if source else Path())
         except ValueError as error:
-            raise ValueError(f"{source or 'config'}: {error}") from None
+            raise ValueError(f"{source or 'config'}: reuse: {error}") from None
         given = with_defaults_of(finished, given)
     try:
         return StudyConfig.model_validate(defaults | dict(given))

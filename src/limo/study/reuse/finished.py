@@ -40,18 +40,15 @@ def find_finished(reuse: str, config_folder: Path) -> FinishedStudy:
     check_no_braces(folder)
     if not source.is_file():
         raise ValueError(
-            f"reuse: {folder} is not a report folder: it has no {source.name}. "
+            f"{folder} is not a report folder: it has no {source.name}. "
             f"The studies that come with limo are: {', '.join(SHIPPED_STUDIES)}"
         )
-    try:
-        finished = FinishedStudy(folder, load_provenance(folder))
-    except ValueError as error:
-        raise ValueError(f"reuse: {error}") from None
+    finished = FinishedStudy(folder, load_provenance(folder))
     if "datasets" not in finished.provenance or not finished.table("splits").is_file():
-        raise ValueError(f"reuse: {folder} does not record its splits: run that study again")
+        raise ValueError(f"{folder} does not record its splits: run that study again")
     for name in TABLES:
         if not finished.table(name).is_file():
-            raise ValueError(f"reuse: {finished.table(name)} is missing")
+            raise ValueError(f"{finished.table(name)} is missing")
     return finished
 
 
