@@ -61,7 +61,7 @@ class Paths:
         self.provenance = self.report / "provenance.json"
         self.results = self.report / "results.csv"
         self.summary, self.ranks = self.report / "summary.csv", self.report / "ranks.csv"
-        self.tables, self.figures = self.report / "tables", self.report / "figures"
+        self.figures = self.report / "figures"
         self.page, self.readme = self.report / "report.html", self.report / "README.md"
         #: The tables that `collect` writes, by name.
         self.collected = {"results": self.results} | {

@@ -4,9 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, Literal, Self
 
-from pydantic import (
-    model_validator,
-)
+from pydantic import model_validator
 
 from limo._config_keys import Keys, LatexName, Name
 from limo.measures.records import built_in_measure, find_cut, find_measure

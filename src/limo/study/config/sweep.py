@@ -80,11 +80,7 @@ class Sweep(Keys):
 
     def variant(self, method: MethodEntry, value: Any) -> MethodEntry:
         """`method` at `value`. One that does not have the parameter stays as it is."""
-        if (
-            self.varies_labels
-            or method.scores
-            or (self.methods and method.name not in self.methods)
-        ):
+        if method.scores or (self.methods and method.name not in self.methods):
             return method
         if "." in self.parameter:
             pipelines = [method.preprocessing, *method.preprocessing_grid]
