@@ -31,7 +31,7 @@ def _in_single_precision(scores: Floats) -> NDArray[np.floating]:
         return scores
     with np.errstate(over="ignore"):
         rounded = scores.astype(np.float32)
-    # Past 100, the "predict none" cut would lie within rounding of the highest score.
+    # Past 100, the "predict none" threshold would lie within rounding of the highest score.
     if np.abs(rounded).max() > 100:
         return scores
     for exact, lines in ((scores, rounded), (scores.T, np.ascontiguousarray(rounded.T))):

@@ -80,7 +80,9 @@ def _check_method(method: MethodEntry, measures: Measures, folder: Path) -> None
     for entry in (step for steps in training.pipelines for step in steps if chooses_steps):
         step = build(entry, folder)
         if not (hasattr(step, "transform") or hasattr(step, "fit_resample")):
-            raise ValueError(f"the step {entry['estimator']} has no `transform` method")
+            raise ValueError(
+                f"the preprocessing step {entry['estimator']} has no `transform` method"
+            )
         if entry["estimator"].startswith("limo.") and hasattr(step, "_check_parameters"):
             step._check_parameters()
     estimator = build(training.model, folder)
