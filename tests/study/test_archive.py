@@ -67,6 +67,7 @@ def test_version_1_files_open_and_give_their_results_again(tmp_path):
         evaluation=tmp_path / "new.npz",
         dataset="toy",
         methods={"limo": ScoredMethod("limo", thresholds, False, "training")},
+        true_labels=[],
         measures=Measures(list(MEASURES), {}, 0),
     )
     evaluate.run(task)
