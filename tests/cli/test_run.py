@@ -4,12 +4,11 @@ import subprocess
 import sys
 
 import pytest
-from snakemake.cli import parse_args
 from snakemake.utils import available_cpu_count
 from studies import write_study
 
 from limo.cli import main, run
-from limo.cli.snakemake_process import with_default_limit
+from limo.cli.snakemake_process import parse_options
 from limo.study.paths import workflow_folder
 
 
@@ -26,7 +25,7 @@ def settings_of(tmp_path, monkeypatch):
 
     def settings_of(*options):
         main(["run", str(study), *options])
-        return parse_args(with_default_limit(commands.pop()))[1]
+        return parse_options(commands.pop())[1]
 
     return settings_of
 

@@ -2,34 +2,24 @@
 
 import gc
 import sys
-from argparse import Namespace
-from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
-from io import StringIO
+from argparse import ArgumentParser, Namespace
+from contextlib import chdir
 from pathlib import Path
 
 
-def _settings_of(options: list[str]) -> Namespace | None:
-    """What Snakemake makes of `options` and of their profiles."""
-    from snakemake.cli import parse_args
-
-    # The run itself names the profiles, and any fault in the options.
-    with redirect_stdout(StringIO()), redirect_stderr(StringIO()), suppress(Exception, SystemExit):
-        return parse_args(options)[1]
-    return None
-
-
-def with_default_limit(options: list[str]) -> list[str]:
-    """`options` and a job for each core, unless they or their profiles set a limit.
+def parse_options(options: list[str]) -> tuple[ArgumentParser, Namespace]:
+    """Snakemake's parser and settings, with a job for each core unless these set a limit.
 
     No profile can hold this default. Beside `jobs`, Snakemake ignores the `--cores` of a local
     run, and `cores` would also cap the threads of a cluster's jobs.
     """
+    from snakemake.cli import parse_args
     from snakemake.utils import available_cpu_count
 
-    settings = _settings_of(options)
-    if settings is None or settings.cores or settings.jobs:
-        return options
-    return [*options, "--jobs", str(available_cpu_count())]
+    parser, settings = parse_args(options)
+    if not settings.cores and not settings.jobs:
+        settings.jobs = available_cpu_count()
+    return parser, settings
 
 
 def _accept_older_results(settings: Namespace) -> int:
@@ -54,18 +44,20 @@ def _accept_older_results(settings: Namespace) -> int:
 def main() -> None:
     # Imports make many objects and little garbage: collecting less saves a second.
     gc.set_threshold(50_000)
-    from snakemake import cli
+    from snakemake.cli import args_to_api
+    from snakemake.exceptions import print_exception
 
-    settings = _settings_of(sys.argv[1:])
-    accepts = settings and settings.touch and not settings.dryrun
-    count = _accept_older_results(settings) if settings and accepts else 0
     try:
-        cli.main(with_default_limit(sys.argv[1:]))
-    except SystemExit as end:
-        # Only now are Snakemake's own records up to date too.
-        if accepts and not end.code:
-            rest = "The next run makes the report, and whatever has new settings or data."
-            print(f"limo: {count} older results accepted. {rest}", file=sys.stderr)
-        raise
-    finally:
-        gc.freeze()
+        parser, settings = parse_options(sys.argv[1:])
+        accepts = settings.touch and not settings.dryrun
+        count = _accept_older_results(settings) if accepts else 0
+        succeeded = args_to_api(settings, parser)
+    except Exception as error:
+        print_exception(error)
+        sys.exit(1)
+    # Only now are Snakemake's own records up to date too.
+    if accepts and succeeded:
+        rest = "The next run makes the report, and whatever has new settings or data."
+        print(f"limo: {count} older results accepted. {rest}", file=sys.stderr)
+    gc.freeze()
+    sys.exit(0 if succeeded else 1)
