@@ -61,6 +61,10 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--full-output", action="store_true", help="show Snakemake's output, not the progress bar"
     )
+    # These options are Snakemake's, but limo combines their values before it passes them on.
+    parser.add_argument("--profile", action="append", help=argparse.SUPPRESS)
+    parser.add_argument("--workflow-profile", help=argparse.SUPPRESS)
+    parser.add_argument("-C", "--config", nargs="*", action="extend", help=argparse.SUPPRESS)
     parser.set_defaults(run=run, other_options=[])
 
 
@@ -110,37 +114,28 @@ def _find_workflow_profile(name: str | None, folder: Path) -> str:
     return "none"
 
 
-def _split_profiles(
-    options: list[str], folder: Path, *, slurm: bool
-) -> tuple[list[str], str, list[str]]:
-    """The profiles that follow limo's defaults, the workflow profile, and the other options."""
-    parser = argparse.ArgumentParser(prog="limo run", add_help=False, allow_abbrev=False)
-    parser.add_argument("--profile", action="append")
-    parser.add_argument("--workflow-profile")
-    # Snakemake would keep only the last.
-    parser.add_argument("-C", "--config", nargs="*", action="extend")
-    chosen, others = parser.parse_known_args(options)
-    others += ["--config", *chosen.config] if chosen.config else []
-    general = chosen.profile or filter(None, [os.environ.get("SNAKEMAKE_PROFILE")])
-    profiles = [profile for profile in general if profile != "none"]
-    if slurm:
-        profiles.append(str(workflow_folder() / "workflow" / "profiles" / "slurm"))
-    last = _find_workflow_profile(chosen.workflow_profile, folder)
-    return profiles, "none" if Path(last) == _default_profile() else last, others
-
-
-def _default_profile() -> Path:
-    return workflow_folder() / "profiles" / "default"
+def _profile_options(arguments: argparse.Namespace) -> list[str]:
+    """limo's defaults, and then the other profiles. Each overrides those before it."""
+    default = workflow_folder() / "profiles" / "default"
+    general = arguments.profile or filter(None, [os.environ.get("SNAKEMAKE_PROFILE")])
+    options = ["--profile", str(default)]
+    for profile in general:
+        if profile != "none":
+            options += ["--profile", profile]
+    if arguments.slurm:
+        options += ["--profile", str(workflow_folder() / "workflow" / "profiles" / "slurm")]
+    last = _find_workflow_profile(arguments.workflow_profile, working_folder(arguments))
+    return [*options, "--workflow-profile", "none" if Path(last) == default else last]
 
 
 def snakemake_options(arguments: argparse.Namespace) -> list[str]:
-    """Snakemake's command line for the study. Each profile overrides those before it."""
+    """Snakemake's command line for the study."""
     given, folder = arguments.other_options, working_folder(arguments)
-    profiles, last, options = _split_profiles(given, folder, slurm=arguments.slurm)
-    for profile in (str(_default_profile()), *profiles):
-        options += ["--profile", profile]
-    options += ["--workflow-profile", last, "--snakefile", snakefile()]
+    options = [*given, *_profile_options(arguments), "--snakefile", snakefile()]
     options += ["--configfile", str(arguments.study.absolute()), "--directory", str(folder)]
+    if arguments.config:
+        # Of several such options, Snakemake would keep only the last.
+        options += ["--config", *arguments.config]
     if arguments.cores:
         options += ["--cores", arguments.cores]
     if not arguments.full_output and not _asks_snakemake_to_print(given):
