@@ -3,13 +3,10 @@
 import argparse
 import os
 import re
-import signal
-import subprocess
 import sys
-from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from limo.study.paths import snakefile, workflow_folder
 
@@ -143,7 +140,7 @@ def snakemake_options(arguments: argparse.Namespace) -> list[str]:
     return options
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace) -> NoReturn:
     if sys.platform == "win32":
         raise ValueError("the workflow needs a POSIX shell; on Windows, run it in WSL")
     from limo.study.config import read_config
@@ -164,15 +161,5 @@ def run(arguments: argparse.Namespace) -> int:
     if "--touch" not in options:
         _note_old_scores(folder / paths.work / "scores")
     settle_mirror()
-    return _wait_for(subprocess.Popen([*_SNAKEMAKE, *snakemake_options(arguments)]))
-
-
-def _wait_for(snakemake: subprocess.Popen[bytes]) -> int:
-    """Let Snakemake finish, also when interrupted: it has jobs to stop and a lock to lift."""
-    previous = signal.signal(signal.SIGTERM, lambda *_: snakemake.terminate())
-    while snakemake.returncode is None:
-        # Ctrl-C reaches it from the terminal too.
-        with suppress(KeyboardInterrupt):
-            snakemake.wait()
-    signal.signal(signal.SIGTERM, previous)
-    return snakemake.returncode
+    # Snakemake takes this process over, so it gets every signal and gives the exit status.
+    os.execv(sys.executable, [*_SNAKEMAKE, *snakemake_options(arguments)])
