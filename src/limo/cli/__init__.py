@@ -25,7 +25,9 @@ def build_parser(first_word: str = "") -> argparse.ArgumentParser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     # A job depends on the code that it loads, so it loads no other command.
     for command in [first_word] if first_word in COMMANDS else COMMANDS:
-        import_module(f"limo.cli.{command}").add_parser(commands)
+        module = import_module(f"limo.cli.{command}")
+        module.add_parser(commands)
+        commands.choices[command].set_defaults(run=module.run)
     return parser
 
 

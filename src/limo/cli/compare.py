@@ -26,7 +26,6 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--common", action="store_true", help="compare only the cells that both reports have"
     )
-    parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:

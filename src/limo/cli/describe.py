@@ -35,7 +35,6 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add_data_arguments(parser)
-    parser.set_defaults(run=run)
 
 
 def _split_and_features(dataset: "Dataset") -> dict[str, str]:

@@ -84,7 +84,6 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     add_reading_options(parser)
-    parser.set_defaults(run=run)
 
 
 def _default_threshold(scores: "Floats", notes: list[str]) -> float | None:

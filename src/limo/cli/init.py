@@ -28,7 +28,6 @@ def add_parser(subparsers: Any) -> None:
             help="write DIR/my_method.py in place of the data, and a study that compares it with "
             f"the stored results of the baselines {subject}",
         )
-    parser.set_defaults(run=run)
 
 
 def _sample_csv(n_rows: int = 300, n_features: int = 8, n_labels: int = 5) -> str:

@@ -21,7 +21,7 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument("stage", metavar="STAGE", help="such as prepare, train or evaluate")
     parser.add_argument("--settings", metavar="FILE", required=True, help="as a dry run writes it")
     parser.add_argument("--log", metavar="FILE", required=True)
-    parser.set_defaults(run=run, other_options=[])
+    parser.set_defaults(other_options=[])
 
 
 def run(arguments: argparse.Namespace) -> int:

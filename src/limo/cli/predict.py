@@ -24,7 +24,6 @@ def add_parser(subparsers: Any) -> None:
     add("--tags", action="store_true", help="write one column of tags, such as news|sport")
     add("--top-k", metavar="K", type=int, help="give each row its K best labels, and no others")
     add_reading_options(parser, of_columns=False)
-    parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -44,7 +44,6 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--tables-only", action="store_true", help="write no figures and no pages, which is faster"
     )
-    parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -62,7 +62,7 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument("--profile", action="append", help=argparse.SUPPRESS)
     parser.add_argument("--workflow-profile", help=argparse.SUPPRESS)
     parser.add_argument("-C", "--config", nargs="*", action="extend", help=argparse.SUPPRESS)
-    parser.set_defaults(run=run, other_options=[])
+    parser.set_defaults(other_options=[])
 
 
 def working_folder(arguments: argparse.Namespace) -> Path:

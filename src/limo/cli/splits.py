@@ -20,7 +20,6 @@ def add_parser(subparsers: Any) -> None:
     add_study_arguments(parser)
     parser.add_argument("--output", metavar="DIR", type=Path, required=True)
     parser.add_argument("--format", choices=("csv", "mat", "npz"), default="csv")
-    parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -50,7 +50,6 @@ def add_parser(subparsers: Any) -> None:
         help="also write each row's probabilities from models that did not train on it",
     )
     add_data_arguments(parser)
-    parser.set_defaults(run=run)
 
 
 def _label_lines(Y: "Bools", predictions: "Bools", names: list[str]) -> list[str]:
