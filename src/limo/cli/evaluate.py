@@ -28,15 +28,6 @@ examples:
 _MARGINS = {"label_wise": ("label_share", "rows"), "instance_wise": ("instance_share", "labels")}
 
 
-def _finite_number(text: str) -> float:
-    try:
-        if math.isfinite(number := float(text)):
-            return number
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not a finite number")
-
-
 def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     """Add the command to `limo`."""
     parser = subparsers.add_parser(
@@ -62,7 +53,7 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     decision.add_argument(
         "--threshold",
         metavar="T",
-        type=_finite_number,
+        type=float,
         help="predict the labels scored above T (default: 0.5 for probabilities, else 0)",
     )
     parser.add_argument(
@@ -126,6 +117,9 @@ def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
     from limo.datasets.dataset import UNKNOWN
     from limo.datasets.readers.text import Notice, listed
 
+    threshold = arguments.threshold
+    if threshold is not None and not math.isfinite(threshold):
+        raise ValueError(f"--threshold must be a finite number, not {threshold}")
     notes: list[str] = []
     keys = [key for word in arguments.measures or MEASURES for key in word.split(",") if key]
     for key in keys:
@@ -139,7 +133,6 @@ def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
     true_names, truth = set(truth.names or ()), alignment.with_labels_of(truth, scored)
     Y, given = outputs.with_nan(truth.values), alignment.lined_up(truth, scored, notes)
     scores = None if given.dtype == bool else outputs.finite_scores(given)
-    threshold = arguments.threshold
     if scores is None:
         cause = f"{arguments.scores} holds predicted tags and no scores"
         if threshold is not None or arguments.predictions:
@@ -186,13 +179,6 @@ def _evaluation(arguments: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def _strict(value: Any) -> Any:
-    """The same with None for NaN and infinity, which JSON lacks."""
-    if isinstance(value, dict):
-        return {key: _strict(inner) for key, inner in value.items()}
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
 def _measure_lines(result: dict[str, Any]) -> list[str]:
     width = max(18, *map(len, result["measures"]))
     lines = [f"{'measure':<{width}} {'value':>9}  better  left out"]
@@ -226,7 +212,9 @@ def run(arguments: argparse.Namespace) -> int:
 
     result = _evaluation(arguments)
     if arguments.json:
-        print(json.dumps(_strict(result), indent=2, allow_nan=False))
+        # JSON has no NaN and no infinity, so these become null.
+        strict = json.loads(json.dumps(result), parse_constant=lambda _: None)
+        print(json.dumps(strict, indent=2))
         return 0
     threshold = result["threshold"]
     decision = arguments.predictions or (
