@@ -2,6 +2,7 @@
 
 import argparse
 import warnings
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from limo.cli.reading import add_data_arguments, load_data
@@ -37,31 +38,6 @@ def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]"
     add_data_arguments(parser)
 
 
-def _split_and_features(dataset: "Dataset") -> dict[str, str]:
-    from limo.datasets.readers.text import listed
-
-    lines, names = {}, dataset.feature_names
-    if dataset.test_rows is not None:
-        n_test = int(dataset.test_rows.sum())
-        lines["split"] = f"{len(dataset.Y) - n_test} training rows, {n_test} test rows"
-    lines["features"] = f"{len(names)}: {listed(names)}" if names else "0"
-    if dataset.texts:
-        lines["text columns"] = f"{len(dataset.texts)}: {listed(dataset.texts)}"
-    return lines
-
-
-def _storage(dataset: "Dataset") -> dict[str, str]:
-    import numpy as np
-    from scipy import sparse
-
-    X = dataset.X
-    if not X.shape[1]:
-        return {}
-    non_zeros = X.nnz if sparse.issparse(X) else np.count_nonzero(X)
-    kind = "sparse" if sparse.issparse(X) else "dense"
-    return {"storage": f"{kind}, {non_zeros / (X.shape[0] * X.shape[1]):.2%} non-zero"}
-
-
 def _copies(dataset: "Dataset") -> str:
     from limo.datasets.copies import copy_groups, count_copies, distinct_numbers
     from limo.datasets.dataset import with_texts
@@ -80,37 +56,42 @@ def _copies(dataset: "Dataset") -> str:
     )
 
 
-def _statistics(dataset: "Dataset") -> dict[str, str]:
+def _statistics(dataset: "Dataset") -> Iterator[tuple[str, str]]:
+    """The title and the text of each line."""
     import numpy as np
+    from scipy import sparse
 
     from limo.datasets.readers.text import listed
 
-    Y, names = dataset.Y, dataset.label_names
+    X, Y, features, labels = dataset.X, dataset.Y, dataset.feature_names, dataset.label_names
+    yield "rows", f"{len(Y)}"
+    if dataset.test_rows is not None:
+        n_test = int(dataset.test_rows.sum())
+        yield "split", f"{len(Y) - n_test} training rows, {n_test} test rows"
+    yield "features", f"{len(features)}: {listed(features)}" if features else "0"
+    if dataset.texts:
+        yield "text columns", f"{len(dataset.texts)}: {listed(dataset.texts)}"
+    yield "labels", f"{len(labels)}: {listed(labels)}"
+    if X.shape[1]:
+        non_zeros = X.nnz if sparse.issparse(X) else np.count_nonzero(X)
+        kind = "sparse" if sparse.issparse(X) else "dense"
+        yield "storage", f"{kind}, {non_zeros / (X.shape[0] * X.shape[1]):.2%} non-zero"
+
     positives = Y.sum(axis=0)
+    yield "cardinality", f"{positives.sum() / len(Y):.3f} labels per row"
+    yield "density", f"{positives.sum() / Y.size:.4g}"
     imbalance = "undefined, as no label has a positive row"
     if positives.any():
         ratios = positives.max() / positives[positives > 0]
         imbalance = f"mean {ratios.mean():.3f}, largest {ratios.max():.3f} (commonest / each label)"
-    statistics = {
-        "rows": f"{len(Y)}",
-        **_split_and_features(dataset),
-        "labels": f"{len(names)}: {listed(names)}",
-        **_storage(dataset),
-        "cardinality": f"{positives.sum() / len(Y):.3f} labels per row",
-        "density": f"{positives.sum() / Y.size:.4g}",
-        "imbalance": imbalance,
-        "label sets": f"{len({row.tobytes() for row in np.packbits(Y, axis=1)})} distinct",
-        "copies": _copies(dataset),
-        "unlabelled rows": f"{np.count_nonzero(~Y.any(axis=1))}",
-    }
-    for title, at in (
-        ("commonest label", positives.argmax()),
-        ("rarest label", positives.argmin()),
-    ):
-        statistics[title] = f"{names[at]!r}, in {positives[at]} of {len(Y)} rows"
+    yield "imbalance", imbalance
+    yield "label sets", f"{len({row.tobytes() for row in np.packbits(Y, axis=1)})} distinct"
+    yield "copies", _copies(dataset)
+    yield "unlabelled rows", f"{np.count_nonzero(~Y.any(axis=1))}"
+    for extreme, at in (("commonest", positives.argmax()), ("rarest", positives.argmin())):
+        yield f"{extreme} label", f"{labels[at]!r}, in {positives[at]} of {len(Y)} rows"
     if len(constant := np.flatnonzero((positives == 0) | (positives == len(Y)))):
-        statistics["constant labels"] = listed(names[at] for at in constant)
-    return statistics
+        yield "constant labels", listed(labels[at] for at in constant)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -121,7 +102,7 @@ def run(arguments: argparse.Namespace) -> int:
         # They are printed below, among the notes.
         warnings.simplefilter("ignore", UserWarning)
         dataset = load_data(arguments)
-    lines = [f"{title:<16} {value}" for title, value in _statistics(dataset).items()]
+    lines = [f"{title:<16} {value}" for title, value in _statistics(dataset)]
     if dataset.notes:
         lines += ["", "inferred:", *(f"- {note}" for note in dataset.notes)]
     print(printable("\n".join(lines)))
