@@ -66,6 +66,7 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
         "data", metavar="DATA", type=Path, help="a data file, or a name in the catalog"
     )
     add_reading_options(parser)
+    parser.set_defaults(unknown="missing")
 
 
 def options_of(arguments: argparse.Namespace) -> Options:
@@ -82,10 +83,7 @@ def labels_of(arguments: argparse.Namespace) -> Labels:
 def load_data(arguments: argparse.Namespace) -> "Dataset":
     from limo.datasets.loading import load
 
-    options = vars(options_of(arguments)).copy()
-    if arguments.unknown is None:
-        options["unknown"] = "missing"
-    return load(arguments.data, labels_of(arguments), **options)
+    return load(arguments.data, labels_of(arguments), **vars(options_of(arguments)))
 
 
 def check_output(output: Path, inputs: Iterable[Path], option: str = "--output") -> None:

@@ -64,23 +64,17 @@ def _label_lines(Y: "Bools", predictions: "Bools", names: list[str]) -> list[str
     return lines
 
 
-def _with_groups_column(arguments: argparse.Namespace) -> argparse.Namespace:
-    """`arguments` with the option that keeps the column `--groups`, however it looks."""
-    from limo.datasets.groups import option_for_groups
-
-    if not arguments.groups:
-        return arguments
-    option = option_for_groups(arguments.data, options_of(arguments))
-    columns = [*(getattr(arguments, option) or []), arguments.groups]
-    return argparse.Namespace(**vars(arguments) | {option: columns})
-
-
-def _groups(data: "Dataset", arguments: argparse.Namespace) -> tuple["Dataset", "Indices | None"]:
+def _data_and_groups(arguments: argparse.Namespace) -> tuple["Dataset", "Indices | None"]:
     """The data without the column `--groups`, and the rows that belong together."""
-    from limo.datasets.groups import identifier_groups, without_groups
+    from limo.datasets.groups import identifier_groups, option_for_groups, without_groups
 
     if arguments.groups:
+        # The reader must keep that column, however it looks.
+        option = option_for_groups(arguments.data, options_of(arguments))
+        columns = [*(getattr(arguments, option) or []), arguments.groups]
+        data = load_data(argparse.Namespace(**vars(arguments) | {option: columns}))
         return without_groups(data, arguments.groups, arguments.data)
+    data = load_data(arguments)
     groups, notes = identifier_groups(data)
     for note in notes:
         warnings.warn(note, stacklevel=1)
@@ -140,8 +134,7 @@ def run(arguments: argparse.Namespace) -> int:
         if scores_file.resolve() == arguments.output.resolve():
             raise ValueError("--held-out-scores and --output name the same file")
     with limits.for_training():
-        whole = load_data(_with_groups_column(arguments))
-    whole, groups = _groups(whole, arguments)
+        whole, groups = _data_and_groups(arguments)
     data = without_unused_features(whole)
     for note in data.notes:
         if "left out" in note or "unknown" in note:
