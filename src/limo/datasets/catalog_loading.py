@@ -6,8 +6,7 @@ from pathlib import Path
 
 from scipy import sparse
 
-from limo._names import check_choice
-from limo.datasets.catalog import CATALOG, CatalogEntry
+from limo.datasets.catalog import CATALOG
 from limo.datasets.dataset import Dataset
 from limo.datasets.loading import load_parts
 from limo.datasets.overlap import checked_split, with_test_rows
@@ -29,8 +28,7 @@ def load_catalog(name: str, files: Mapping[str, Path], given: bool) -> tuple[Dat
 
     With `given`, the sizes are those of the training and the test part; else, of each file.
     """
-    check_choice("dataset", name, CATALOG)
-    entry: CatalogEntry = CATALOG[name]
+    entry = CATALOG[name]
     parts = [Path(files[file]) for file in entry.data_files(given)]
     labels = Path(files[entry.labels]) if entry.labels else None
     if entry.has_text and labels:

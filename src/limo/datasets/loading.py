@@ -95,8 +95,7 @@ def _read(
         options.check_apply_to(format, files[0], LABEL_FILE_OPTIONS)
         return read_with_label_files(files, label_files, options)
     options.check_apply_to(format, files[0])
-    dataset, sizes = FORMATS[format].read(files, named, options)
-    return dataset, sizes
+    return FORMATS[format].read(files, named, options)
 
 
 def load_parts(
@@ -113,8 +112,6 @@ def load_parts(
     `labels` may also be a list of paths, with one label file for each part.
     """
     files, given = [Path(path).expanduser() for path in paths], Options(**options)
-    if not files:
-        raise ValueError("no data file was given")
     format, *others = (format_of(path, labels is not None, given) for path in files)
     for path, other in zip(files[1:], others, strict=True):
         if other != format:

@@ -1,6 +1,5 @@
 """What a caller can tell the readers."""
 
-import codecs
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -57,7 +56,7 @@ class Options:
             raise ValueError("tag_separator must not be empty")
         if isinstance(self.encoding, str):
             try:
-                "".encode(codecs.lookup(self.encoding).name)
+                "".encode(self.encoding)
             except LookupError:
                 raise ValueError(f"unknown text encoding {self.encoding!r}") from None
 

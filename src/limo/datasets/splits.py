@@ -80,9 +80,7 @@ def authors_splits(mat_path: str | Path, n_rows: int, repeats: int, test_share: 
     from limo.datasets.readers.archives import read_mat
 
     count = _test_rows(n_rows, repeats, test_share)
-    stored = read_mat(Path(mat_path)).get("randperms")
-    if stored is None:
-        raise ValueError(f"{mat_path}: no variable 'randperms', which holds the authors' splits")
+    stored = read_mat(Path(mat_path))["randperms"]
     if stored.shape[1:] != (n_rows,) or (np.sort(stored) != np.arange(1, n_rows + 1)).any():
         raise ValueError(f"{mat_path}: the rows of 'randperms' are not orders of 1 to {n_rows}")
     if repeats > len(stored):
