@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from limo.datasets import load
-from limo.datasets.companions import companion_files
+from limo.datasets.companions import label_file
 from limo.datasets.loading import load_parts
 from limo.datasets.options import NO_LABELS, Options
 from limo.datasets.readers import arff, arff_syntax
@@ -53,10 +53,10 @@ def test_loose_syntax_is_read_and_integers_are_not_truncated(write):
 @pytest.mark.parametrize("name", ["d.arff", "d-train.arff", "d-train-sparse.arff.gz"])
 def test_an_xml_file_beside_the_data_wins_over_meka(write, name):
     path = write(name, HEADER + "1,0\n")
-    assert (load(path).label_names, companion_files(path, None)) == (["y"], [])
+    assert (load(path).label_names, label_file(path, None)) == (["y"], None)
     beside = write("d.xml", xml("x"))
-    assert (load(path).label_names, companion_files(path, None)) == (["x"], [beside])
-    assert companion_files(path, ["y"]) == []
+    assert (load(path).label_names, label_file(path, None)) == (["x"], beside)
+    assert label_file(path, ["y"]) is None
 
 
 def test_missing_features_are_nan_with_a_notice(write):

@@ -112,7 +112,7 @@ def run(arguments: argparse.Namespace) -> int:
     from scipy import sparse
 
     from limo.cli.activity import showing_progress
-    from limo.datasets.companions import companion_files
+    from limo.datasets.companions import label_file
     from limo.datasets.dataset import with_texts, without_unused_features
     from limo.datasets.readers import limits
     from limo.datasets.readers.text import printable
@@ -126,7 +126,8 @@ def run(arguments: argparse.Namespace) -> int:
     find_measure(arguments.measure)
     if arguments.seed < 0:
         raise ValueError(f"--seed must be at least 0, not {arguments.seed}")
-    inputs = [arguments.data, *companion_files(arguments.data, labels_of(arguments))]
+    labels = label_file(arguments.data, labels_of(arguments))
+    inputs = [arguments.data, labels] if labels else [arguments.data]
     check_output(arguments.output, inputs)
     if scores_file := arguments.held_out_scores:
         check_output(scores_file, inputs, "--held-out-scores")

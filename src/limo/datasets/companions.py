@@ -49,9 +49,3 @@ def label_file(path: Path, labels: Labels) -> Path | None:
     found = beside if not given.exists() and beside.exists() else given.expanduser()
     # A column, too, may have a name such as "is.json".
     return found if is_file or found.is_file() else None
-
-
-def companion_files(path: str | Path, labels: Labels = None) -> list[Path]:
-    """The files besides `path` that `load(path, labels)` reads."""
-    file = label_file(Path(path), labels)
-    return [file] if file else []

@@ -126,7 +126,7 @@ def _fit(
     steps = [build_seeded(step, Path(), seed) for step in training.pipelines[pipeline]]
     # New rows may have gaps where these have none.
     preprocessor = Preprocessor(steps, impute=True)
-    X = preprocessor.fit_transform(X, Y.astype(np.int8))
+    X, _ = preprocessor.fit_resample(X, Y.astype(np.int8))
     model.fit(X, split.targets)
     if needs_held_out and held_out is None:
         held_out = model.leave_one_out_scores()

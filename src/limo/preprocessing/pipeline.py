@@ -111,9 +111,6 @@ class Preprocessor:
     def __init__(self, steps: Sequence[Any], *, impute: bool) -> None:
         self._templates, self._impute = list(steps), impute
 
-    def fit_transform(self, X: Matrix, Y: Matrix) -> Matrix:
-        return self.fit_resample(X, Y)[0]
-
     def fit_resample(self, X: Matrix, Y: Matrix) -> tuple[Matrix, Matrix]:
         if not isinstance(X, WithTexts):
             self._last = _Steps([s for s in self._templates if not takes_text(s)], self._impute)
