@@ -24,7 +24,7 @@ def add_parser(subparsers: Any) -> None:
         help="the largest absolute difference that counts as the same (default: 0)",
     )
     parser.add_argument(
-        "--common", action="store_true", help="compare only the cells that both reports have"
+        "--common", action="store_true", help="compare only the values that both reports have"
     )
 
 

@@ -72,5 +72,5 @@ class Densifier(TransformerMixin, BaseEstimator):
     def transform(self, X: Matrix) -> Floats:
         if not sparse.issparse(X):
             return X
-        require_memory(8.0 * X.shape[0] * X.shape[1], "The step `dense`")
+        require_memory(8.0 * X.shape[0] * X.shape[1], "The preprocessing step `dense`")
         return X.toarray()
