@@ -132,7 +132,8 @@ def fitted(method):
     return fit_predictor(method, "macro_f1", Part(np.arange(len(Y)), X, Y == 1), 0), X
 
 
-@pytest.mark.parametrize("method", METHODS)
+# `limo train` refuses noise-corrected, as only a study knows its rates.
+@pytest.mark.parametrize("method", [name for name in METHODS if name != "noise-corrected"])
 def test_every_method_predicts_the_same_after_it_is_stored(method, tmp_path):
     check_round_trip(*fitted(method), tmp_path / "model")
 
