@@ -49,7 +49,7 @@ def test_the_field_benchmarks_findings():
     won = cells_won(of_the_eleven(field.summary), "limo-tuned").set_index("rival")["share_better"]
     for claim in (
         f"best average rank on {firsts(field.ranks, 'auto-stack')} of the 11 measures",
-        f"it is first on {firsts(on_held_out_datasets(field).ranks, 'auto-stack')} of them",
+        f"it is first on {firsts(on_held_out_datasets(field).ranks, 'auto-stack')} measures",
         f"a better mean than `limo` in {won['limo']:.0%} of",
         f"has the better mean in only {won['logistic']:.0%} of",
     ):
