@@ -4,6 +4,9 @@
 study: my-study
 reuse: weak
 
+# Remove this key to get the fifth dataset too, which is medical.
+datasets: [flags, emotions, birds, chd_49]
+
 # The main tables are for single positives, and the curves for these three kinds.
 # You can remove kinds and values. With other ones, the baselines are trained too.
 sweep:
