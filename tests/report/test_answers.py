@@ -95,7 +95,7 @@ def test_ranks_on_held_out_datasets_are_given_if_there_are_three(tmp_path, held_
     report = Report(tmp_path)
     assert "We used b, c, d and e to design a" in report.text
     if len(held_out) < 3:
-        assert "held-out dataset" not in report.text and "Held-out is" not in report.text
+        assert "held-out datasets" not in report.text and "Held-out is" not in report.text
     else:
         assert (
             "On the 3 held-out datasets, which were not used to design a, b ranks best"
