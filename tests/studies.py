@@ -14,6 +14,7 @@ from problems import linear_problem
 from limo.study.config.yaml_file import read_yaml
 from limo.study.jobs.graph import JobGraph
 from limo.study.jobs.plan import JobKey
+from limo.study.jobs.runner import run_task
 from limo.study.study import load_study
 
 LIMO = [sys.executable, "-c", "import sys; from limo.cli import main; sys.exit(main())"]
@@ -66,6 +67,23 @@ def run(config, *options, succeeds=True, **process):
     )
     assert (done.returncode == 0) == succeeds, done.stderr[-4000:]
     return done.stdout + done.stderr
+
+
+def run_here(config, until):
+    """Run each job that is out of date, as Snakemake would but in this process, which is quicker.
+
+    It returns a line for each job, as `run` does.
+    """
+    file, lines = Path(config.name), []
+    with contextlib.chdir(config.parent):
+        graph = JobGraph(load_study(read_yaml(file), [file], check=False))
+        graph.tell_snakemake(rules_may_differ=False)
+        for key, task in graph.tasks.items():
+            if graph.why_run(key):
+                run_task(task)
+                lines.append(f"[0/0] {key.rule} {' '.join(key.wildcards)}")
+            if key.rule == until:
+                return "\n".join(lines)
 
 
 def jobs(printed):

@@ -108,7 +108,10 @@ def test_auto_stack_on_the_standard_splits():
 
 
 def test_the_weak_label_benchmarks_tables():
-    page, sweep = text_of("docs/results/weak.md"), StudyFolder(PUBLISHED / "weak").stored_data("sweep")
+    page, sweep = (
+        text_of("docs/results/weak.md"),
+        StudyFolder(PUBLISHED / "weak").stored_data("sweep"),
+    )
     means = sweep.groupby(["measure", "kind", "method", "setting"])["value"].mean()
     for measure, kinds, methods in (
         ("hamming_loss", [], ["noise-corrected", "assume-negative"]),

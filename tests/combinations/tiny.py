@@ -1,6 +1,5 @@
 """A tiny study with one choice of each feature, run in this process."""
 
-import contextlib
 import shutil
 from pathlib import Path
 
@@ -8,12 +7,10 @@ import numpy as np
 import pandas as pd
 import yaml
 from combinations.features import FEATURES
+from studies import run_here
 
 from limo.store.data import SplitData
 from limo.store.scores import StoredScores
-from limo.study.jobs.graph import JobGraph
-from limo.study.jobs.runner import run_task
-from limo.study.study import load_study
 
 N_ROWS, LABELS = 120, ["cat", "dog", "eel"]
 OWN_MEASURE = {"function": "own.py:wrong_cells", "input": "predictions", "higher_is_better": False}
@@ -84,14 +81,8 @@ class Tiny:
         config = self.config | {"methods": [self.method, *other_methods]} | keys
         config = {key: value for key, value in config.items() if value is not None}
         (self.folder / "study.yaml").write_text(yaml.safe_dump(config))
-        with contextlib.chdir(self.folder):
-            graph = JobGraph(load_study(config, [Path("study.yaml")], check=False))
-            graph.tell_snakemake(rules_may_differ=False)
-            for key, task in graph.tasks.items():
-                if graph.why_run(key):
-                    run_task(task)
-                if key.rule == until:
-                    return self
+        run_here(self.folder / "study.yaml", until)
+        return self
 
     def data(self, variant="d"):
         work = self.folder / "results/study"

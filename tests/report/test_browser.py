@@ -256,6 +256,8 @@ def assert_is_limo_reports(page, report, output, selection):
     rebuild(report, output, selection, tables_only=True)
     expected = shown_rows(output / "tables/leaderboard.md")
     expected = [[re.sub(r"\\|\*\*", "", html.unescape(cell)) for cell in row] for row in expected]
+    # Only the whole study's leaderboard says which results are reused.
+    expected = [[x for x in row if x not in ("new", "reused", "partly reused")] for row in expected]
     assert page.rows("chosen_leaderboard") == expected
     assert page.shown("#findings table", "id") == ["table-chosen_leaderboard"]
 

@@ -1,7 +1,7 @@
 """What a report says of reused results."""
 
 from limo.report.results.folder import StudyFolder
-from limo.report.text.reused import reuse_marks, reuse_sentences, time_caveat
+from limo.report.text.reused import reuse_marks, reuse_sentences, time_caveat, versions_sentence
 from limo.study.paths import shipped_report
 
 
@@ -12,7 +12,8 @@ def test_one_study_from_two_machines_is_named_once_and_its_times_twice():
         {"study": "old", "version": "0.1", "hardware": hardware, "runs": {"br": datasets}}
         for hardware, datasets in (("a laptop", [first]), ("a server", others))
     ]
-    assert reuse_marks(study) == {"br": "reused, limo 0.1"}
+    assert reuse_marks(study) == {"br": "reused"}
+    assert versions_sentence(study) == "Reused results were made by limo 0.1."
     assert reuse_sentences(study) == [
         "The results of br are reused from the study old, and were made by limo 0.1."
     ]

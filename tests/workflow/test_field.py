@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from studies import run, trained
+from studies import run_here, trained
 
 from limo._csv import read_csv
 from limo.cli.init import _template
@@ -98,8 +98,8 @@ def test_training_afresh_gives_the_published_values(mirror, tmp_path, dataset, t
     """flags is dense, and medical sparse."""
     methods = [name for name in METHODS if name not in too_slow]
     config = {"reuse": "field", "methods": methods, "datasets": [dataset], "mirror": str(mirror)}
-    (tmp_path / "afresh.yaml").write_text(yaml.safe_dump(config))
-    printed = run(tmp_path / "afresh.yaml", "rank", "--config", "retrain=true")
+    (tmp_path / "afresh.yaml").write_text(yaml.safe_dump(config | {"retrain": True}))
+    printed = run_here(tmp_path / "afresh.yaml", "rank")
     assert len(trained(printed)) == len(methods)
 
     published, fresh = StudyFolder(FIELD), StudyFolder(tmp_path / "reports/afresh")

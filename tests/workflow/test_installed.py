@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 from hatchling.builders.wheel import WheelBuilder
 from studies import jobs, trained, write_data
 
@@ -87,10 +88,11 @@ def test_the_quick_start_trains_only_the_users_method(limo, mirror, tmp_path):
 
 def test_the_weak_label_start_trains_only_the_users_method(limo, mirror, tmp_path):
     limo(tmp_path, "init", "--weak", "quick")
-    smaller = ["datasets=[flags]", "sweep={kinds: [hidden_positives], values: [0.3, 0.7]}"]
-    printed = limo(
-        tmp_path, "run", "quick/study.yaml", "tables", "--config", *smaller, f"mirror={mirror}"
-    )
+    file = tmp_path / "quick/study.yaml"
+    config = yaml.safe_load(file.read_text()) | {"datasets": ["flags"], "mirror": str(mirror)}
+    config["sweep"] |= {"kinds": ["hidden_positives"], "values": [0.3, 0.7]}
+    file.write_text(yaml.safe_dump(config))
+    printed = limo(tmp_path, "run", "quick/study.yaml", "tables")
     assert {method for _, method in trained(printed)} == {"mine"} and len(trained(printed)) == 3
     ours, published = (
         read_csv(next(folder.glob("data/sweep.csv*")))
@@ -107,7 +109,8 @@ def follow(page, limo, folder):
     for name, text in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", guide, re.S):
         (folder / name).write_text(text)
     write_data(folder / "mine.csv")
-    for program, command in re.findall(r"^(limo|python) (.*)$", guide, re.M):
+    commands = "".join(re.findall(r"```sh\n(.*?)```", guide, re.S))
+    for program, command in re.findall(r"^(limo|python) (.*)$", commands, re.M):
         words = shlex.split(command, comments=True)
         if program == "limo":
             printed.append(limo(folder, *words))

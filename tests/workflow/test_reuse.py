@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import yaml
-from studies import OWN_MODEL, dataset, jobs, run, trained, write_data, write_study
+from studies import OWN_MODEL, dataset, jobs, run, run_here, trained, write_data, write_study
 
 from limo._csv import read_csv
 from limo.report.comparison import compare_folders
@@ -44,7 +44,7 @@ def first(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reuse")
     datasets = [DATASETS[0], DATASETS[1] | {"splits": {"kind": "kfold", "folds": 3}}]
     keys = {"datasets": datasets, "methods": [TUNED, "prior"], "measures": MEASURES, "seed": 4}
-    run(write_study(folder, "first.yaml", **keys), "rank")
+    run_here(write_study(folder, "first.yaml", **keys), "rank")
     (folder / "own.py").write_text(OWN_MODEL)
     return folder
 
@@ -58,7 +58,7 @@ def test_only_the_new_method_is_trained_and_the_numbers_equal_a_fresh_run(folder
     printed = run(write_new(folder), "rank")
     assert trained(printed) == {("toy", "mine"), ("other", "mine")}
     assert jobs(printed)["reuse"] == 1
-    afresh = run(write_new(folder, study="afresh", retrain=True), "rank")
+    afresh = run_here(write_new(folder, study="afresh", retrain=True), "rank")
     assert len(trained(afresh)) == 6
     new, again = folder / "reports/new", folder / "reports/afresh"
     for name in (
@@ -76,7 +76,8 @@ def test_only_the_new_method_is_trained_and_the_numbers_equal_a_fresh_run(folder
     rebuild(new, folder / "shown", tables_only=True)
     board = read_csv(folder / "shown/tables/leaderboard.csv").set_index("method")["results"]
     version = json.loads((new / "provenance.json").read_text())["versions"]["limo"]
-    assert (board["mine"], board["knn"]) == ("new", f"reused, limo {version}")
+    assert (board["mine"], board["knn"]) == ("new", "reused")
+    assert f"made by limo {version}" in (folder / "shown/tables/leaderboard.md").read_text()
     times = (folder / "shown/tables/fit_seconds.md").read_text()
     assert "The times of prior and knn are from another run" in times
 
@@ -85,9 +86,9 @@ def test_a_study_that_grows_by_a_dataset_has_the_tables_of_one_run(folder):
     write_data(folder / "third.csv", seed=3)
     (folder / "reports/first").rename(folder / "part")
     keys = {"datasets": [*DATASETS, dataset("third")], "methods": [TUNED, "prior"], "reuse": "part"}
-    printed = run(write_new(folder, study="first", **keys), "rank")
+    printed = run_here(write_new(folder, study="first", **keys), "rank")
     assert trained(printed) == {("third", "knn"), ("third", "prior")}
-    run(write_new(folder, study="afresh", retrain=True, **keys), "rank")
+    run_here(write_new(folder, study="afresh", retrain=True, **keys), "rank")
     grown, whole = folder / "reports/first", folder / "reports/afresh"
     for name in ("results.csv", "data/tuning.csv", "data/validation.csv"):
         assert (grown / name).read_bytes() == (whole / name).read_bytes()
@@ -137,7 +138,7 @@ def test_a_compact_copy_is_rebuilt_compared_and_reused_like_the_whole(folder, mo
     for path in whole.glob("**/*.csv"):
         assert (folder / "again" / path.relative_to(whole)).read_bytes() == path.read_bytes()
     assert compare_folders(whole, compact).lines == compare_folders(whole, whole).lines
-    printed = run(write_new(folder, reuse="compact", methods=["prior", TUNED]), "rank")
+    printed = run_here(write_new(folder, reuse="compact", methods=["prior", TUNED]), "rank")
     assert not trained(printed)
     assert compare_folders(whole, folder / "reports/new", common=True).same
 

@@ -52,7 +52,8 @@ def test_the_download_rule_fetches_checks_and_repairs(tmp_path):
 @pytest.mark.parametrize("name", [name for name, item in SECTIONS.items() if item.computation])
 def test_a_sections_rule_writes_the_tables_that_it_declares(tmp_path, name):
     printed = run(write_study(tmp_path, sections=[name]), name)
-    assert jobs(printed)[name] == 1 and "train" not in jobs(printed)
+    assert jobs(printed)[name] == 1
+    assert ("train" in jobs(printed)) == SECTIONS[name].computation.reads_scores
     for table in SECTIONS[name].computation.tables:
         assert len(read_csv(tmp_path / "reports/study" / table)) > 0
 

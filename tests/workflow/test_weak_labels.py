@@ -1,16 +1,17 @@
 """Weak training labels and sweeps, in whole studies."""
 
+import contextlib
 import shutil
-import subprocess
 
 import numpy as np
 import pandas as pd
 import pytest
 from problems import linear_problem
 from scipy.io import savemat
-from studies import LIMO, change, dataset, run, trained, write_data, write_study
+from studies import change, dataset, run, run_here, trained, write_data, write_study
 
 from limo._csv import read_csv
+from limo.cli import main
 
 # Between them: unknown cells taken and refused, tuning, a step that reads labels, and thresholds.
 METHODS = [
@@ -50,7 +51,8 @@ def exported(folder, name):
 
 
 def export(folder):
-    subprocess.run([*LIMO, "splits", "study.yaml", "--output", "splits"], cwd=folder, check=True)
+    with contextlib.chdir(folder):
+        assert main(["splits", "study.yaml", "--output", "splits"]) == 0
 
 
 @pytest.mark.parametrize(
@@ -70,7 +72,7 @@ def export(folder):
 )
 def test_weak_labels_give_the_results_of_files_that_hold_no_clean_training_label(tmp_path, weak):
     made, read = tmp_path / "made", tmp_path / "read"
-    run(study(made, training_labels=weak, splits={"repeats": 1}), "collect")
+    run_here(study(made, training_labels=weak, splits={"repeats": 1}), "collect")
     export(made)
     truth = pd.read_csv(made / "toy.csv").filter(like="y")
     test, train = exported(made, "test_labels"), exported(made, "train_labels")
@@ -82,7 +84,9 @@ def test_weak_labels_give_the_results_of_files_that_hold_no_clean_training_label
         table = exported(made, f"{part}_features").join(exported(made, f"{part}_labels"))
         table.to_csv(read / f"{part}.csv", index=False)
     pair = dataset() | {"path": "train.csv", "test_path": "test.csv"}
-    run(study(read, datasets=[pair], splits={}, training_labels={"unknown": "missing"}), "collect")
+    run_here(
+        study(read, datasets=[pair], splits={}, training_labels={"unknown": "missing"}), "collect"
+    )
     for table in ("results", "data/calibrated", "data/validation"):
         pd.testing.assert_frame_equal(results(made, table), results(read, table))
 
@@ -91,13 +95,13 @@ def test_weak_labels_give_the_results_of_files_that_hold_no_clean_training_label
 def test_exported_splits_bring_their_weak_labels_and_never_pass_for_clean_ones(tmp_path):
     made, read = tmp_path / "made", tmp_path / "read"
     keys = {"splits": {"kind": "stratified", "folds": 2, "repeats": 2}}
-    run(study(made, training_labels={"kind": "unknown", "rate": 0.3}, **keys), "collect")
+    run_here(study(made, training_labels={"kind": "unknown", "rate": 0.3}, **keys), "collect")
     export(made)
     shutil.copytree(made / "splits", read / "splits")
     config = study(read, splits={"path": "splits"})
     assert "from_splits" in run(config, "collect", succeeds=False)
     change(read, training_labels={"from_splits": True})
-    run(config, "collect")
+    run_here(config, "collect")
     assert results(made)["split"].nunique() == 4
     pd.testing.assert_frame_equal(results(made), results(read))
 
@@ -126,7 +130,7 @@ def test_a_point_of_a_sweep_is_the_study_with_that_value(tmp_path):
     printed = run(study(tmp_path / "swept", sweep=sweep))
     # The rate 0 of both kinds is the study's own run.
     assert len(trained(printed)) == 2 * 5
-    run(study(tmp_path / "one", training_labels={"kind": "flipped", "rate": 0.4}), "collect")
+    run_here(study(tmp_path / "one", training_labels={"kind": "flipped", "rate": 0.4}), "collect")
     points = results(tmp_path / "swept", "data/sweep").set_index(["kind", "setting"]).sort_index()
     for point, folder in ((("flipped", "0.4"), "one"), (("unknown", "0"), "swept")):
         assert list(points.loc[point, "value"]) == list(results(tmp_path / folder)["value"])
@@ -146,7 +150,7 @@ def test_a_point_of_a_sweep_is_the_study_with_that_value(tmp_path):
     ],
 )
 def test_only_methods_with_the_parameter_are_trained_again(tmp_path, sweep, expected):
-    methods = {method for _, method in trained(run(study(tmp_path, sweep=sweep), "collect"))}
+    methods = {method for _, method in trained(run_here(study(tmp_path, sweep=sweep), "collect"))}
     assert methods == {"logistic", "kernel-ridge", *expected}
     curves = results(tmp_path, "data/sweep").query("measure == 'macro_f1' or split == 0")
     is_flat = curves.groupby(["method", "split", "measure"])["value"].nunique().eq(1)
@@ -156,7 +160,7 @@ def test_only_methods_with_the_parameter_are_trained_again(tmp_path, sweep, expe
 
 def test_a_share_of_training_rows_contains_the_smaller_one_and_keeps_the_test_rows(tmp_path):
     sweep = {"parameter": "training_share", "values": [0.25, 0.5, 1]}
-    run(write_study(tmp_path, methods=["prior"], sweep=sweep), "collect")
+    run_here(write_study(tmp_path, methods=["prior"], sweep=sweep), "collect")
     small, large, whole = (
         np.load(tmp_path / f"results/study/splits/toy{mark}.npz")
         for mark in ("@share-0.25", "@share-0.5", "")

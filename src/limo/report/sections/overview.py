@@ -14,7 +14,7 @@ from limo.report.results.folder import StudyFolder
 from limo.report.results.held_out import on_held_out_datasets
 from limo.report.sections.headline import headline, held_out_phrase, ranked_over
 from limo.report.tables.cells import count, seconds, tinted_ranks
-from limo.report.text.reused import reuse_marks, time_caveat
+from limo.report.text.reused import reuse_marks, time_caveat, versions_sentence
 from limo.report.text.wording import listed, title
 
 MAX_FINDINGS = 5
@@ -52,6 +52,7 @@ def _leaderboard(study: StudyFolder, times: pd.Series) -> Table:
     if marks := reuse_marks(study):
         board["results"] = [marks.get(method, "new") for method in board.index]
         columns["Results"] = [Cell(mark) for mark in board["results"]]
+        notes.append(versions_sentence(study))
     rows = [list(row) for row in zip(*columns.values(), strict=True)]
     heading, note = study.view.heading("Leaderboard"), " ".join(filter(None, notes))
     return Table("leaderboard", heading, note, list(columns), rows, board.reset_index())

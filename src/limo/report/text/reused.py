@@ -1,5 +1,8 @@
 """What a report says of results that were taken from another study."""
 
+from collections import Counter
+from collections.abc import Collection
+
 from limo.report.results.folder import StudyFolder
 from limo.report.text.wording import listed
 
@@ -28,30 +31,35 @@ def _foreign(study: StudyFolder, *keys: str) -> dict[tuple[str, ...], Runs]:
     return origins
 
 
+def _all_or_listed(names: Collection[str], every: list[str], kind: str) -> str:
+    others = [name for name in every if name not in names]
+    if len(names) > max(2 * len(others), 1):
+        return f"all {kind} except {listed(others)}" if others else f"all {kind}"
+    return listed(names)
+
+
 def _named(study: StudyFolder, runs: Runs) -> str:
-    methods = "all methods" if len(runs) == len(study.methods) > 1 else listed(runs)
-    datasets = list(dict.fromkeys(name for on in runs.values() for name in on))
-    others = [name for name in study.datasets if name not in datasets]
-    if not others:
+    methods = _all_or_listed(runs, study.methods, "methods")
+    datasets = dict.fromkeys(name for on in runs.values() for name in on)
+    if len(datasets) == len(study.datasets):
         return methods
-    if len(datasets) > 2 * len(others):
-        return f"{methods} on all datasets except {listed(others)}"
-    return f"{methods} on {listed(datasets)}"
+    return f"{methods} on {_all_or_listed(datasets, study.datasets, 'datasets')}"
 
 
 def reuse_marks(study: StudyFolder) -> dict[str, str]:
-    """For each method with reused results, a few words that name the versions that made them."""
-    versions: dict[str, list[str]] = {}
-    n_reused = dict.fromkeys(study.methods, 0)
-    for (_, version), runs in _foreign(study, "study", "version").items():
-        for method, datasets in runs.items():
-            versions.setdefault(method, []).append(version)
-            n_reused[method] += len(datasets)
+    """For each method with results of another study or version: whether all of them are."""
+    n_reused = Counter[str]()
+    for runs in _foreign(study, "study", "version").values():
+        n_reused.update({method: len(datasets) for method, datasets in runs.items()})
     return {
-        method: f"{'reused' if n_reused[method] == len(study.datasets) else 'partly reused'}, "
-        f"limo {listed(dict.fromkeys(made_by))}"
-        for method, made_by in versions.items()
+        method: "reused" if count == len(study.datasets) else "partly reused"
+        for method, count in n_reused.items()
     }
+
+
+def versions_sentence(study: StudyFolder) -> str:
+    versions = dict.fromkeys(version for _, version in _foreign(study, "study", "version"))
+    return f"Reused results were made by limo {listed(versions)}."
 
 
 def reuse_sentences(study: StudyFolder) -> list[str]:

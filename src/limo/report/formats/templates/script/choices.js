@@ -56,6 +56,8 @@ function keepPlace() {
     // Browsers limit how often the history may be written.
     waiting = setTimeout(notePlace, 150);
   });
+  // After Back, a note that is still waiting would overwrite the place to return to.
+  window.addEventListener("popstate", () => clearTimeout(waiting));
   document.addEventListener("click", (event) => event.target.closest("a") && notePlace(), true);
 }
 
