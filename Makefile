@@ -35,7 +35,9 @@ lint: install
 	$(BIN)/snakefmt --check Snakefile workflow
 
 MANUAL := docs/_build/html
-REPORTS := $(patsubst reports/published/%,$(MANUAL)/reports/%/report.html,$(wildcard reports/published/*))
+# The published studies whose reports the manual gets.
+STUDIES ?= $(notdir $(wildcard reports/published/*))
+REPORTS := $(STUDIES:%=$(MANUAL)/reports/%/report.html)
 
 docs: install $(REPORTS)
 	$(BIN)/sphinx-build --quiet --fail-on-warning --doctree-dir docs/_build/doctrees docs $(MANUAL)

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from report.test_mixed_study import Report
-from studies import LIMO, OWN_MODEL, jobs, run, write_study
+from studies import LIMO, OWN_MODEL, dataset, jobs, run, write_study
 
 from limo._csv import read_csv
 from limo.report.registry import SECTIONS
@@ -51,7 +51,8 @@ def test_the_download_rule_fetches_checks_and_repairs(tmp_path):
 
 @pytest.mark.parametrize("name", [name for name, item in SECTIONS.items() if item.computation])
 def test_a_sections_rule_writes_the_tables_that_it_declares(tmp_path, name):
-    printed = run(write_study(tmp_path, sections=[name]), name)
+    # The section `reproduction` reads only the datasets that the paper has.
+    printed = run(write_study(tmp_path, sections=[name], datasets=[dataset("enron")]), name)
     assert jobs(printed)[name] == 1
     assert ("train" in jobs(printed)) == SECTIONS[name].computation.reads_scores
     for table in SECTIONS[name].computation.tables:
