@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from published import published_tables
+from published import PUBLISHED, published_tables
 from scipy.stats import rankdata
 from sklearn.svm import SVC
 
@@ -28,7 +28,6 @@ from limo.study.description import describe_study
 from limo.study.study import load_study
 from limo.training.outputs import Outputs
 
-PUBLISHED = Path(__file__).parents[2] / "reports/published"
 PAPER = PUBLISHED / "paper"
 
 

@@ -1,9 +1,8 @@
 """The top of a report, its statements on thresholds and its account of what was run."""
 
-from pathlib import Path
-
 import pandas as pd
 import pytest
+from published import PUBLISHED
 from report.made_up_study import BUILT_IN, edit_provenance, write_study
 from report.test_mixed_study import Report
 
@@ -15,8 +14,6 @@ from limo.report.text.paragraph import paragraph_and_bibtex
 from limo.report.text.settings import STEP_PHRASES
 from limo.report.writing import build_document
 from limo.training import builtin
-
-PUBLISHED = Path(__file__).parents[2] / "reports/published"
 
 
 def study_of_two(folder, protocol, like_for_like, threshold="own"):

@@ -270,7 +270,7 @@ def _from_table(
         names, values = [c.name for c in columns], _scores(table, columns, options, notes)
         is_partial = options.format == "json" and bool(np.isneginf(values).any())
     else:
-        known = truth.names or [] if truth else []
+        known = truth.names if truth and truth.names else []
         names, values, is_partial = _from_label_columns(columns, known, options, notes)
     is_named = (table.has_header or is_partial) and len(names) == values.shape[1]
     return Output(path, values, names if is_named else None, ids, ids_named, is_partial=is_partial)

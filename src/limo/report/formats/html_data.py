@@ -39,14 +39,14 @@ def _strongest_rival(study: StudyFolder) -> str:
     return str(ranks.idxmin()) if study.rivals else study.control
 
 
-def _dataset(study: StudyFolder, name: str) -> dict[str, Any]:
+def _dataset(study: StudyFolder, name: str, domain: str, size: str) -> dict[str, Any]:
     key, facts = study.stored.dataset(name), study.facts.loc[name]
     return {
         "key": key,
         "name": name,
         "stem": study.dataset_stems[name],
-        "domain": domains(study)[name],
-        "size": sizes(study)[name],
+        "domain": domain,
+        "size": size,
         "testShare": facts["test_share"],
         "repeatedSplits": study.repeated_splits.query("dataset == @name")["split"].tolist(),
     }
@@ -84,7 +84,10 @@ def names_of(study: StudyFolder) -> dict[str, Any]:
     """What a reader can choose. A `key` stands in the page's address, and a `name` is shown."""
     return {
         "methods": _methods(study),
-        "datasets": [_dataset(study, name) for name in study.datasets],
+        "datasets": [
+            _dataset(study, name, domain, size)
+            for name, domain, size in zip(study.datasets, domains(study), sizes(study), strict=True)
+        ],
         "measures": [_measure(study, key) for key in study.ordered_measures],
         "control": study.methods.index(study.control),
         "rival": study.methods.index(_strongest_rival(study)),

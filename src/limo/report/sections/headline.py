@@ -114,11 +114,10 @@ def _by_group(study: StudyFolder, leader: str, kind: str, groups: pd.Series) -> 
 
 def _where_it_leads(study: StudyFolder, leader: str) -> list[str]:
     domain = domains(study)
-    domain = domain.where(domain.map(domain.value_counts()) >= MIN_HELD_OUT, OTHER)
-    domain = domain.replace(OTHER, "the rest")
+    is_named = (domain != OTHER) & (domain.map(domain.value_counts()) >= MIN_HELD_OUT)
     return [
         *_by_group(study, leader, "the size of the dataset", sizes(study)),
-        *_by_group(study, leader, "domain", domain),
+        *_by_group(study, leader, "domain", domain.where(is_named, "the rest")),
     ]
 
 

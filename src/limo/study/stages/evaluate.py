@@ -53,7 +53,8 @@ def _prepare_split(task: Evaluate, data: SplitData, number: int, *, true_labels:
     rows, labels = to_judge_by(training.Y, training.unknown, training.clean)
     regressor = RowCutRegressor(training.X if rows.all() else training.X[rows], test.X)
     # PSP's propensities come from the labels that the study gives, also for a reference.
-    measures = records_of(task.measures, task.folder, data.training(number).labelled().Y)
+    given = data.training(number).labelled() if true_labels else training
+    measures = records_of(task.measures, task.folder, given.Y)
     return _Split(training, rows, labels, with_gaps(test.Y, test.unknown), regressor, measures)
 
 
