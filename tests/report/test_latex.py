@@ -18,18 +18,23 @@ from limo.training.entry import is_builtin
 needs_pdflatex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
 
 
-def compile_tables(report, folder, options=""):
-    """Set every table in a minimal article, and fail if one is too wide or too tall."""
+def compile_tables(report, folder, options="", *, are_divided=True):
+    """Set every table in a minimal article, and fail if one is too wide or too tall.
+
+    A table that is not divided into pages needs graphicx to fit the line, and may be too tall.
+    """
+    packages = "booktabs" if are_divided else "booktabs,graphicx"
     shutil.copytree(report / "tables", folder / "inputs")
     tables = [rf"\input{{inputs/{path.stem}}}\clearpage" for path in folder.glob("inputs/*.tex")]
-    lines = [rf"\documentclass[{options}]{{article}}", r"\usepackage{booktabs}"]
+    lines = [rf"\documentclass[{options}]{{article}}", rf"\usepackage{{{packages}}}"]
     lines += [r"\begin{document}", *sorted(tables), r"\end{document}"]
     (folder / "main.tex").write_text("\n".join(lines))
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "main.tex"]
     run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout[-2000:]
     log = (folder / "main.log").read_text(errors="replace")
-    assert not re.findall(r"(?:Overfull|.*Float too large|Missing character).*", log)
+    assert not re.findall(r"(?:Overfull|Missing character).*", log)
+    assert not (are_divided and "Float too large" in log)
 
 
 @needs_pdflatex

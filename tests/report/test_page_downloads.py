@@ -126,7 +126,7 @@ def test_the_pages_latex_compiles(visit, request, report, tmp_path, full_report)
     for latex in page.run(script):
         (tables / f"{re.search(r'label.tab:([a-z0-9_]+)', latex)[1]}.tex").write_text(latex)
     assert len(list(tables.iterdir())) == len(page.all("table"))
-    compile_tables(tmp_path / "saved", tmp_path)
+    compile_tables(tmp_path / "saved", tmp_path, are_divided=False)
 
 
 @in_both
@@ -141,7 +141,7 @@ def test_printing_keeps_every_table(visit, full_report):
     assert [title for title in titles if "".join(title.split()) not in text] == []
     # From the last column of a table that is hidden on screen, and from within a fold.
     assert f"{means_of(full_report, 'bibtex', 'micro_auc')['limo-tuned']:.3f}" in text
-    assert "Ownisthemethod" in text
+    assert "Ourmeans:themeasuresofscores" in text
     assert "Download" not in text
 
 

@@ -15,7 +15,7 @@ from limo.analysis.significance import MIN_DATASETS
 from limo.measures.records import MEASURES, find_measure
 from limo.report.blocks import Document, tables_in
 from limo.report.figures.cost import median_seconds
-from limo.report.formats.latex import FIT, STACKED
+from limo.report.formats.latex import FIT
 from limo.report.results.choices import tuned_choices, tuned_mark
 from limo.report.results.dataset_groups import domains, sizes
 from limo.report.results.folder import StudyFolder
@@ -168,7 +168,7 @@ def _seconds(study: StudyFolder) -> dict[str, float]:
 
 
 def _latex(document: Document, study: StudyFolder) -> dict[str, Any]:
-    """What the script needs to set a table as `latex.py` does."""
+    """What the script needs to write text as LaTeX."""
     texts = [_SIGNS, *study.data("tuning")["candidate"].dropna().unique()]
     texts += list(study.data("labels")["label"].dropna().unique())
     for table in (table for chapter in document.chapters for table in tables_in(chapter.blocks)):
@@ -183,7 +183,6 @@ def _latex(document: Document, study: StudyFolder) -> dict[str, Any]:
         "labels": list(names.labels.items()),
         "wholeNames": names.whole_names.pattern,
         "fit": FIT,
-        "stacked": STACKED,
     }
 
 

@@ -15,7 +15,7 @@ _Write = Callable[[str, int | None], str]
 _EMS_PER_CHARACTER = 0.53
 # A longer word may break anywhere in a caption or a note.
 _LONG_WORD = 24
-STACKED = r"\def\stacked#1#2{\begin{tabular}[t]{@{}r@{}}#1\\[-2pt]#2\end{tabular}}"
+_STACKED = r"\def\stacked#1#2{\begin{tabular}[t]{@{}r@{}}#1\\[-2pt]#2\end{tabular}}"
 FIT = r"""\count255=9
 \loop\sbox0{\fontsize{\the\count255}{\the\numexpr\count255+2}\selectfont\tablebody}%
 \ifnum\ifdim\wd0>\linewidth\count255\else0\fi>5 \advance\count255-1 \repeat
@@ -65,7 +65,7 @@ def _tabular(
     alignment = "".join("r" if table.numeric[column] else "l" for column in panel.widths)
     footer = [_row(table, row, panel, names) for row in table.footer] if last else []
     return [
-        *([STACKED] if panel.stacked else []),
+        *([_STACKED] if panel.stacked else []),
         r"\def\tablebody{\setlength{\tabcolsep}{0.5em}%",
         rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}",
         r"\toprule",
