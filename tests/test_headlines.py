@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from published import PUBLISHED, published_tables
 
-from limo.analysis.ranks import best_rank_counts, cells_won
+from limo.analysis.ranks import best_rank_counts
 from limo.measures import MEASURES
 from limo.report.results.folder import StudyFolder
 from limo.report.results.held_out import on_held_out_datasets
@@ -46,7 +46,10 @@ def test_the_leaderboard(page, n_rows):
 
 def test_the_field_benchmarks_findings():
     field, page = StudyFolder(PUBLISHED / "field"), text_of("docs/results/field.md")
-    won = cells_won(of_the_eleven(field.summary), "limo-tuned").set_index("rival")["share_better"]
+    means = of_the_eleven(field.summary).set_index(["dataset", "measure", "method"])["mean"]
+    signs = [1 if MEASURES[key].higher_is_better else -1 for _, key, _ in means.index]
+    merits = (means * signs).unstack()
+    won = merits.lt(merits["limo-tuned"], axis=0).mean()
     for claim in (
         f"best average rank on {firsts(field.ranks, 'auto-stack')} of the 11 measures",
         f"it is first on {firsts(on_held_out_datasets(field).ranks, 'auto-stack')} measures",
@@ -59,7 +62,10 @@ def test_the_field_benchmarks_findings():
 
 
 def test_the_papers_findings():
-    theory, verdicts = (published_tables("paper")[name] for name in ("theory", "verdicts"))
+    theory, verdicts = (
+        pd.read_csv(PUBLISHED / "paper/theory.csv"),
+        published_tables("paper")["verdicts"],
+    )
     fidelity, page = tables_named("paper", "fidelity_"), text_of("docs/guide/reproduction.md")
     holds, fails, undecided = verdicts[["holds", "fails", "undecided"]].sum()
     n_first = firsts(StudyFolder(PUBLISHED / "paper").ranks, "Rank-SVM")
@@ -101,7 +107,7 @@ def test_auto_stack_on_the_standard_splits():
     page, tables = text_of("docs/results/standard.md"), tables_named("standard", "fixed_split_")
     ours = tables.query("method == 'auto-stack'").set_index(["dataset", "measure"])
     keys = ["precision_at_1", "precision_at_3", "precision_at_5", "micro_f1", "macro_f1"]
-    for dataset, column in product(("bibtex", "delicious"), ("mean", "published")):
+    for dataset, column in product(("bibtex", "delicious"), ("mean", "published_mean")):
         assert " | ".join(f"{ours.loc[(dataset, key), column]:.3f}" for key in keys) in page
     assert f"| {ours.loc[('goemotions', 'macro_f1'), 'mean']:.3f} |" in page
     assert ours.loc[("goemotions", "macro_f1"), "lead"] < 0 and "behind BERT" in page

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from limo.analysis.ranks import average_ranks, best_rank_counts, cells_won, summarise
+from limo.analysis.ranks import average_ranks, best_rank_counts, summarise
 from limo.paper.solver.lambdas import lambda_ranks
 
 
@@ -64,13 +64,12 @@ def test_a_repeated_run_is_refused():
         summarise(pd.concat([results, results]))
 
 
-def test_counts_of_best_ranks_and_of_cells_won():
+def test_counts_of_best_ranks():
     losses = {("d", "a"): [0.1], ("d", "b"): [0.2], ("e", "a"): [0.1], ("e", "b"): [np.nan]}
     gains = {("d", "a"): [0.1], ("d", "b"): [0.2], ("e", "a"): [0.4], ("e", "b"): [0.3]}
     summary = summarise(pd.concat([results_of(losses, "one_error"), results_of(gains)]))
     counts = best_rank_counts(average_ranks(summary))
     assert counts[["alone", "shared"]].to_numpy().tolist() == [[1, 1], [0, 1]]
-    assert cells_won(summary, "a").iloc[0].tolist() == ["a", "b", 2, 0, 1, 1, 2 / 3]
 
 
 def test_lambda_pairs_are_ranked_in_each_measures_direction():

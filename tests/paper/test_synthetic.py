@@ -44,14 +44,6 @@ def test_relative_values_run_from_the_worst_mean_to_the_best(tables, figure, key
     np.testing.assert_allclose(ours, (means[ours.index] - worst) / (best - worst), atol=1e-12)
 
 
-def test_the_quantiles_agree_with_the_share_of_positive_margins(tables):
-    curves = tables["synthetic_margins"].groupby(["method", "margin_kind"])
-    assert len(curves) == 6
-    for _, curve in curves:
-        share = curve["positive_share"].iloc[0]
-        assert (curve["margin"] > 0).mean() == pytest.approx(share, abs=0.01)
-
-
 def test_a_report_with_half_planes_opens_and_is_not_set_beside_the_paper(tmp_path):
     folder = write_study(tmp_path, ["enron"], ["limo", "br"], sections=["synthetic"])
     points, runs = (folder / f"data/synthetic_{name}.csv" for name in ("points", "results"))

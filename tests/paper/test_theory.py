@@ -8,7 +8,7 @@ from limo import measures
 from limo.measures import margins
 from limo.measures.records import EFFECTIVENESS, MEASURES
 from limo.paper.theory import checks as theory
-from limo.paper.theory import effective, shifts
+from limo.paper.theory import effective
 
 
 @pytest.fixture(scope="module")
@@ -105,30 +105,6 @@ def test_the_gibbs_sampler_agrees_with_rejection_sampling():
     sampled = effective.draw_uniform_double(rng, np.tile(Y, (2000, 1, 1)))
     assert all(measures.effectiveness(Y, scores).double for scores in sampled[:50])
     np.testing.assert_allclose(sampled.mean(0), proposals[rows & labels].mean(0), atol=0.02)
-
-
-@pytest.mark.parametrize(
-    ("family", "lowered"),
-    [
-        ("global", [[1, 0, 0], [1, 1, 0]]),
-        ("per_instance", [[1, 1, 0], [1, 1, 0]]),
-        ("per_label", [[1, 0, 1], [1, 1, 0]]),
-    ],
-)
-def test_a_shift_moves_each_cut_of_the_family_by_one_score(family, lowered):
-    scores = np.array([[9.0, 3, 2], [8, 4, 1]])
-    kept, moved = shifts.shifted(scores, scores > 5, family, [0, 1])
-    np.testing.assert_array_equal(kept, scores > 5)
-    np.testing.assert_array_equal(moved, lowered)
-
-
-def test_moving_the_best_cut_loses_the_optimum(tables):
-    values = tables["threshold_shifts"].set_index(["measure", "effectiveness", "threshold"])
-    curves = values.sort_index(kind="stable")["value"]
-    suited = curves["macro_f1", "instance-wise", "per_label"].to_numpy()
-    assert suited[0] == 1
-    assert (np.diff(suited) < 0).all()
-    assert curves["macro_f1", "instance-wise", "global"].max() < 0.9
 
 
 def test_the_seed_decides_the_tables(tables):

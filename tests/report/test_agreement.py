@@ -77,8 +77,7 @@ def test_means_and_ranks_are_the_same_in_every_table(ranked):
         .mean()
         .sort_index()
     )
-    for name in ("leaderboard", "standings"):
-        same(shown(tables[name])["Mean rank"].sort_index(), overall, check_names=False)
+    same(shown(tables["leaderboard"])["Mean rank"].sort_index(), overall, check_names=False)
     assert report.chapters[0].blocks[0].text.startswith(overall.idxmin())
 
 
@@ -96,15 +95,13 @@ def test_the_marks_beside_the_means_add_up_to_the_wins_and_losses(ranked, monkey
 def test_only_one_section_shows_the_other_thresholds_and_each_view_has_one_name(ranked):
     report, ranking = ranked
     (other,) = set(NAMES.values()) - {NAMES[ranking]}
-    ranking_parts = (
-        r"leaderboard|average_ranks|standings|dataset_|friedman|bonferroni_dunn$|wil|win_"
-    )
+    ranking_parts = r"leaderboard|average_ranks|dataset_|friedman|bonferroni_dunn$|wil|win_"
     for name, table in report.tables.items():
         is_of_measure = name.startswith("measure_") and find_measure(name[8:]).thresholded
         if is_of_measure or re.match(ranking_parts, name):
             assert table.title.endswith(f"with {NAMES[ranking]}"), name
         if table.title.endswith(other):
-            assert re.match("shared_|own_|threshold_rules|label_bands", name)
+            assert re.match("shared_|own_", name)
     for name in ("average_ranks", "fit_time", "critical_difference_macro_f1"):
         assert report.plots[name].thresholds == f"with {NAMES[ranking]}"
         assert report.plots[name].thresholds in report.plots[name].caption
@@ -118,7 +115,7 @@ def test_only_one_section_shows_the_other_thresholds_and_each_view_has_one_name(
 @pytest.mark.parametrize(("ranking", "prefix"), [("protocol", ""), ("like_for_like", "shared_")])
 def test_each_labels_counts_follow_the_ranking(tmp_path, ranking, prefix):
     edit_provenance(write_study(tmp_path, ["d"], ["a"]), config={"ranking": ranking})
-    table = Report(tmp_path).tables["label_bands_d"]
-    assert table.title.endswith(NAMES[ranking])
+    counts, view = Report(tmp_path).study.label_counts
+    assert view.name == NAMES[ranking]
     stored = read_csv(tmp_path / "data/labels.csv")
-    assert table.data["correct"].sum() == stored[f"{prefix}correct"].sum()
+    assert counts["correct"].sum() == stored[f"{prefix}correct"].sum()

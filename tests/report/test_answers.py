@@ -1,6 +1,5 @@
 """The top of a report, its statements on thresholds and its account of what was run."""
 
-import pandas as pd
 import pytest
 from published import PUBLISHED
 from report.made_up_study import BUILT_IN, edit_provenance, write_study
@@ -69,10 +68,10 @@ def test_ranks_and_tests_follow_the_ranking_and_say_which_it_is(tmp_path, rankin
     edit_provenance(tmp_path, config={"ranking": ranking})
     tables = Report(tmp_path).tables
     assert tables["average_ranks"].data["average_rank"].tolist() == [1, 2][::ahead]
-    assert tables["standings"].data["method"].tolist() == ["a", "b"][::ahead]
+    assert tables["leaderboard"].data["method"].tolist() == ["a", "b"][::ahead]
     assert ahead * tables["wilcoxon_holm"].data["signed_rank_sum"].item() > 0
     assert tables["win_tie_loss"].data[["wins", "losses"]].sum().tolist() == [4, 0][::ahead]
-    for name in ("average_ranks", "standings", "wilcoxon_holm", "win_tie_loss"):
+    for name in ("average_ranks", "leaderboard", "wilcoxon_holm", "win_tie_loss"):
         assert tables[name].title.endswith("shared thresholds" if ahead < 0 else "own thresholds")
     assert tables["win_tie_loss"].rows[0][1].mark == "†"
     assert [cell.text for cell in tables["threshold_tests"].rows[0]] == [
@@ -152,31 +151,24 @@ def test_title_and_summary_come_from_the_config(tmp_path):
     assert (document.title, document.summary) == ("Ours", "What we did.")
 
 
-def test_the_solver_is_not_called_exact_and_each_plot_names_its_data(full_report):
+def test_each_plot_names_its_data(full_report):
     report = Report(full_report)
-    assert "The solver of limo-tuned has a fixed smoothing" in report.text
     assert "on cal500 and enron" in report.plots["lambda_map"].caption
     shares = report.tables["margin_shares"]
     assert "limo-tuned" in set(shares.data["method"])
     assert "A tuned method's are those of the model that it chose" in shares.note
 
 
-def test_tuned_choices_are_counted_for_each_dataset(full_report):
-    table = Report(full_report).tables["tuned_on_enron"]
-    made = read_csv(full_report / "data" / "tuning.csv").query("dataset == 'enron'")
+def test_tuned_choices_are_counted(full_report):
+    table = Report(full_report).tables["tuning_limo_tuned"]
+    made = read_csv(full_report / "data" / "tuning.csv")
     shares = made["candidate"].str.removeprefix("unit_rows; ").value_counts(normalize=True)
-    assert {row[1].text: row[2].value for row in table.rows} == pytest.approx(shares.to_dict())
+    assert {row[0].text: row[-1].value for row in table.rows} == pytest.approx(shares.to_dict())
 
 
-def test_labels_are_pooled_in_thirds_by_frequency(tmp_path):
+def test_labels_that_look_like_numbers_or_gaps_stay_names(tmp_path):
     write_study(tmp_path, ["d"], BUILT_IN[:1])
-    counts = read_csv(tmp_path / "data" / "labels.csv")
-    assert counts["label"].tolist()[1:3] == ["007", "NA"]
-    rare = counts.nsmallest(2, "training_positives")[["positives", "predicted", "correct"]].sum()
-    table = Report(tmp_path).tables["label_bands_d"]
-    shown = pd.Series([cell.value for cell in table.rows[0]], table.header)
-    assert shown["Rare P"] == rare["correct"] / rare["predicted"]
-    assert shown["Rare R"] == rare["correct"] / rare["positives"]
+    assert Report(tmp_path).study.label_counts[0]["label"].tolist()[1:3] == ["007", "NA"]
 
 
 def test_every_built_in_step_and_public_dataset_can_be_described_and_cited():

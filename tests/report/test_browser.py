@@ -142,7 +142,7 @@ def test_a_part_with_nothing_for_the_choice_says_so(visit, full_report):
 
 
 @pytest.mark.parametrize(
-    "target", ["table-measure_macro_auc", "table-threshold_rules", "table-settings_br"]
+    "target", ["table-measure_macro_auc", "table-threshold_tests", "table-settings_br"]
 )
 def test_a_link_to_a_hidden_table_shows_it(visit, full_report, target):
     page = visit(full_report, f"#{target}")

@@ -57,7 +57,9 @@ def test_every_table_comes_in_three_formats_and_the_folder_is_small(full_report)
         {path.stem for path in full_report.glob(f"tables/*.{x}")} for x in ("csv", "md", "tex")
     ]
     assert stems[0] == stems[1] == stems[2]
-    assert {"theory", "friedman", "fidelity_enron", "published_enron_camel", "warnings"} <= stems[0]
+    assert {"paper_table_2", "friedman", "fidelity_enron", "published_enron", "warnings"} <= stems[
+        0
+    ]
     assert sum(path.stat().st_size for path in full_report.rglob("*")) < 7e6
 
 
@@ -70,7 +72,6 @@ def test_findings_are_worded_from_the_numbers(tmp_path):
     assert "**b ranks best overall, and is first on 7 of the 11 measures. a comes next.**" in page
     assert "Against a, it is significantly better in 14 of 22 comparisons" in page
     assert "significantly worse in 8." in page
-    assert "a has a better mean than b in 8 of 22 comparisons (36%)." in page
     board = shown_rows(tmp_path / "tables" / "leaderboard.md")
     assert [(row[0], row[1], row[2]) for row in board] == [
         ("b", "**1.36**", "7"),
@@ -94,7 +95,7 @@ def test_failures_and_limits_are_stated(full_report):
         (list("def"), BUILT_IN[:3], 3, "with fewer than 4 datasets", "wilcoxon_holm"),
         (["d", "e"], BUILT_IN[:3], 1, "the t-test needs two splits", "win_tie_loss"),
         (list("defg"), ["a", "b"], 3, "they need at least three methods", "friedman"),
-        (["d"], ["a"], 1, "they need two methods", "standings"),
+        (["d"], ["a"], 1, "they need two methods", "win_tie_loss"),
     ],
 )
 def test_what_cannot_be_computed_is_left_out_with_a_reason(

@@ -61,7 +61,7 @@ def test_a_method_without_predictions_is_left_out_with_the_reason(mixed):
     assert "ext is left out of macro-F1, as neither predictions nor training" in table.note
     assert "no training scores were given" in mixed.tables["shared_measure_macro_f1"].note
     assert mixed.tables["average_ranks"].rows[0][1].text == "–"
-    assert "over the 2 measures that every method has" in mixed.tables["standings"].note
+    assert "and the 2 measures that every method has" in mixed.tables["leaderboard"].note
     assert "Missing" not in mixed.text
     assert mixed.tables["fit_seconds"].header[1:] == ["B_R 100%", "forest", "Mine"]
     assert sum(len(line.get_xdata()) for line in mixed.draw("fit_time").axes[0].lines) == 3

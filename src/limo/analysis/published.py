@@ -15,6 +15,14 @@ def best_known() -> pd.DataFrame:
     return read_csv(Path(__file__).with_name("reference") / "literature.csv")
 
 
+def best_on_fixed_splits() -> pd.DataFrame:
+    """The best figure that we found for each dataset's own split and each measure."""
+    found = read_csv(Path(__file__).with_name("reference") / "standard_splits.csv")
+    merit = found["value"] * found["measure"].map(direction)
+    best = found.loc[merit.groupby([found["dataset"], found["measure"]]).idxmax()]
+    return best.rename(columns={"value": "mean"}).assign(std=np.nan)
+
+
 def beside_published(
     summary: pd.DataFrame, published: pd.DataFrame, label_counts: Mapping[str, int]
 ) -> pd.DataFrame:
@@ -33,18 +41,3 @@ def beside_published(
     both = both.assign(mean=both["mean"] / scale, std=both["std"] / scale)
     signs = np.array([direction(measure) for measure in both["measure"]])
     return both.assign(lead=signs * (both["mean"] - both["published_mean"]))
-
-
-def on_fixed_splits() -> pd.DataFrame:
-    """The best figures that we found for datasets' own splits, with protocol and source."""
-    return read_csv(Path(__file__).with_name("reference") / "standard_splits.csv")
-
-
-def beside_best_published(summary: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
-    """Our means beside the best published figures. `lead` is positive where ours is better."""
-    merit = published["value"] * published["measure"].map(direction)
-    best = published.loc[merit.groupby([published["dataset"], published["measure"]]).idxmax()]
-    theirs = best.rename(columns={"method": "rival", "value": "published"})
-    both = summary.drop(columns="std").merge(theirs, on=["dataset", "measure"])
-    signs = np.array([direction(measure) for measure in both["measure"]])
-    return both.assign(lead=signs * (both["mean"] - both["published"]))

@@ -110,16 +110,3 @@ def best_rank_counts(ranks: pd.DataFrame) -> pd.DataFrame:
     marked = ranks.assign(alone=alone, shared=best & ~alone)
     counts = marked.groupby("method", sort=False)[["alone", "shared"]].sum()
     return counts.assign(mean_rank=mean_ranks(ranks)).reset_index()
-
-
-def cells_won(summary: pd.DataFrame, control: str) -> pd.DataFrame:
-    """In how many dataset × measure cells the control's mean is better than each rival's."""
-    merits = pd.concat([merit_matrix(summary, measure) for measure in measures_in(summary)])
-    rows = []
-    for rival in pd.Index(summary["method"].unique()).drop(control):
-        lead = (merits[control] - merits[rival]).to_numpy()
-        counts = [int(hit.sum()) for hit in (lead > 0, lead == 0, lead < 0, np.isnan(lead))]
-        compared = sum(counts[:3])
-        rows.append((control, rival, *counts, counts[0] / compared if compared else np.nan))
-    columns = ["control", "rival", "better", "equal", "worse", "missing", "share_better"]
-    return pd.DataFrame(rows, columns=columns)

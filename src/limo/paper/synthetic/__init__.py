@@ -16,10 +16,6 @@ SECTION = Section(
     uses_training_labels=False,
     computation=Computation(
         Deferred(f"{__name__}.experiment:compute"),
-        tables=(
-            "data/synthetic_points.csv",
-            "data/synthetic_results.csv",
-            "data/synthetic_margins.csv",
-        ),
+        tables=("data/synthetic_points.csv", "data/synthetic_results.csv"),
     ),
 )

@@ -8,7 +8,6 @@ import pandas as pd
 
 from limo._arrays import Bools, Floats
 from limo.measures.evaluation import evaluate, measure_value
-from limo.measures.margins import instance_margins, label_margins
 from limo.measures.records import INSTANCE_WISE, LABEL_WISE, THRESHOLDED
 from limo.models.limo import LIMO
 from limo.paper.synthetic import LABELS, TRIANGLES
@@ -21,7 +20,6 @@ POINTS = 2000
 REPEATS = 10
 LAMBDA = 100.0
 _TRAIN, _TEST = slice(POINTS // 2), slice(POINTS // 2, None)
-_QUANTILES = np.arange(201) / 200
 
 
 def draw_points(rng: np.random.Generator) -> tuple[Floats, Bools]:
@@ -63,35 +61,16 @@ def _values(variant: str, X: Floats, Y: Bools, scores: Floats) -> Iterator[tuple
             yield variant + suffix, key, measure_value(key, Y[_TEST], predictions), rule.family
 
 
-def _margin_quantiles(variant: str, runs: list[tuple[Bools, Floats]]) -> Iterator[pd.DataFrame]:
-    for kind, margins_of in ((LABEL_WISE, label_margins), (INSTANCE_WISE, instance_margins)):
-        # The variants' scores differ in scale, which says nothing about their margins' signs.
-        margins = np.concatenate([margins_of(Y, scores / scores.std()) for Y, scores in runs])
-        margins = margins[np.isfinite(margins)]
-        yield pd.DataFrame(
-            {
-                "method": variant,
-                "margin_kind": kind,
-                "positive_share": np.mean(margins > 0),
-                "quantile": _QUANTILES,
-                "margin": np.quantile(margins, _QUANTILES, method="inverted_cdf").round(5),
-            }
-        )
-
-
 def synthetic_tables(seed: int) -> dict[str, pd.DataFrame]:
-    """The first repeat's points, each repeat's test results, and quantiles of the test margins."""
+    """The first repeat's points, and each repeat's test results."""
     rng = np.random.default_rng(seed)
     repeats = [(*draw_points(rng), int(rng.integers(2**31))) for _ in range(REPEATS)]
-    rows, quantiles = [], list[pd.DataFrame]()
+    rows = []
     for margin, variant in VARIANTS.items():
-        tested = []
         for split, (X, Y, model_seed) in enumerate(repeats):
             scores = _scores(margin, X, Y, model_seed)
             for method, *value in _values(variant, X, Y, scores):
                 rows.append(("synthetic", method, split, *value))
-            tested.append((Y[_TEST], scores[_TEST]))
-        quantiles += _margin_quantiles(variant, tested)
     X, Y, _ = repeats[0]
     points = pd.DataFrame(X[:, :2].round(4), columns=["x1", "x2"])
     return {
@@ -99,7 +78,6 @@ def synthetic_tables(seed: int) -> dict[str, pd.DataFrame]:
         "synthetic_results": pd.DataFrame(
             rows, columns=["dataset", "method", "split", "measure", "value", "threshold"]
         ),
-        "synthetic_margins": pd.concat(quantiles, ignore_index=True),
     }
 
 

@@ -1,12 +1,10 @@
-"""Figures of the synthetic study."""
+"""The synthetic data: the paper's Figure 1."""
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from limo.paper.reported import paper_name
 from limo.paper.synthetic import TRIANGLES
-from limo.paper.variants import VARIANTS
-from limo.report.figures.style import INK, SERIES, add_legend, method_looks, new_figure
+from limo.report.figures.style import INK, add_legend, method_looks, new_figure
 
 
 def triangles(points: pd.DataFrame) -> Figure:
@@ -23,28 +21,4 @@ def triangles(points: pd.DataFrame) -> Figure:
         box = {"facecolor": "white", "edgecolor": INK, "linewidth": 0.5, "boxstyle": "round"}
         axes.text(0.62 * x1, 0.62 * x2, ", ".join(region), ha="center", va="center", bbox=box)
     add_legend(figure, looks)
-    return figure
-
-
-def synthetic_margins(margins: pd.DataFrame) -> Figure:
-    figure, looks = new_figure(3.1), method_looks(list(VARIANTS.values()))
-    lines = {
-        paper_name(method): look._replace(linestyle=series.linestyle)
-        for (method, look), series in zip(looks.items(), reversed(SERIES), strict=True)
-    }
-    kinds = margins.groupby("margin_kind", sort=False)
-    for axes, (kind, of_kind) in zip(figure.subplots(len(kinds)), kinds, strict=True):
-        axes.axvline(0, color=INK, linewidth=0.5)
-        for method, curve in of_kind.groupby("method", sort=False):
-            axes.plot(
-                curve["margin"],
-                curve["quantile"],
-                drawstyle="steps-pre",
-                markevery=(20, 40),
-                markersize=3,
-                **lines[method]._asdict(),
-            )
-        axes.set(xlabel=f"{kind} margin", ylabel="share at or below", yticks=[0, 0.5, 1])
-        axes.grid(axis="y")
-    add_legend(figure, lines)
     return figure

@@ -12,43 +12,12 @@ from limo.paper.reported.figures import relative_values
 from limo.paper.reported.tables import UNKNOWN, difference_table, figure_table
 from limo.paper.synthetic import figures
 from limo.paper.synthetic.comparison import has_papers_data, relative_figure, relative_spreads
-from limo.report.blocks import Block, Cell, Chapter, Figures, Paragraph, Plot, Table
+from limo.report.blocks import Block, Chapter, Figures, Paragraph, Plot
 from limo.report.results.folder import StudyFolder
-from limo.report.tables.cells import number
 from limo.report.tables.methods import dataset_table
 
 _RELATIVE = "On each measure the best variant has 1, the worst has 0, and the others lie between."
 _SUBJECTS = {2: "the measures of scores", 3: "the thresholded measures"}
-
-
-def _with_papers_names(table: pd.DataFrame) -> pd.DataFrame:
-    """This experiment trains its own variants, so the study's display names are not theirs."""
-    return table.assign(method=table["method"].map(paper_name))
-
-
-def _positive_share_table(margins: pd.DataFrame) -> Table:
-    shares = margins[["method", "margin_kind", "positive_share"]].drop_duplicates()
-    return Table(
-        "synthetic_margins",
-        "Share of positive test margins on the synthetic data",
-        "Pooled over the repeats.",
-        ["Method", *(kind.capitalize() for kind in shares["margin_kind"].unique())],
-        [
-            [Cell(method), *(number(share, ".1%") for share in values)]
-            for method, values in shares.groupby("method", sort=False)["positive_share"]
-        ],
-        shares,
-        folded=True,
-    )
-
-
-def _margins_plot(margins: pd.DataFrame) -> Plot:
-    return Plot(
-        "synthetic_margins",
-        "Distribution of the test margins over all repeats, in standard deviations of the scores. "
-        "A variant is effective if its whole curve lies right of zero.",
-        partial(figures.synthetic_margins, margins),
-    )
 
 
 def _threshold_note(runs: pd.DataFrame) -> str:
@@ -72,7 +41,9 @@ def _beside_paper(study: StudyFolder, figure: int, runs: pd.DataFrame) -> list[B
         f"{(worst['ours'] - worst['paper']).abs().max():.3f}. {HOW_EXACT[figure]}"
     )
     spreads = relative["measure"].map(relative_spreads(runs))
-    summary = summarise(_with_papers_names(runs[runs["measure"].isin(cells["measure"])]))
+    # This experiment trains its own variants, so the study's display names are not theirs.
+    named = runs.assign(method=runs["method"].map(paper_name))
+    summary = summarise(named[named["measure"].isin(cells["measure"])])
     name = "synthetic" if figure == 2 else "synthetic_thresholded"
     means = dataset_table(name, f"Our means: {subject}", summary, BY_MARGIN, study.layout, [])
     return [
@@ -97,9 +68,7 @@ def chapter(study: StudyFolder) -> Chapter | None:
         "The paper's Figure 1: its four regions and their labels, with our first repeat's points."
     )
     data = Plot("paper_figure_1", caption, partial(figures.triangles, points))
-    margins = _with_papers_names(study.stored_data("synthetic_margins"))
-    plots = Figures([data, _margins_plot(margins)])
-    blocks: list[Block] = [Paragraph(lead), plots, _positive_share_table(margins)]
+    blocks: list[Block] = [Paragraph(lead), Figures([data])]
     for figure in _SUBJECTS:
         blocks += _beside_paper(study, figure, runs)
     return Chapter("Synthetic study", blocks)

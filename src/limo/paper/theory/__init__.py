@@ -12,11 +12,6 @@ SECTION = Section(
     uses_training_labels=False,
     computation=Computation(
         Deferred(f"{__name__}.checks:compute"),
-        tables=(
-            "theory.csv",
-            "data/counterexamples.csv",
-            "data/micro_auc_curve.csv",
-            "data/threshold_shifts.csv",
-        ),
+        tables=("theory.csv", "data/counterexamples.csv", "data/micro_auc_curve.csv"),
     ),
 )

@@ -17,10 +17,11 @@ from limo.measures.records import (
     LABEL_WISE,
     MEASURES,
     Measure,
+    find_cut,
 )
 from limo.paper.theory.effective import draw_labels, draw_scores, draw_uniform_double, is_separable
-from limo.paper.theory.shifts import best_predictions, threshold_shifts
 from limo.study.jobs.report_tasks import ComputeSection
+from limo.thresholds.cuts import BestCuts
 
 Case = tuple[Bools, Floats]
 
@@ -58,6 +59,13 @@ def _every_prediction(scores: Floats, family: str) -> Iterator[Bools]:
         yield predicted if family == "per_instance" else predicted.T
 
 
+def _best_prediction(Y: Bools, scores: Floats, family: str, record: Measure) -> Bools:
+    """What such thresholds predict when they are chosen on `Y` itself."""
+    if family == "per_instance":
+        return scores > BestCuts(Y, scores).of_rows(find_cut(record))[:, None]
+    return scores > BestCuts(Y.T, scores.T).of_rows(find_cut(record))
+
+
 def _best_value(record: Measure, Y: Bools, scores: Floats, *, exhaustive: bool) -> float:
     """The measure of `scores`, under the best threshold of a family that suits it."""
     if not record.thresholded:
@@ -67,7 +75,7 @@ def _best_value(record: Measure, Y: Bools, scores: Floats, *, exhaustive: bool) 
         if exhaustive:
             candidates.extend(_every_prediction(scores, family))
         else:
-            candidates.append(best_predictions(Y, scores, family, record.key))
+            candidates.append(_best_prediction(Y, scores, family, record))
     best = max if record.higher_is_better else min
     return best(_value(record, Y, predictions) for predictions in candidates)
 
@@ -182,14 +190,13 @@ def counterexamples() -> pd.DataFrame:
 
 
 def theory_tables(seed: int) -> dict[str, pd.DataFrame]:
-    """The checked table, its counterexamples, the micro-AUC curve and the threshold experiment."""
-    for_table, for_curve, for_shifts = np.random.default_rng(seed).spawn(3)
+    """The checked table, its counterexamples and the micro-AUC curve."""
+    for_table, for_curve = np.random.default_rng(seed).spawn(2)
     curve = micro_auc_curve(for_curve)
     return {
         "theory": check_table(for_table, curve),
         "counterexamples": counterexamples(),
         "micro_auc_curve": curve,
-        "threshold_shifts": threshold_shifts(for_shifts),
     }
 
 

@@ -1,13 +1,12 @@
-"""Figures of the theory's experiments."""
+"""Micro-AUC against the number of rows."""
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, NullLocator
+from matplotlib.ticker import NullLocator
 
-from limo.measures.records import EFFECTIVENESS, THRESHOLDED
 from limo.report.figures.style import INK, SERIES, add_legend, new_figure
-from limo.report.text.wording import family_title, title
+from limo.report.text.wording import title
 
 
 def micro_auc_curve(curve: pd.DataFrame) -> Figure:
@@ -25,23 +24,4 @@ def micro_auc_curve(curve: pd.DataFrame) -> Figure:
     axes.xaxis.set_minor_locator(NullLocator())
     axes.grid(axis="y")
     add_legend(figure, looks)
-    return figure
-
-
-def threshold_shifts(shifts: pd.DataFrame) -> Figure:
-    figure = new_figure(3.8)
-    grid = figure.subplots(len(THRESHOLDED), len(EFFECTIVENESS), sharex=True, sharey="row")
-    looks = dict(zip(shifts["threshold"].unique(), SERIES, strict=True))
-    for (key, kind, family), line in shifts.groupby(["measure", "effectiveness", "threshold"]):
-        axes = grid[THRESHOLDED.index(key), EFFECTIVENESS.index(kind)]
-        axes.plot(line["shift"], line["value"], markersize=2, **looks[family]._asdict())
-        axes.grid(True, axis="y")
-    for axes, kind in zip(grid[0], EFFECTIVENESS, strict=True):
-        axes.set_title(kind)
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    for axes, key in zip(grid[:, 0], THRESHOLDED, strict=True):
-        axes.set_ylabel(title(key))
-        axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-    figure.supxlabel("positions that each threshold is moved")
-    add_legend(figure, {family_title(family): look for family, look in looks.items()})
     return figure

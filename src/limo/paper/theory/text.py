@@ -31,55 +31,25 @@ from limo.report.text.wording import directed, family_title, listed, title
 _MARKS = {"yes": "✓", "no": "✗", "conditional": "(✓)", "invalid": "?"}
 
 
-def _cell(claimed: str, observed: str) -> Cell:
-    if claimed != observed:
-        return Cell(f"{observed} (claimed: {claimed})", bold=True, tone="bad")
-    return Cell(observed, shade={"yes": 0.6, "conditional": 0.25}.get(observed, 0))
-
-
-def _grid(checks: pd.DataFrame, cells: list[Cell], thresholds: dict[str, str]) -> list[list[Cell]]:
-    """A row for each measure, and a column for each kind. `cells` are in the order of `checks`."""
-    cases = zip(checks["measure"], checks["effectiveness"], strict=True)
-    by_case = dict(zip(cases, cells, strict=True))
-    return [
-        [Cell(title(key)), *(by_case[key, kind] for kind in EFFECTIVENESS), Cell(thresholds[key])]
-        for key in BY_MARGIN.ordered(MEASURES)
-    ]
-
-
-def _theory_table(checks: pd.DataFrame) -> Table:
-    cells = [_cell(row.claimed, row.observed) for row in checks.itertuples()]
-    families = {
-        key: " or ".join(map(family_title, record.threshold_families))
-        for key, record in MEASURES.items()
-    }
-    return Table(
-        "theory",
-        "Do effective scores optimise the measure?",
-        "As observed by running each case; one that differs from the claim says so. Yes: every "
-        "generated matrix reached the value that the measure takes on the true labels. No: a "
-        "counterexample does not. Conditional: not on a finite sample, but in the limit for some "
-        "score distributions. Thresholded measures take the best threshold of the family named.",
-        ["Measure", *(kind.capitalize() for kind in EFFECTIVENESS), "Threshold"],
-        _grid(checks, cells, families),
-        checks,
-        folded=True,
-    )
-
-
 def _summary_table(checks: pd.DataFrame) -> Table:
     paper = checks["claimed"].replace("conditional", "yes")
     cases = checks[["measure", "effectiveness"]].assign(paper=paper, ours=checks["observed"])
-    marks = [Cell(f"{_MARKS[row.paper]} / {_MARKS[row.ours]}") for row in cases.itertuples()]
-    bullets = {key: "•" if record.thresholded else "○" for key, record in MEASURES.items()}
+    marks = {
+        (row.measure, row.effectiveness): Cell(f"{_MARKS[row.paper]} / {_MARKS[row.ours]}")
+        for row in cases.itertuples()
+    }
+    rows = []
+    for key in BY_MARGIN.ordered(MEASURES):
+        families = " or ".join(map(family_title, MEASURES[key].threshold_families)) or "none"
+        rows.append([Cell(title(key)), *(marks[key, k] for k in EFFECTIVENESS), Cell(families)])
     return Table(
         "paper_table_2",
         "The paper's Table 2, with our checks: which effective scores optimise a measure",
         "Each cell has the paper's mark and then ours. ✓: such scores optimise the measure. ✗: "
         "they need not. (✓): only in the limit, for some score distributions. ?: our check failed. "
-        "• marks a measure that needs a threshold, and ○ one that does not.",
+        "A measure of predictions takes the best threshold of the kind named.",
         ["Measure", *(kind.capitalize() for kind in EFFECTIVENESS), "Threshold"],
-        _grid(checks, marks, bullets),
+        rows,
         cases,
     )
 
@@ -149,7 +119,7 @@ def _counterexample_table(cases: pd.DataFrame) -> Table:
     )
 
 
-def _figures(study: StudyFolder) -> Figures:
+def _curve(study: StudyFolder) -> Figures:
     curve = Plot(
         "micro_auc_curve",
         "Micro-AUC of double-effective scores on four fair-coin labels (mean and standard error). "
@@ -158,14 +128,7 @@ def _figures(study: StudyFolder) -> Figures:
         "their row and one for their label.",
         partial(figures.micro_auc_curve, study.data("micro_auc_curve")),
     )
-    shifts = Plot(
-        "threshold_shifts",
-        "Each thresholded measure when every threshold is moved from its best place past a number "
-        "of scores (mean of moving up and down), for each kind of effective scores and each "
-        "threshold family. A global one moves past that many scores of the whole matrix.",
-        partial(figures.threshold_shifts, study.data("threshold_shifts")),
-    )
-    return Figures([curve, shifts])
+    return Figures([curve])
 
 
 def table_finding(checks: pd.DataFrame) -> str:
@@ -193,18 +156,17 @@ def chapter(study: StudyFolder) -> Chapter:
             "best possible."
         ),
         _summary_table(checks),
-        _theory_table(checks),
         _evidence_table(checks),
         _counterexample_table(study.data("counterexamples")),
         Heading("The bounds of Theorems 4 and 5"),
         _bound_table(check_bounds(study.provenance["seed"])),
         Caution(counterexample_finding()),
-        Heading("Micro-AUC in the limit, and misplaced thresholds"),
-        _figures(study),
+        Heading("Micro-AUC in the limit"),
+        _curve(study),
         definition_table(),
     ]
     if len(differing):
         cells = [f"{title(row.measure)} ({row.effectiveness})" for row in differing.itertuples()]
         blocks.insert(0, Caution(f"These cases do not come out as claimed: {listed(cells)}."))
     weight = Weight.WARNING if len(differing) else Weight.DETAIL
-    return Chapter("Theory", blocks, [Finding(table_finding(checks), "theory", weight)])
+    return Chapter("Theory", blocks, [Finding(table_finding(checks), "paper_table_2", weight)])

@@ -4,12 +4,10 @@ import pandas as pd
 
 from limo.paper.variants import VARIANTS, unmodified_variants
 from limo.paper.verdicts.claims import VERDICTS, judge_claims
-from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Finding, Paragraph, Table
+from limo.report.blocks import Block, Caution, Cell, Chapter, Finding, Paragraph, Table
 from limo.report.results.folder import StudyFolder
-from limo.report.tables.cells import count, decimals_for, number
+from limo.report.tables.cells import count
 from limo.report.text.wording import counted, listed, title
-
-_TONES = {"holds": "good", "fails": "bad"}
 
 
 def _has_all_variants(study: StudyFolder) -> bool:
@@ -41,34 +39,11 @@ def _tally_table(study: StudyFolder, claims: pd.DataFrame) -> Table:
         "verdicts",
         study.view.heading("On how many datasets each prediction holds", claims["measure"]),
         "A prediction holds if the 95% interval of its effect lies above zero, fails if it lies "
-        "below, and is otherwise undecided.",
+        "below, and is otherwise undecided. The intervals are by the corrected resampled t-test, "
+        "with no adjustment for the number of tests. The file claims.csv has each of them.",
         ["Measure", "Prediction", *(verdict.capitalize() for verdict in VERDICTS), "Fails on"],
         rows,
         pd.DataFrame(records, columns=[*prediction, *VERDICTS, "fails_on"]),
-        label_columns=2,
-    )
-
-
-def _effect_table(study: StudyFolder, dataset: str, claims: pd.DataFrame) -> Table:
-    rows = []
-    for row in claims.itertuples():
-        effects = (row.effect, row.low, row.high)
-        rows.append(
-            [
-                *(Cell(title(row.measure)), Cell(f"{row.method} over {row.rival}")),
-                *(number(effect, f"+.{decimals_for(effects)}f") for effect in effects),
-                Cell(row.verdict, bold=row.verdict == "fails", tone=_TONES.get(row.verdict, "")),
-            ]
-        )
-    return Table(
-        f"verdicts_on_{study.dataset_stems[dataset]}",
-        study.view.heading(f"Verdicts on {dataset}", claims["measure"]),
-        "The effect is the mean difference over splits, positive where the prediction is borne "
-        "out. Low and high bound its 95% interval by the corrected resampled t-test, with no "
-        "adjustment for the number of tests.",
-        ["Measure", "Prediction", "Effect", "Low", "High", "Verdict"],
-        rows,
-        claims,
         label_columns=2,
     )
 
@@ -85,10 +60,6 @@ def chapter(study: StudyFolder) -> Chapter | None:
     claims = study.shown.table(study_claims(study))
     if claims.empty:
         return _left_out(study, "The theory predicts no order of the variants on these measures.")
-    effects: dict[str, list[Block]] = {
-        dataset: [_effect_table(study, dataset, tests)]
-        for dataset, tests in claims.groupby("dataset", sort=False)
-    }
     blocks: list[Block] = [
         Paragraph(
             "The theory suggests that the variant trained for a measure's margin should be ahead "
@@ -96,7 +67,6 @@ def chapter(study: StudyFolder) -> Chapter | None:
             "rows, so a failure here limits the advice and does not refute the theorems."
         ),
         _tally_table(study, claims),
-        Choice("Dataset", effects),
     ]
     if untested := list(claims.loc[claims["p_value"].isna(), "dataset"].unique()):
         reason = "an interval needs two splits, with values from both variants"

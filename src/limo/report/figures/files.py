@@ -4,13 +4,10 @@ import io
 import multiprocessing
 import re
 import sys
-from functools import partial
 from importlib import import_module
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
-from fontTools import subset
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -44,10 +41,7 @@ def save(figure: Figure, stem: Path) -> None:
     paletted.save(stem.with_suffix(".png"), dpi=(figure.dpi, figure.dpi))
     # The layout is done; running it again would double the time.
     figure.set_layout_engine(None)
-    # A PDF places each glyph itself, and cutting down a font's rules for that takes a third longer.
-    options = partial(subset.Options, drop_tables=["GSUB", "GPOS", "GDEF", "MATH", "kern"])
-    with stem.with_suffix(".pdf").open("wb") as pdf, patch.object(subset, "Options", options):
-        canvas.print_figure(pdf, format="pdf", metadata={"CreationDate": None})
+    canvas.print_figure(stem.with_suffix(".pdf"), metadata={"CreationDate": None})
     svg = io.StringIO()
     canvas.print_figure(svg, format="svg", metadata={"Date": None})
     stem.with_suffix(".svg").write_bytes(_compact(svg.getvalue()).encode())

@@ -38,28 +38,16 @@ def _tie_offsets(ranks: pd.DataFrame, n_methods: int) -> pd.Series:
 def _draw_group(
     axes: Axes, ranks: pd.DataFrame, keys: list[str], looks: Mapping[str, Look]
 ) -> None:
-    import seaborn as sns
-
     ranked = ranks[ranks["measure"].isin(keys)].dropna()
-    if len(ranked):
-        sns.scatterplot(
-            ranked.assign(row=ranked["measure"].map(keys.index) + _tie_offsets(ranked, len(looks))),
-            x="average_rank",
-            y="row",
-            hue="method",
-            style="method",
-            palette={method: look.color for method, look in looks.items()},
-            markers={method: look.marker for method, look in looks.items()},
-            s=27,
-            linewidth=0.3,
-            legend=False,
-            ax=axes,
-        )
+    heights = _tie_offsets(ranked, len(looks)) + list(map(keys.index, ranked["measure"]))
+    for method, own in ranked.groupby("method", sort=False):
+        look = looks[method]._asdict() | {"markeredgewidth": 0.3, "markeredgecolor": "white"}
+        axes.plot(own["average_rank"], heights[own.index], markersize=5.2, **look)
     for row, key in enumerate(keys):
         axes.axhspan(row - 0.44, row + 0.44, color="#f3f5f8", linewidth=0, zorder=0)
         if key not in set(ranked["measure"]):
             axes.text(1, row, "n/a", va="center")
-    axes.set(xlabel="", ylabel="", ylim=(len(keys) - 0.5, -0.5))
+    axes.set_ylim(len(keys) - 0.5, -0.5)
     axes.set_yticks(range(len(keys)), map(title, keys))
     axes.tick_params(length=0, labelsize=7)
     axes.grid(axis="x", color="#d5dae1")

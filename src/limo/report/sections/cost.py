@@ -27,30 +27,6 @@ def _time_table(study: StudyFolder, fits: pd.DataFrame) -> Table:
     )
 
 
-def _has_fixed_smoothing(study: StudyFolder, method: str) -> bool:
-    entry = study.entry(method)
-    settings = [entry.get("params", {}), *entry.get("grid", [])]
-    return any(given.get("smoothing") not in (None, [None]) for given in settings)
-
-
-def _duality_gaps(study: StudyFolder, fits: pd.DataFrame) -> list[Block]:
-    gaps = fits.dropna(subset="duality_gap").groupby("method", sort=False)["duality_gap"].max()
-    if gaps.empty:
-        return []
-    largest = listed(f"{gap:.2g} for {method}" for method, gap in gaps.items())
-    sentences = [
-        "The relative duality gap bounds how far a fit's objective lies above its minimum. The "
-        f"largest is {largest}."
-    ]
-    if smoothed := [method for method in gaps.index if _has_fixed_smoothing(study, method)]:
-        sentences.append(
-            f"The solver of {listed(smoothed)} has a fixed smoothing: it minimises a smoothed "
-            "hinge, while the gap is that of the true hinge. A large gap is then expected, and "
-            "the fit is no exact minimum of the true hinge."
-        )
-    return [Paragraph(" ".join(sentences))]
-
-
 def _warning_table(warned: pd.DataFrame) -> Table:
     runs = warned.groupby(["dataset", "method"], sort=False)["warnings"]
     counts = runs.agg(fits="size", first_warning="first").reset_index()
@@ -81,7 +57,6 @@ def fit_time(study: StudyFolder) -> Chapter | None:
         return None
     if outside := [method for method in study.methods if study.is_outside(method)]:
         blocks.append(Paragraph(f"Trained elsewhere, and so not timed: {listed(outside)}."))
-    blocks += _duality_gaps(study, fits)
     warned = fits.dropna(subset="warnings")
     if warned.empty:
         return Chapter("Fit time", [*blocks, Paragraph("No fit gave a warning.")])

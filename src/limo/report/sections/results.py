@@ -10,12 +10,12 @@ from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Finding, T
 from limo.report.results.folder import StudyFolder
 from limo.report.results.views import View
 from limo.report.sections.zero_division import cap_notes, zero_division_notes
-from limo.report.tables.cells import MEANS_NOTE, mean_cells, number, rank_cells
+from limo.report.tables.cells import MEANS_NOTE, mean_cells, rank_cells
 from limo.report.tables.methods import dataset_table, marks_note, with_marks, with_references
 from limo.report.text.absent import absences
 from limo.report.text.settings import seed_sentences
 from limo.report.text.winners import dataset_caveat, measure_caveats
-from limo.report.text.wording import capitalised, counted, directed, listed, names_by_value, title
+from limo.report.text.wording import capitalised, counted, directed, listed, title
 
 
 def missing_cells(summary: pd.DataFrame) -> list[Block]:
@@ -50,28 +50,6 @@ def _undefined_splits(study: StudyFolder) -> list[Block]:
     ]
     sentence = "Some means rest on fewer splits, as no method has a value on the others"
     return [Caution(f"{sentence}: {listed(short)}.")] if short else []
-
-
-def _left_out(study: StudyFolder) -> list[Block]:
-    means = study.results.groupby(["dataset", "measure"], sort=False)["left_out"].mean()
-    keys = study.grouping.ordered(measures_in(means[means > 0].reset_index()))
-    if not keys:
-        return []
-    alike = names_by_value({key: find_measure(key).leaves_out or "rows or labels" for key in keys})
-    kinds = "; ".join(f"{kind} for {listed(map(title, own))}" for kind, own in alike.items())
-    table = Table(
-        "left_out",
-        "Test rows and labels on which a measure is undefined",
-        f"Mean count per split: {kinds}. They are left out of that measure's mean.",
-        ["Dataset", *map(title, keys)],
-        [
-            [Cell(dataset), *(number(means.get((dataset, key)), ".1f") for key in keys)]
-            for dataset in study.datasets
-        ],
-        means.reset_index(),
-        folded=True,
-    )
-    return [table]
 
 
 def _marked(study: StudyFolder, view: View) -> pd.DataFrame:
@@ -141,7 +119,6 @@ def results(study: StudyFolder) -> Chapter:
         by_measure(study, study.view),
         _by_dataset(study),
         *zero_division_notes(study),
-        *_left_out(study),
     ]
     warnings = []
     if absent := absences(study, study.summary):

@@ -23,7 +23,7 @@ from limo.report.tables.methods import rank_table
 from limo.report.text.absent import absences
 from limo.report.text.settings import shared_phrase
 from limo.report.text.winners import MAX_NAMED, among_whom, changed_leaders, contested
-from limo.report.text.wording import capitalised, counted, family_title, listed, title
+from limo.report.text.wording import capitalised, counted, listed, title
 from limo.thresholds.policy import OWN
 
 #: For each `threshold_scores` of data/fits.csv, the scores that the thresholds are fitted on.
@@ -109,28 +109,6 @@ def _introduction(study: StudyFolder, other: View) -> list[Block]:
     ]
 
 
-def _threshold_rules(study: StudyFolder) -> list[Block]:
-    keys = [key for key in study.ordered_measures if find_measure(key).thresholded]
-    if not keys:
-        return []
-    used = study.own.runs.loc[study.own.runs["measure"].isin(keys)]
-    rules = used[["method", "measure", "threshold"]].drop_duplicates()
-    named = rules.groupby(["method", "measure"])["threshold"].agg(", ".join).map(family_title)
-    table = Table(
-        "threshold_rules",
-        f"How scores become predictions, with {OWN_THRESHOLDS}",
-        "Own is the method's own decision rule. The others are thresholds fitted on training rows.",
-        ["Method", *map(title, keys)],
-        [
-            [Cell(method), *(Cell(named.get((method, key), "n/a")) for key in keys)]
-            for method in study.methods
-        ],
-        rules,
-        folded=True,
-    )
-    return [table]
-
-
 def _dependent_tests(study: StudyFolder) -> list[Block]:
     tests = dependent_outcomes(study)
     if tests.empty:
@@ -169,15 +147,13 @@ def _finding(study: StudyFolder, table: str) -> list[Finding]:
 
 def thresholds(study: StudyFolder) -> Chapter | None:
     if not study.other_view:
-        rules = _threshold_rules(study)
-        return Chapter("Thresholds", rules) if rules else None
+        return None
     other, warnings = study.other_view.thresholded(), _warnings(study)
     prefix = "shared" if other.is_shared else "own"
     ranks = f"{prefix}_ranks"
     blocks = [
         *_introduction(study, other),
         *([Paragraph(_ADVICE)] if warnings else []),
-        *_threshold_rules(study),
         *_dependent_tests(study),
         Heading(f"With {other.name}"),
         *map(Caution, absences(study, other.summary, other)),

@@ -52,24 +52,6 @@ def _choice_table(name: str, method: str, choices: pd.DataFrame, grouping: Group
     )
 
 
-def _dataset_table(study: StudyFolder, dataset: str, choices: pd.DataFrame) -> Table:
-    rows = []
-    for method, made in choices.groupby("method", sort=False):
-        for candidate, share in made["candidate"].value_counts(normalize=True).items():
-            rows.append([Cell(method), Cell(candidate), number(share, ".0%")])
-    counts = choices.groupby(["method", "measure", "candidate"], sort=False).size()
-    return Table(
-        f"tuned_on_{study.dataset_stems[dataset]}",
-        f"What tuning chose on {dataset}, over all measures",
-        "Share is of the method's choices on this dataset: one for each split and measure.",
-        ["Method", "Candidate", "Share"],
-        rows,
-        counts.rename("splits").reset_index(),
-        label_columns=2,
-        folded=True,
-    )
-
-
 def _edge_table(edges: pd.DataFrame) -> Table:
     rows = []
     edge_keys = ["method", "parameter", "edge", "value"]
@@ -157,16 +139,11 @@ def tuning(study: StudyFolder) -> Chapter | None:
         "each split. In the report's folder data/, the table tuning has every choice"
         + (", and the table validation every candidate's values." if plots else ".")
     )
-    by_dataset: dict[str, list[Block]] = {
-        dataset: [_dataset_table(study, dataset, made)]
-        for dataset, made in choices.groupby("dataset", sort=False)
-    }
     edges = edge_choices(study.data("tuning"), study.data("validation"))
     blocks: list[Block] = [
         Paragraph(lead),
         *([_edge_table(edges)] if len(edges) else []),
         Explorer("tuning"),
-        Choice("Dataset", by_dataset),
         Heading("Each method, over all datasets"),
         Choice("Method", options),
     ]
