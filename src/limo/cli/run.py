@@ -87,17 +87,6 @@ def _asks_snakemake_to_print(options: list[str]) -> bool:
     return False
 
 
-def _note_old_scores(scores: Path) -> None:
-    from limo.store.hashes import has_no_origin
-
-    if any(map(has_no_origin, scores.glob("*/*/[!.]*.npz"))):
-        print(
-            f"limo: note: {scores} has scores of limo 0.1.0, which a run trains again. "
-            "To keep them, stop it and run it with --touch first.",
-            file=sys.stderr,
-        )
-
-
 def _find_workflow_profile(name: str | None, folder: Path) -> str:
     """Snakemake would look only where it starts, and not say so if it finds nothing."""
     if name == "none":
@@ -144,7 +133,7 @@ def run(arguments: argparse.Namespace) -> NoReturn:
     if sys.platform == "win32":
         raise ValueError("the workflow needs a POSIX shell; on Windows, run it in WSL")
     from limo.study.config import read_config
-    from limo.study.paths import Paths, check_no_braces
+    from limo.study.paths import check_no_braces
 
     options = arguments.other_options
     if options and not arguments.study.exists():
@@ -157,9 +146,7 @@ def run(arguments: argparse.Namespace) -> NoReturn:
         )
     check_no_braces(arguments.study.absolute())
     # A mistake is reported here in one line, before Snakemake starts.
-    paths, folder = Paths(read_config(arguments.study).study), working_folder(arguments)
-    if "--touch" not in options:
-        _note_old_scores(folder / paths.work / "scores")
+    read_config(arguments.study)
     settle_mirror()
     # Snakemake takes this process over, so it gets every signal and gives the exit status.
     os.execv(sys.executable, [*_SNAKEMAKE, *snakemake_options(arguments)])

@@ -109,9 +109,9 @@ def _held_out_lines(arguments: argparse.Namespace, rows: "Part", names: list[str
 
 def run(arguments: argparse.Namespace) -> int:
     import numpy as np
+    from rich.console import Console
     from scipy import sparse
 
-    from limo.cli.activity import showing_progress
     from limo.datasets.companions import label_file
     from limo.datasets.dataset import with_texts, without_unused_features
     from limo.datasets.readers import limits
@@ -144,9 +144,9 @@ def run(arguments: argparse.Namespace) -> int:
     rows = Part(np.arange(len(Y)), X, Y, data.unknown, groups)
     if len(Y) < MIN_ROWS:
         raise ValueError(f"{arguments.data} has {len(Y)} rows, but training needs {MIN_ROWS}")
-    with showing_progress(["fitting on 80% of the rows", "fitting on all rows"]) as next_phase:
+    with Console(stderr=True).status("fitting on 80% of the rows") as status:
         lines = _held_out_lines(arguments, rows, data.label_names)
-        next_phase()
+        status.update("fitting on all rows")
         task = arguments.method, arguments.measure, rows, arguments.seed
         predictor, held_out = fit_and_score(*task) if scores_file else (fit_predictor(*task), None)
     schema = Schema(

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from limo._arrays import Floats, Indices, scored_rows
 from limo.store.archive import Reader, Writer
-from limo.training.outputs import UNCHECKED, Fit, Outputs
+from limo.training.outputs import Fit, Outputs
 
 _SMALL_MATRIX_CELLS = 2**17
 
@@ -59,19 +59,20 @@ def add_outputs(writer: Writer, split: int, model: int, outputs: Outputs) -> Non
         writer.add(f"{prefix}/predictions", outputs.predictions, compress=True)
 
 
-def _from_version_1(run: dict[str, Any], threshold_scores: str) -> dict[str, Any]:
+def _from_version_1(run: dict[str, Any]) -> dict[str, Any]:
+    """It does not say which kind of training scores it holds."""
     validation = [{"parameters": {}} | candidate for candidate in run["validation"]]
-    return run | {"validation": validation, "threshold_scores": threshold_scores}
+    return run | {"validation": validation, "threshold_scores": ""}
 
 
 class StoredScores:
-    """A training job's file. Version 1 does not say its kind of training scores: give `assumed`."""
+    """A training job's file."""
 
-    def __init__(self, path: Path, assumed: str = UNCHECKED) -> None:
+    def __init__(self, path: Path) -> None:
         self._stored = Reader(path, "scores")
         runs = self._stored.meta["runs"]
         if self._stored.meta["format_version"] == 1:
-            runs = [_from_version_1(run, assumed) for run in runs]
+            runs = list(map(_from_version_1, runs))
         self.fits = {run["split"]: Fit(**run) for run in runs}
 
     def outputs(self, split: int, model: int) -> Outputs:

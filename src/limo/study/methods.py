@@ -15,7 +15,6 @@ from limo.study.jobs.tasks import UserCode
 from limo.study.paths import local_path
 from limo.training.entry import MethodEntry
 from limo.training.estimators import locate, references
-from limo.training.outputs import HELD_OUT, TRAINING, UNCHECKED
 from limo.training.recipe import Measures, Training
 
 
@@ -28,14 +27,6 @@ def describe(method: MethodEntry) -> str:
     )
     tuned = ", tuned on inner folds" if method.tuned else ""
     return method.description or f"{method.estimator or method.command}({settings}){tuned}"
-
-
-def assumed_threshold_scores(method: MethodEntry) -> str:
-    """What limo 0.1.0 stored as the training scores of `method`."""
-    if method.validated or method.estimator in ("limo.MLkNN", "limo.GFM"):
-        return HELD_OUT
-    wraps_another = "estimator" in method.params
-    return TRAINING if method.estimator.startswith("limo.") and not wraps_another else UNCHECKED
 
 
 def _texts(value: Any) -> Iterator[str]:

@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 HELD_OUT = "held out"
 #: The scores of the rows that a model was fitted on.
 TRAINING = "training"
-#: The same, where limo 0.2.0 or before did not know the model.
-UNCHECKED = "unchecked"
 #: From an outside method's files.
 GIVEN = "given"
 #: Any of these but held out, and far better than the test scores.

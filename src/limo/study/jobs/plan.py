@@ -11,7 +11,6 @@ from limo.datasets.catalog import remote_file
 from limo.report.registry import SECTIONS
 from limo.store.provenance import load_provenance
 from limo.store.written import listing_file
-from limo.study import methods
 from limo.study.description import dataset_credit, describe_study
 from limo.study.jobs import report_tasks, tasks
 from limo.study.jobs.resources import batches
@@ -145,12 +144,8 @@ def _method_jobs(study: Study, dataset: str) -> Planned:
         is_reused_or_idle = study.runs.get((dataset, method), True)
         if is_reused_or_idle:
             continue
-        scored[method] = tasks.ScoredMethod(
-            entry.name,
-            thresholds_of(entry, study.measures),
-            compares_families(entry),
-            methods.assumed_threshold_scores(entry),
-        )
+        thresholds = thresholds_of(entry, study.measures)
+        scored[method] = tasks.ScoredMethod(entry.name, thresholds, compares_families(entry))
         for seed, numbers in product(range(entry.seeds), batches(study, dataset, method)):
             span = f"{numbers[0]}-{numbers[-1]}" + (f"-seed{seed + 1}" if seed else "")
             scores[f"{method}/{span}"] = file = paths.scores(dataset, method, span)

@@ -207,8 +207,6 @@ class ScoredMethod:
     thresholds: Thresholds
     #: Whether to evaluate the scores under every threshold family too.
     all_families: bool
-    #: What the training scores are, if the stored file is too old to say it.
-    assumed_threshold_scores: str
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -24,7 +24,7 @@ from limo.study.jobs.tasks import Evaluate, ScoredMethod
 from limo.study.paths import original
 from limo.thresholds.policy import FAMILIES, Rule, make_rule, shared_rule
 from limo.training.measuring import records_of
-from limo.training.outputs import GIVEN, MEMORISED, TRAINING, UNCHECKED, Fit, Outputs
+from limo.training.outputs import HELD_OUT, MEMORISED, NONE, Fit, Outputs
 from limo.training.thresholding import RowCutRegressor, Thresholder, method_rule
 
 Row = dict[str, Any]
@@ -132,7 +132,7 @@ def _is_memorised(outputs: Outputs, split: _Split) -> bool:
 
 def _fit_rows(fit: Fit, outputs: Outputs, split: _Split) -> Rows:
     kind = fit.threshold_scores
-    if kind in (TRAINING, UNCHECKED, GIVEN) and _is_memorised(outputs, split):
+    if kind not in (HELD_OUT, NONE) and _is_memorised(outputs, split):
         kind = MEMORISED
     row = {
         "fit_seconds": fit.fit_seconds and round(fit.fit_seconds, 4),
@@ -196,8 +196,7 @@ def run(task: Evaluate) -> None:
     # For each method and split, a file for each seed.
     scores: dict[tuple[str, int], list[StoredScores]] = defaultdict(list)
     for name, file in task.scores.items():
-        key = name.partition("/")[0]
-        stored = StoredScores(file, task.methods[key].assumed_threshold_scores)
+        key, stored = name.partition("/")[0], StoredScores(file)
         for number in stored.fits:
             scores[key, number].append(stored)
     # A sweep's variant of a method has that method's name, so its rows stand apart.
