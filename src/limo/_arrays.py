@@ -183,3 +183,9 @@ def rows_with_known_cell(unknown: Bools | None, n_rows: int) -> Bools:
 def scored_rows(held_out_scores: Floats) -> Bools:
     """With one inner fold, only its rows have held-out scores. The others are NaN."""
     return ~np.isnan(held_out_scores[:, 0])
+
+
+def row_blocks(n_rows: int, n_columns: int, cells: int) -> list[slice]:
+    """Slices of the rows, each with about as many `cells`."""
+    step = max(1, cells // n_columns)
+    return [slice(start, start + step) for start in range(0, n_rows, step)]

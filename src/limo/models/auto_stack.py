@@ -10,27 +10,26 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
-from limo._arrays import Bools, Floats, Indices, Matrix
+from limo._arrays import Bools, Floats, Indices, Matrix, row_blocks
 from limo._names import check_choice
 from limo._seeding import draw_seed
 from limo.datasets.copies import copy_groups
 from limo.datasets.splits import stratified_kfold
 from limo.measures.records import Measure, find_measure
-from limo.models.base import HeldOutClassifier, check_count, check_flag
+from limo.models.base import Flag, HeldOutClassifier, TwoOrMore
 from limo.models.stack import members as built_in
 from limo.models.stack.cells import CellFeatures
 from limo.models.stack.combiner import LOSSES, Combiner, CombinerProblem
 from limo.models.stack.members import FirstView, Members, OwnMember, fit_members
 from limo.models.stack.trees import TreeMembers
 from limo.models.validation import merit, quiet_value, validation_values
-from limo.thresholds.families import GlobalThreshold, PerLabelThreshold, Threshold
-from limo.thresholds.policy import PER_LABEL, usual_family
+from limo.thresholds.families import usual_threshold
 
 #: The combiner is fitted on random rows with at most this many cells, and scores as many at once.
 MAX_CELLS = 2**20
 #: Past this size, the members' held-out scores wait in a temporary file.
 MAX_HELD_OUT_BYTES = 2**30
-_MANY_ROWS, _SHRINKAGE = 2500, 3
+_MANY_ROWS = 2500
 _BUILT_IN: dict[str, list[Callable[[], Members]]] = {
     "logistic": [built_in.LogisticMembers],
     "limo": [built_in.LimoMembers],
@@ -39,11 +38,6 @@ _BUILT_IN: dict[str, list[Callable[[], Members]]] = {
     "trees": [TreeMembers],
 }
 _log = logging.getLogger(__name__)
-
-
-def _row_blocks(n_rows: int, n_labels: int, cells: int) -> list[slice]:
-    step = max(1, cells // n_labels)
-    return [slice(start, start + step) for start in range(0, n_rows, step)]
 
 
 def _score_store(shape: tuple[int, ...]) -> NDArray[np.float32]:
@@ -105,19 +99,17 @@ class AutoStack(HeldOutClassifier):
     _: KW_ONLY
     combiner: str = "logistic"
     members: Mapping[str, Any] | None = None
-    limo_members: bool = False
+    limo_members: Flag = False
     without: Sequence[str] = ()
-    cv: int | None = None
+    cv: TwoOrMore | None = None
 
     validates_itself = keeps_copies_together = True
     _needs_even_scales = False
 
     def _check_parameters(self) -> None:
+        super()._check_parameters()
         find_measure(self.measure)
         check_choice("combiner", self.combiner, ("auto", *LOSSES))
-        check_flag("limo_members", self.limo_members)
-        if self.cv is not None:
-            check_count("cv", self.cv, least=2)
         if not isinstance(self.members, Mapping | None):
             raise ValueError("members must map a name to an estimator, as in {'mine': Mine()}")
         if not self._new_members():
@@ -164,7 +156,7 @@ class AutoStack(HeldOutClassifier):
         """Combiners × rows × labels scores."""
         n_rows, n_labels = member_scores[0].shape
         combined = np.empty((len(combiners), n_rows, n_labels))
-        for rows in _row_blocks(n_rows, n_labels, MAX_CELLS):
+        for rows in row_blocks(n_rows, n_labels, MAX_CELLS):
             features = describe([scores[rows] for scores in member_scores])
             for at, combiner in enumerate(combiners):
                 combined[at, rows] = combiner.scores(features)
@@ -197,16 +189,10 @@ class AutoStack(HeldOutClassifier):
                 combined[:, rows] = self._combine(held_out[:, rows], describe, combiners)
         return Y, folds, dict(zip(self._combiners, combined, strict=True))
 
-    @staticmethod
-    def _threshold(measure: Measure, Y: Bools, scores: Floats) -> Threshold:
-        if usual_family(measure) == PER_LABEL:
-            return PerLabelThreshold(measure.key, _SHRINKAGE).fit(Y, scores)
-        return GlobalThreshold(measure.key).fit(Y, scores)
-
     def _value(self, measure: Measure, Y: Bools, scores: Floats, folds: Bools) -> float:
         if not measure.thresholded:
             return validation_values(Y, scores, folds, [measure])[measure.key]
-        return quiet_value(measure, Y, self._threshold(measure, Y, scores).predict(scores))
+        return quiet_value(measure, Y, usual_threshold(measure.key).fit(Y, scores).predict(scores))
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Fit the members, and on their held-out scores the combiner and the threshold."""
@@ -218,15 +204,15 @@ class AutoStack(HeldOutClassifier):
         importances = self._combiners[self.combiner_].importances.tolist()
         self.weights_ = dict(zip(self._cell_features.names, importances, strict=True))
         self._held_out = combined[self.combiner_].copy()
-        self.threshold_ = (
-            self._threshold(measure, Y, self._held_out) if measure.thresholded else None
-        )
+        self.threshold_ = None
+        if measure.thresholded:
+            self.threshold_ = usual_threshold(measure.key).fit(Y, self._held_out)
         return self
 
     def decision_function(self, X: Matrix) -> Floats:
         """Rows × labels scores; higher is more relevant."""
         X, parts = self._check_queries(X), []
-        for rows in _row_blocks(X.shape[0], len(self.classes_), 4 * MAX_CELLS):
+        for rows in row_blocks(X.shape[0], len(self.classes_), 4 * MAX_CELLS):
             raw = X[rows]
             unit_rows = self._scaling.transform(raw)
             member_scores = [

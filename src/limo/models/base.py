@@ -2,8 +2,10 @@
 
 import math
 from abc import ABC, abstractmethod
+from dataclasses import fields, is_dataclass
+from functools import partial
 from numbers import Integral, Real
-from typing import Any
+from typing import Annotated, Any, get_args
 
 import numpy as np
 from scipy import sparse
@@ -40,6 +42,16 @@ def check_flag(name: str, value: Any) -> None:
         raise ValueError(f"{name} must be True or False, not {value!r}")
 
 
+# The types of parameters. Each carries the check that `_check_parameters` makes.
+Positive = Annotated[float, check_number]
+NonNegative = Annotated[float, partial(check_number, zero_allowed=True)]
+Share = Annotated[float, partial(check_number, zero_allowed=True, most=1)]
+PositiveShare = Annotated[float, partial(check_number, most=1)]
+Count = Annotated[int, check_count]
+TwoOrMore = Annotated[int, partial(check_count, least=2)]
+Flag = Annotated[bool, check_flag]
+
+
 def with_short_indices(X: Matrix) -> Matrix:
     """`X` with 32-bit indices if it is CSR: liblinear, libsvm and trees take no others."""
     if sparse.issparse(X) and max(X.nnz, *X.shape) < 2**31:
@@ -52,7 +64,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     """A classifier of rows × labels matrices in {0, 1} or {-1, 1}. It predicts 0/1.
 
     A subclass declares its parameters as the fields of a `dataclass(eq=False, repr=False)`, which
-    keeps scikit-learn's hash and repr.
+    keeps scikit-learn's hash and repr. A field's type, such as `Positive`, says what it takes.
 
     `fit(X, y)` keeps the columns of a data frame `y` as `label_names_`.
 
@@ -78,6 +90,11 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
 
     def _check_parameters(self) -> None:
         """Raise a ValueError for a wrong parameter. A study calls this before it has any data."""
+        for field in fields(self) if is_dataclass(self) else ():
+            value, kinds = getattr(self, field.name), (field.type, *get_args(field.type))
+            for kind in () if value is None and type(None) in kinds else kinds:
+                for check in getattr(kind, "__metadata__", ()):
+                    check(field.name, value)
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         """Roughly the memory that a fit takes beyond its input."""

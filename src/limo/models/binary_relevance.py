@@ -14,7 +14,7 @@ from sklearn.utils.validation import has_fit_parameter
 from limo._arrays import Bools, Floats, Matrix
 from limo._scores import own_copy, positive_probability
 from limo._seeding import draw_seed, seeded
-from limo.models.base import MultiLabelClassifier, check_number, with_short_indices
+from limo.models.base import MultiLabelClassifier, Positive, with_short_indices
 from limo.models.weights import rows_that_count
 
 # Non-zeros × labels.
@@ -82,7 +82,7 @@ class BinaryRelevance(MultiLabelClassifier):
 
     estimator: Any = None
     _: KW_ONLY
-    C: float = 1.0
+    C: Positive = 1.0
     random_state: Any = 0
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -102,7 +102,7 @@ class BinaryRelevance(MultiLabelClassifier):
         return super().set_params(**params)
 
     def _check_parameters(self) -> None:
-        check_number("C", self.C)
+        super()._check_parameters()
         if self.estimator is not None and self.C != 1:
             raise ValueError("C is for the default SVM: set it on your `estimator`")
 

@@ -12,7 +12,15 @@ from sklearn.base import clone
 
 from limo._arrays import Floats, Matrix
 from limo._seeding import draw_seed
-from limo.models.base import ProbabilityClassifier, check_count, check_number, with_short_indices
+from limo.models.base import (
+    Count,
+    NonNegative,
+    Positive,
+    PositiveShare,
+    ProbabilityClassifier,
+    TwoOrMore,
+    with_short_indices,
+)
 from limo.models.tunable import Settings
 
 _DENSE_SHARE = 0.3
@@ -59,15 +67,15 @@ class Boosting(ProbabilityClassifier):
     [[1, 0, 0]]
     """
 
-    n_estimators: int = 50
+    n_estimators: Count = 50
     _: KW_ONLY
-    learning_rate: float = 0.2
-    num_leaves: int = 8
-    min_child_samples: int = 5
-    reg_lambda: float = 1.0
-    colsample_bytree: float | None = 1.0
-    max_bin: int = 63
-    n_jobs: int = 1
+    learning_rate: Positive = 0.2
+    num_leaves: TwoOrMore = 8
+    min_child_samples: Count = 5
+    reg_lambda: NonNegative = 1.0
+    colsample_bytree: PositiveShare | None = 1.0
+    max_bin: TwoOrMore = 63
+    n_jobs: Count = 1
     random_state: Any = None
 
     _needs_even_scales = False
@@ -75,14 +83,7 @@ class Boosting(ProbabilityClassifier):
     def _check_parameters(self) -> None:
         if find_spec("lightgbm") is None:
             raise ValueError("boosting needs LightGBM: pip install lightgbm")
-        for name in ("n_estimators", "min_child_samples", "n_jobs"):
-            check_count(name, getattr(self, name))
-        for name in ("num_leaves", "max_bin"):
-            check_count(name, getattr(self, name), least=2)
-        check_number("learning_rate", self.learning_rate)
-        check_number("reg_lambda", self.reg_lambda, zero_allowed=True)
-        if self.colsample_bytree is not None:
-            check_number("colsample_bytree", self.colsample_bytree, most=1)
+        super()._check_parameters()
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Fit a model for each label that has both classes; `boosters_` has None for the others."""

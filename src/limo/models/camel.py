@@ -9,7 +9,7 @@ from scipy import linalg
 from sklearn.base import clone
 
 from limo._arrays import Bools, Floats, Matrix
-from limo.models.base import MultiLabelClassifier, check_count, check_number
+from limo.models.base import Count, MultiLabelClassifier, NonNegative, Positive, Share
 from limo.models.tunable import Settings
 from limo.solvers.collaboration import label_lassos
 from limo.solvers.kernel_ridge import rbf_scores
@@ -80,17 +80,11 @@ class CAMEL(MultiLabelClassifier):
     [[1, 0, 0]]
     """
 
-    alpha: float = 0.1
-    lambda2: float = 0.2
+    alpha: Share = 0.1
+    lambda2: Positive = 0.2
     _: KW_ONLY
-    tol: float = 0.003
-    max_iter: int = 50
-
-    def _check_parameters(self) -> None:
-        check_number("alpha", self.alpha, zero_allowed=True, most=1)
-        check_number("lambda2", self.lambda2)
-        check_number("tol", self.tol, zero_allowed=True)
-        check_count("max_iter", self.max_iter)
+    tol: NonNegative = 0.003
+    max_iter: Count = 50
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         return 8.0 * (2 * n_rows**2 + 8 * n_labels * (n_rows + n_labels))

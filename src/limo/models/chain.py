@@ -8,6 +8,7 @@ import numpy as np
 
 from limo._arrays import Indices, Matrix
 from limo._seeding import draw_seed
+from limo.models.base import Count, Positive
 from limo.models.links import Chains, check_order
 
 
@@ -49,10 +50,10 @@ class ClassifierChain(Chains):
 
     estimator: Any = None
     _: KW_ONLY
-    C: float = 1.0
+    C: Positive = 1.0
     order: Sequence[int] | str | None = None
-    tol: float = 1e-4
-    max_iter: int = 5000
+    tol: Positive = 1e-4
+    max_iter: Count = 5000
     random_state: Any = None
 
     def fit(self, X: Matrix, y: Matrix) -> Self:

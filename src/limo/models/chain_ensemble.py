@@ -8,7 +8,7 @@ import numpy as np
 
 from limo._arrays import Indices, Matrix
 from limo._seeding import draw_seed
-from limo.models.base import check_count, check_flag
+from limo.models.base import Count, Flag, Positive
 from limo.models.links import Chains, check_order
 
 
@@ -58,19 +58,17 @@ class ChainEnsemble(Chains):
 
     estimator: Any = None
     _: KW_ONLY
-    C: float = 1.0
-    n_chains: int = 10
+    C: Positive = 1.0
+    n_chains: Count = 10
     orders: Sequence[Sequence[int]] | None = None
-    bootstrap: bool = True
-    tol: float = 1e-4
-    max_iter: int = 5000
+    bootstrap: Flag = True
+    tol: Positive = 1e-4
+    max_iter: Count = 5000
     random_state: Any = None
     warm_start: bool = False
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
-        check_count("n_chains", self.n_chains)
-        check_flag("bootstrap", self.bootstrap)
         if self.orders is not None and not (np.iterable(self.orders) and len(self.orders)):
             raise ValueError(f"orders must be a list of label orders, not {self.orders!r}")
 

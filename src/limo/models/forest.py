@@ -11,7 +11,7 @@ from sklearn.utils.parallel import Parallel, delayed
 
 from limo._arrays import Floats, Indices, Matrix
 from limo._seeding import draw_seed
-from limo.models.base import HeldOutClassifier, ProbabilityClassifier, check_count
+from limo.models.base import Count, HeldOutClassifier, ProbabilityClassifier
 from limo.solvers.products import csr_parts
 from limo.solvers.splitting import Cells, Sample, grow, sorted_cells
 from limo.solvers.trees import CompactTree
@@ -52,11 +52,11 @@ class RandomForest(HeldOutClassifier, ProbabilityClassifier):
     [[1, 0, 0]]
     """
 
-    n_estimators: int = 100
+    n_estimators: Count = 100
     _: KW_ONLY
     max_features: float | str | None = "sqrt"
     min_samples_leaf: int = 1
-    n_jobs: int = 1
+    n_jobs: Count = 1
     random_state: Any = None
 
     validates_itself = True
@@ -70,8 +70,7 @@ class RandomForest(HeldOutClassifier, ProbabilityClassifier):
         return int(tree.fit(np.zeros((1, n_features)), [0]).max_features_)
 
     def _check_parameters(self) -> None:
-        check_count("n_estimators", self.n_estimators)
-        check_count("n_jobs", self.n_jobs)
+        super()._check_parameters()
         self._features_per_node(1)
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:

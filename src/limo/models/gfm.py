@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 from limo._arrays import Floats, Indices, Matrix
+from limo.models.base import Count
 from limo.models.neighbours import NeighbourClassifier
 from limo.solvers.neighbours import best_f1_sets, count_labels, nearest_rows
 
@@ -31,11 +32,12 @@ class GFM(NeighbourClassifier):
     [[1, 0, 0]]
     """
 
-    k: int = 10
+    k: Count = 10
     _: KW_ONLY
     zero_division: int = 0
 
     def _check_parameters(self) -> None:
+        super()._check_parameters()
         if self.zero_division not in (0, 1):
             raise ValueError(f"zero_division must be 0 or 1, not {self.zero_division!r}")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from limo._arrays import Floats, Matrix
 from limo._seeding import draw_seed
-from limo.models.base import HeldOutClassifier, check_count, check_number
+from limo.models.base import Count, HeldOutClassifier, Positive, check_count
 from limo.solvers import kernel_ridge
 
 
@@ -48,20 +48,18 @@ class KernelRidgeClassifier(HeldOutClassifier):
     [[1, 0, 0]]
     """
 
-    alpha: float = 1.0
-    sharpness: float = 1.0
+    alpha: Positive = 1.0
+    sharpness: Positive = 1.0
     _: KW_ONLY
     max_exact_rows: int = 12_000
-    n_components: int = 4000
+    n_components: Count = 4000
     random_state: Any = None
 
     validates_itself = True
 
     def _check_parameters(self) -> None:
-        check_number("alpha", self.alpha)
-        check_number("sharpness", self.sharpness)
+        super()._check_parameters()
         check_count("max_exact_rows", self.max_exact_rows, least=0)
-        check_count("n_components", self.n_components)
 
     def _is_exact(self, n_rows: int) -> bool:
         return n_rows <= max(self.max_exact_rows, self.n_components)

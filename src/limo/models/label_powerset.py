@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from limo._arrays import Matrix
+from limo.models.base import Count, Positive
 from limo.models.powersets import Powersets
 
 
@@ -46,9 +47,9 @@ class LabelPowerset(Powersets):
 
     estimator: Any = None
     _: KW_ONLY
-    C: float = 1.0
-    tol: float = 1e-4
-    max_iter: int = 5000
+    C: Positive = 1.0
+    tol: Positive = 1e-4
+    max_iter: Count = 5000
     random_state: Any = None
 
     def fit(self, X: Matrix, y: Matrix) -> Self:

@@ -13,7 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from limo._arrays import Bools, Floats, Indices, Matrix
 from limo._seeding import draw_seed
-from limo.models.base import MultiLabelClassifier, check_number, with_short_indices
+from limo.models.base import MultiLabelClassifier, Positive, PositiveShare, with_short_indices
 from limo.models.tunable import Settings
 from limo.solvers.narrow_svm import solve_narrow_svm
 from limo.solvers.platt import fit_platt
@@ -87,14 +87,10 @@ class LIFT(MultiLabelClassifier):
     [[1, 0, 0]]
     """
 
-    C: float = 1.0
-    ratio: float = 0.1
+    C: Positive = 1.0
+    ratio: PositiveShare = 0.1
     _: KW_ONLY
     random_state: Any = None
-
-    def _check_parameters(self) -> None:
-        check_number("C", self.C)
-        check_number("ratio", self.ratio, most=1)
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         # A label on half of the rows has `ratio` × rows centres, and a row has a few labels.

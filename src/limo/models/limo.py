@@ -11,7 +11,7 @@ from limo._names import check_choice
 from limo._seeding import draw_seed
 from limo.measures.records import INSTANCE_WISE, LABEL_WISE, find_measure
 from limo.models.advice import warn_of_short_sgd
-from limo.models.base import check_count, check_flag, check_number
+from limo.models.base import Count, Flag, NonNegative, Positive
 from limo.models.linear import LinearRanker, batch_bytes
 from limo.models.weights import Rows, repeated, rows_that_count
 from limo.solvers.design import Design
@@ -118,23 +118,23 @@ class LIMO(LinearRanker):
     [[1, 0, 0]]
     """
 
-    lambda_label: float = 1.0
-    lambda_instance: float = 1.0
+    lambda_label: NonNegative = 1.0
+    lambda_instance: NonNegative = 1.0
     solver: str = "sgd"
-    fit_intercept: bool = True
+    fit_intercept: Flag = True
     threshold: str = "global"
     random_state: Any = None
     _: KW_ONLY
     threshold_measure: str | None = None
-    intercept_scaling: float | None = None
-    epochs: int = 10
-    step_size: float = 0.01
+    intercept_scaling: Positive | None = None
+    epochs: Count = 10
+    step_size: Positive = 0.01
     sampling: str = "rows"
-    relative_lambdas: bool = False
+    relative_lambdas: Flag = False
     pair_weights: str = "normalized"
-    tol: float = 1e-3
-    max_iter: int = 5000
-    smoothing: float | None = None
+    tol: Positive = 1e-3
+    max_iter: Count = 5000
+    smoothing: Positive | None = None
     warm_start: bool = False
 
     @property
@@ -184,27 +184,17 @@ class LIMO(LinearRanker):
         return cls(**advice | params)
 
     def _check_parameters(self) -> None:
+        super()._check_parameters()
         check_choice("solver", self.solver, ("sgd", "batch"))
         check_choice("sampling", self.sampling, SAMPLINGS)
         check_choice("pair_weights", self.pair_weights, PAIR_WEIGHTS)
-        for name in ("lambda_label", "lambda_instance"):
-            check_number(name, getattr(self, name), zero_allowed=True)
         if self.lambda_label == self.lambda_instance == 0:
             raise ValueError("lambda_label and lambda_instance are both zero: nothing to learn")
-        for name in ("step_size", "tol"):
-            check_number(name, getattr(self, name))
         if self.step_size >= 1:
             raise ValueError(
                 f"step_size={self.step_size!r} diverges: a step multiplies the weights by "
                 "1 - step_size, so the step size must be below 1"
             )
-        check_flag("fit_intercept", self.fit_intercept)
-        check_flag("relative_lambdas", self.relative_lambdas)
-        check_count("epochs", self.epochs)
-        check_count("max_iter", self.max_iter)
-        for name in ("smoothing", "intercept_scaling"):
-            if getattr(self, name) is not None:
-                check_number(name, getattr(self, name))
 
     def _warn_of_unused_parameters(self) -> None:
         for name in _BATCH_PARAMETERS if self.solver == "sgd" else _SGD_PARAMETERS:

@@ -11,7 +11,7 @@ from limo._seeding import draw_seed
 from limo.datasets.copies import copy_groups
 from limo.datasets.splits import stratified_kfold
 from limo.measures.records import find_measure
-from limo.models.base import check_count, check_number
+from limo.models.base import Count, Flag, NonNegative, Positive, TwoOrMore, check_number
 from limo.models.limo import LIMO
 from limo.models.linear import LinearRanker, batch_bytes
 from limo.models.validation import merit, out_of_fold, quiet_value, validation_values
@@ -102,15 +102,15 @@ class LIMOCV(LinearRanker):
     _: KW_ONLY
     lambda_labels: Sequence[float] = _LAMBDAS
     lambda_instances: Sequence[float] = _LAMBDAS
-    cv: int = 3
+    cv: TwoOrMore = 3
     threshold: str | None = None
-    shrinkage: float = 3.0
-    fit_intercept: bool = True
+    shrinkage: NonNegative = 3.0
+    fit_intercept: Flag = True
     intercept_scaling: float = 1.0
     pair_weights: str = "normalized"
-    smoothing: float | None = 0.3
-    tol: float = 1e-3
-    max_iter: int = 5000
+    smoothing: Positive | None = 0.3
+    tol: Positive = 1e-3
+    max_iter: Count = 5000
     random_state: Any = None
 
     def _path(self) -> list[dict[str, float]]:
@@ -151,8 +151,6 @@ class LIMOCV(LinearRanker):
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Choose the λ and the threshold on out-of-fold scores, then refit on all rows."""
         rule, path = self._rule(), self._path()
-        check_count("cv", self.cv, least=2)
-        check_number("shrinkage", self.shrinkage, zero_allowed=True)
         X, Y = self._check_training(X, y)
         if len(Y) < self.cv:
             raise ValueError(f"cv={self.cv} needs as many rows, but X has {len(Y)} sample(s)")

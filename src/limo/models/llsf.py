@@ -8,7 +8,7 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import eigsh
 
 from limo._arrays import Floats, Matrix
-from limo.models.base import check_count, check_number
+from limo.models.base import Count, NonNegative, Positive
 from limo.models.linear import LinearScorer
 from limo.models.weights import rows_that_count
 
@@ -63,17 +63,11 @@ class LLSF(LinearScorer):
     [[1, 0, 1]]
     """
 
-    alpha: float = 0.125
-    beta: float = 0.125
-    gamma: float = 0.1
+    alpha: NonNegative = 0.125
+    beta: NonNegative = 0.125
+    gamma: Positive = 0.1
     _: KW_ONLY
-    max_iter: int = 100
-
-    def _check_parameters(self) -> None:
-        check_number("alpha", self.alpha, zero_allowed=True)
-        check_number("beta", self.beta, zero_allowed=True)
-        check_number("gamma", self.gamma)
-        check_count("max_iter", self.max_iter)
+    max_iter: Count = 100
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         return 8.0 * (3 * n_features**2 + n_labels * (2 * n_rows + 6 * n_features + 2 * n_labels))

@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from limo._arrays import Floats, Matrix, check_truth
 from limo.models.advice import stopping_advice
-from limo.models.base import check_count, check_flag, check_number
+from limo.models.base import Count, Flag, Positive, Share
 from limo.models.linear import LinearScorer
 from limo.models.weights import rows_that_count
 from limo.solvers.design import Design
@@ -61,31 +61,22 @@ class LogisticRelevance(LinearScorer):
     [[1, 0, 0]]
     """
 
-    C: float = 1.0
+    C: Positive = 1.0
     _: KW_ONLY
-    weak_negatives: bool = False
-    hidden_rate: float = 0.0
-    false_rate: float = 0.0
-    tol: float = 1e-4
-    max_iter: int = 5000
+    weak_negatives: Flag = False
+    hidden_rate: Share = 0.0
+    false_rate: Share = 0.0
+    tol: Positive = 1e-4
+    max_iter: Count = 5000
     warm_start: bool = False
 
     takes_unknown_labels = True
 
-    def _correction(self, n_labels: int) -> Correction:
-        check_flag("weak_negatives", self.weak_negatives)
-        for name in ("hidden_rate", "false_rate"):
-            check_number(name, getattr(self, name), zero_allowed=True, most=1)
-        weight = 1 / max(n_labels - 1, 1) if self.weak_negatives else 1.0
-        return Correction(weight, float(self.hidden_rate), float(self.false_rate))
-
     def fit(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> Self:
         """Minimise ½‖W‖² + C × the logistic loss, in which each row has its weight."""
-        check_number("C", self.C)
-        check_number("tol", self.tol)
-        check_count("max_iter", self.max_iter)
         X, Y = self._check_training(X, y)
         X, Y, known, weights = rows_that_count(X, Y, sample_weight, check_truth(y)[1])
+        negative_weight = 1 / max(Y.shape[1] - 1, 1) if self.weak_negatives else 1.0
         design = Design(X, CONSTANT)
         start = self._start(design, Y.shape[1], self.warm_start)
         W, self.n_iter_, converged = solve_logistic(
@@ -97,7 +88,7 @@ class LogisticRelevance(LinearScorer):
             start=start,
             counts=weights,
             known=known,
-            correction=self._correction(Y.shape[1]),
+            correction=Correction(negative_weight, float(self.hidden_rate), float(self.false_rate)),
         )
         self._keep_weights(W, CONSTANT)
         if not converged:

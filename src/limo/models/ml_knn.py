@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from limo._arrays import Floats, Indices, Matrix
-from limo.models.base import check_number
+from limo.models.base import Count, Positive
 from limo.models.neighbours import NeighbourClassifier
 from limo.solvers.neighbours import count_labels, nearest_rows
 
@@ -33,12 +33,11 @@ class MLkNN(NeighbourClassifier):
     [[1, 0, 0]]
     """
 
-    k: int = 10
-    s: float = 1.0
+    k: Count = 10
+    s: Positive = 1.0
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Count the labels around each training row, which is never its own neighbour."""
-        check_number("s", self.s)
         Y = self._keep_rows(X, y)
         self._own_neighbours = nearest_rows(self._rows, self.k_)
         (n_rows, n_labels), n_counts = Y.shape, self.k_ + 1

@@ -12,7 +12,7 @@ from limo._arrays import Bools, Floats, Indices, Matrix
 from limo._seeding import draw_seed
 from limo.datasets.copies import copy_groups
 from limo.datasets.splits import holdout
-from limo.models.base import ProbabilityClassifier, check_count, check_number
+from limo.models.base import Count, NonNegative, Positive, ProbabilityClassifier
 from limo.solvers.logistic import prior_log_odds
 
 # Small datasets get smaller batches, so that an epoch still makes progress.
@@ -65,25 +65,21 @@ class MLP(ProbabilityClassifier):
     [[1, 0, 0]]
     """
 
-    n_hidden: int = 256
+    n_hidden: Count = 256
     _: KW_ONLY
-    alpha: float = 0.01
-    learning_rate: float = 0.003
-    batch_size: int = 128
-    validation_fraction: float = 0.1
-    patience: int = 10
-    max_epochs: int = 200
+    alpha: NonNegative = 0.01
+    learning_rate: Positive = 0.003
+    batch_size: Count = 128
+    validation_fraction: Positive = 0.1
+    patience: Count = 10
+    max_epochs: Count = 200
     random_state: Any = None
 
     # It holds the optimiser's state, which is larger than the weights.
     not_stored = ("network_",)
 
     def _check_parameters(self) -> None:
-        for name in ("n_hidden", "batch_size", "patience", "max_epochs"):
-            check_count(name, getattr(self, name))
-        check_number("alpha", self.alpha, zero_allowed=True)
-        check_number("learning_rate", self.learning_rate)
-        check_number("validation_fraction", self.validation_fraction)
+        super()._check_parameters()
         if self.validation_fraction >= 1:
             raise ValueError(f"validation_fraction must be below 1, not {self.validation_fraction}")
 

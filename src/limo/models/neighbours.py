@@ -5,7 +5,7 @@ from abc import abstractmethod
 from sklearn.utils.validation import check_is_fitted
 
 from limo._arrays import Bools, Floats, Indices, Matrix
-from limo.models.base import ProbabilityClassifier, check_count
+from limo.models.base import ProbabilityClassifier
 from limo.solvers.neighbours import nearest_rows
 
 
@@ -21,7 +21,6 @@ class NeighbourClassifier(ProbabilityClassifier):
         return 30.0 * n_rows * n_labels
 
     def _keep_rows(self, X: Matrix, Y: Matrix) -> Bools:
-        check_count("k", self.k)
         X, Y = self._check_training(X, Y)
         if len(Y) < 2:
             raise ValueError(f"{type(self).__name__} needs neighbours, but X has only 1 sample")

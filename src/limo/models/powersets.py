@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.special import softmax
 from sklearn.utils import gen_batches
 
-from limo._arrays import Bools, Floats, Indices, Matrix
+from limo._arrays import Bools, Floats, Indices, Matrix, row_blocks
 from limo._memory import require_memory
 from limo.models.linear import batch_bytes
 from limo.models.reductions import BaseLearner, Reduction
@@ -71,7 +71,7 @@ class Powersets(Reduction):
     def _blocks(self, X: Matrix) -> Iterator[tuple[slice, Matrix]]:
         """Parts of `X`, as the probabilities of thousands of classes take much memory."""
         most_classes = max(len(label_sets) for _, label_sets, _ in self._members)
-        for block in gen_batches(X.shape[0], max(_BLOCK_CELLS // most_classes, 1)):
+        for block in row_blocks(X.shape[0], most_classes, _BLOCK_CELLS):
             yield block, X[block]
 
     def _probabilities(self, X: Matrix) -> Floats:

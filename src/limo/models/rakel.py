@@ -9,7 +9,7 @@ import numpy as np
 
 from limo._arrays import Indices, Matrix
 from limo._seeding import draw_seed
-from limo.models.base import check_count
+from limo.models.base import Count, Positive
 from limo.models.powersets import Powersets
 from limo.models.reductions import check_label_numbers
 
@@ -60,20 +60,17 @@ class RAkEL(Powersets):
 
     estimator: Any = None
     _: KW_ONLY
-    C: float = 1.0
-    subset_size: int = 3
-    n_subsets: int | None = None
+    C: Positive = 1.0
+    subset_size: Count = 3
+    n_subsets: Count | None = None
     subsets: Sequence[Sequence[int]] | None = None
-    tol: float = 1e-4
-    max_iter: int = 5000
+    tol: Positive = 1e-4
+    max_iter: Count = 5000
     random_state: Any = None
     warm_start: bool = False
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
-        check_count("subset_size", self.subset_size)
-        if self.n_subsets is not None:
-            check_count("n_subsets", self.n_subsets)
         if self.subsets is not None and not (np.iterable(self.subsets) and len(self.subsets)):
             raise ValueError(f"subsets must be lists of label numbers, not {self.subsets!r}")
 

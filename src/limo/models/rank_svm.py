@@ -6,7 +6,7 @@ from typing import Self
 from sklearn.linear_model import LinearRegression
 
 from limo._arrays import Matrix
-from limo.models.base import check_count, check_flag, check_number
+from limo.models.base import Count, Flag, Positive
 from limo.models.linear import LinearRanker
 from limo.models.weights import repeated, rows_that_count
 from limo.solvers.batch import Solution
@@ -58,11 +58,11 @@ class RankSVM(LinearRanker):
     [[1, 0, 0]]
     """
 
-    C: float = 1.0
+    C: Positive = 1.0
     _: KW_ONLY
-    fit_intercept: bool = True
-    tol: float = 1e-3
-    max_iter: int = 5000
+    fit_intercept: Flag = True
+    tol: Positive = 1e-3
+    max_iter: Count = 5000
 
     def _keep_solution(self, solution: Solution, design: Design) -> None:
         # At the optimum, a row's scores add up to 0. The threshold would fit the solver's error
@@ -73,10 +73,6 @@ class RankSVM(LinearRanker):
 
     def fit(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> Self:
         """Learn the weights, then the threshold from the training scores."""
-        check_number("C", self.C)
-        check_flag("fit_intercept", self.fit_intercept)
-        check_number("tol", self.tol)
-        check_count("max_iter", self.max_iter)
         rows = rows_that_count(*self._check_training(X, y), sample_weight)
         X, Y, _, weights = rows
         design = Design(X, 1.0 if self.fit_intercept else 0.0)

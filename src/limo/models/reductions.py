@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from limo._arrays import Floats, Indices, Matrix
 from limo._seeding import draw_seed, seeded
-from limo.models.base import ProbabilityClassifier, check_count, check_number, with_short_indices
+from limo.models.base import ProbabilityClassifier, with_short_indices
 from limo.models.linear import batch_bytes
 from limo.solvers.logistic import Solution
 
@@ -64,9 +64,7 @@ class Reduction(ProbabilityClassifier):
     warm_start: bool = False
 
     def _check_parameters(self) -> None:
-        check_number("C", self.C)
-        check_number("tol", self.tol)
-        check_count("max_iter", self.max_iter)
+        super()._check_parameters()
         if self.estimator is None:
             return
         if not (hasattr(self.estimator, "fit") and hasattr(self.estimator, "predict")):

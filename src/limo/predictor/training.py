@@ -13,14 +13,12 @@ from limo.datasets.copies import groups_for
 from limo.measures.records import find_measure
 from limo.preprocessing.pipeline import Preprocessor
 from limo.store.data import Part
-from limo.thresholds.families import GlobalThreshold, PerLabelThreshold
-from limo.thresholds.policy import AUTO, PER_LABEL, usual_family
+from limo.thresholds.families import SHRINKAGE, usual_threshold
+from limo.thresholds.policy import AUTO
 from limo.training.entry import MethodEntry, training_of
 from limo.training.fitting import Split, build_seeded
 from limo.training.recipe import Measures, Training
 from limo.training.training import takes_unknown_labels, train
-
-_SHRINKAGE = 3
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ class Predictor:
 
 
 def _entry(method: str) -> MethodEntry:
-    entry = MethodEntry.model_validate({"name": method, "threshold": AUTO, "shrinkage": _SHRINKAGE})
+    entry = MethodEntry.model_validate({"name": method, "threshold": AUTO, "shrinkage": SHRINKAGE})
     if entry.told_rates:
         raise ValueError(f"{method} needs the true rates of weak labels, which only a study knows")
     return entry
@@ -62,12 +60,6 @@ def _tuned(training: Training, split: Split) -> tuple[int, dict[str, Any], Matri
     place = [found["candidate"] for found in trained.validation].index(choice["candidate"])
     pipeline, setting = divmod(place, len(training.tuning.settings))
     return pipeline, training.tuning.settings[setting], trained.models[0].train_scores
-
-
-def _cuts(measure: str, Y: Matrix, scores: Floats) -> Floats | float:
-    if usual_family(measure) == PER_LABEL:
-        return PerLabelThreshold(measure, _SHRINKAGE).fit(Y, scores).cut_
-    return GlobalThreshold(measure).fit(Y, scores).cut_
 
 
 def fit_predictor(method: str, measure: str, rows: Part, seed: int) -> Predictor:
@@ -130,5 +122,6 @@ def _fit(
     model.fit(X, split.targets)
     if needs_held_out and held_out is None:
         held_out = model.leave_one_out_scores()
-    cuts = _cuts(measure, to_judge_by(Y, rows.unknown)[1], held_out) if needs_cuts else None
+    truth = to_judge_by(Y, rows.unknown)[1]
+    cuts = usual_threshold(measure).fit(truth, held_out).cut_ if needs_cuts else None
     return Predictor(preprocessor, model, cuts), held_out

@@ -7,7 +7,7 @@ and an exact match.
 
 import numpy as np
 
-from limo._arrays import Bools, Floats, Indices
+from limo._arrays import Bools, Floats, Indices, row_blocks
 from limo._compiled import compiled
 from limo.measures.counting import place_positives
 from limo.measures.records import Cut
@@ -75,16 +75,11 @@ def _row_cuts(scores: Floats, starts: Indices, positives: Floats, kept: Indices)
     return cuts
 
 
-def _row_blocks(scores: Floats) -> list[slice]:
-    """Slices small enough that copying one never doubles the memory of a large matrix."""
-    step = max(1, _BLOCK_CELLS // scores.shape[1])
-    return [slice(start, start + step) for start in range(0, len(scores), step)]
-
-
 def _both_cuts(Y: Bools, scores: Floats) -> Floats:
     """Each row's best cut for F1, and below these its best for the fewest errors."""
     cuts = np.empty((2, len(scores)))
-    for rows in _row_blocks(scores):
+    # A copy of the whole matrix would double the memory.
+    for rows in row_blocks(len(scores), scores.shape[1], _BLOCK_CELLS):
         labels = np.ascontiguousarray(Y[rows], dtype=bool)
         block = np.ascontiguousarray(scores[rows], dtype=np.float64)
         starts, positives, _, kept = place_positives(labels, block)

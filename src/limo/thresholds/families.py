@@ -13,8 +13,10 @@ from limo._arrays import Bools, Floats, Matrix, check_scored, check_scores
 from limo._names import check_choice
 from limo.measures.records import find_cut, find_measure
 from limo.thresholds.cuts import BestCuts
-from limo.thresholds.policy import GLOBAL, PER_INSTANCE, PER_LABEL
+from limo.thresholds.policy import GLOBAL, PER_INSTANCE, PER_LABEL, usual_family
 from limo.thresholds.search import global_cut
+
+SHRINKAGE = 3
 
 
 class Threshold(BaseEstimator, ABC):
@@ -192,3 +194,10 @@ def make_threshold(family: str, measure: str | None = None) -> Threshold:
         return _CLASSES[family]()
     find_cut(measure)
     return _CLASSES[family](measure=measure)
+
+
+def usual_threshold(measure: str) -> Threshold:
+    """An unfitted rule of the measure's usual family, which steadies the cuts of rare labels."""
+    if usual_family(measure) == PER_LABEL:
+        return PerLabelThreshold(measure, SHRINKAGE)
+    return GlobalThreshold(measure)
