@@ -111,6 +111,18 @@ def test_every_named_file_is_pinned():
             assert remote.url.endswith(file)
 
 
+def test_the_names_of_the_files_say_what_each_holds():
+    enron, texts, arts = CATALOG["enron"], CATALOG["goemotions"], CATALOG["yahoo_arts"]
+    assert enron.files(given=False) == ("enron.arff", "enron.xml")
+    assert enron.files(given=True) == ("enron-train.arff", "enron-test.arff", "enron.xml")
+    assert texts.parts == texts.train_test == ("train.tsv", "dev.tsv", "test.tsv")
+    assert arts.parts == arts.train_test == ("arts.mat",)
+    assert (enron.authors_splits, arts.authors_splits) == ("enron.mat", None)
+    for entry in CATALOG.values():
+        assert len(entry.parts) == 1 or entry.parts == entry.train_test
+        assert len(entry.train_test) < 2 or "test" in entry.train_test[-1]
+
+
 def test_a_misspelt_dataset_gets_the_nearest_name():
     with pytest.raises(ValueError, match="did you mean 'enron'"):
         remote_file("enronn", "enron.arff")

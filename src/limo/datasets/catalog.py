@@ -1,6 +1,7 @@
 """The public datasets that a study can name. The Snakefile imports this: keep it light."""
 
 import csv
+import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -8,26 +9,21 @@ from pathlib import Path
 
 from limo._names import check_choice
 
+# As in yeast-train.arff. The manifest lists the test part last.
+_PART = r"\b(train|dev|test)\."
+
 
 @dataclass(frozen=True)
 class CatalogEntry:
-    """A public dataset."""
+    """A public dataset. Its files are in `manifest.csv`, and their names say what each holds."""
 
     name: str
-    #: The data files whose rows, stacked in this order, are the dataset.
-    parts: tuple[str, ...]
-    #: The file that names the labels, unless the data file does.
-    labels: str | None
     n_rows: int
     #: Columns of X, so after one-hot encoding.
     n_features: int
     n_labels: int
     domain: str
     citation: str
-    #: Wu and Zhou's .mat file, which holds their splits.
-    authors_splits: str | None = None
-    #: The files of the published split. The last is the test part, and the others are training.
-    train_test: tuple[str, ...] | None = None
     #: Columns that are no features, such as an identifier.
     ignore: tuple[str, ...] = ()
     #: Whether a row is a text, which a study must turn into features.
@@ -36,14 +32,40 @@ class CatalogEntry:
     label_columns: str | None = None
     #: Whether to store as sparse the features that the file has as dense.
     mostly_zero: bool = False
+    #: Whether its one data file holds both the training and the test part.
+    holds_split: bool = False
+
+    def _files_like(self, pattern: str) -> tuple[str, ...]:
+        return tuple(file for file in _manifest()[self.name] if re.search(pattern, file))
+
+    @property
+    def labels(self) -> str | None:
+        """The file that names the labels, unless the data file does."""
+        return next(iter(self._files_like(r"\.(xml|txt)$")), None)
+
+    @property
+    def authors_splits(self) -> str | None:
+        """Wu and Zhou's .mat file, which holds their splits."""
+        files = _manifest()[self.name]
+        return next((file for file in files if "/YuriWu/LIMO/" in files[file].url), None)
+
+    @property
+    def train_test(self) -> tuple[str, ...]:
+        """The files of any published split. The last is the test part, and the others training."""
+        return tuple(_manifest()[self.name]) if self.holds_split else self._files_like(_PART)
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The data files whose rows, stacked in this order, are the dataset."""
+        others = (self.labels, self.authors_splits, *self.train_test)
+        whole = tuple(file for file in _manifest()[self.name] if file not in others)
+        return whole or self.train_test
 
     def data_files(self, given: bool) -> tuple[str, ...]:
         """The files that hold the rows: those of the published split, if `given`."""
-        if not given:
-            return self.parts
-        if not self.train_test:
+        if given and not self.train_test:
             raise ValueError(f"{self.name} has no published training and test files")
-        return self.train_test
+        return self.train_test if given else self.parts
 
     def files(self, given: bool) -> tuple[str, ...]:
         """The files that loading needs: the data files, and then any label file."""
@@ -62,134 +84,64 @@ class RemoteFile:
 # fmt: off
 _ENTRIES = (
     CatalogEntry(
-        "cal500", ("cal500.arff",), "cal500.xml", 502, 68, 174, "music",
-        "Turnbull, Barrington, Torres and Lanckriet (2008)",
-        authors_splits="CAL500.mat",
+        "cal500", 502, 68, 174, "music", "Turnbull, Barrington, Torres and Lanckriet (2008)",
     ),
     CatalogEntry(
-        "enron", ("enron.arff",), "enron.xml", 1702, 1001, 53, "text",
+        "enron", 1702, 1001, 53, "text",
         "Klimt and Yang (2004); labels by the UC Berkeley Enron Email Analysis Project",
-        authors_splits="enron.mat", train_test=("enron-train.arff", "enron-test.arff"),
     ),
+    CatalogEntry("medical", 978, 1449, 45, "text", "Pestian et al. (2007)"),
     CatalogEntry(
-        "medical", ("medical.arff",), "medical.xml", 978, 1449, 45, "text",
-        "Pestian et al. (2007)",
+        "corel5k", 5000, 499, 374, "images", "Duygulu, Barnard, de Freitas and Forsyth (2002)",
     ),
+    CatalogEntry("bibtex", 7395, 1836, 159, "text", "Katakis, Tsoumakas and Vlahavas (2008)"),
     CatalogEntry(
-        "corel5k", ("Corel5k-sparse.arff",), "Corel5k.xml", 5000, 499, 374, "images",
-        "Duygulu, Barnard, de Freitas and Forsyth (2002)",
+        "emotions", 593, 72, 6, "music", "Trohidis, Tsoumakas, Kalliris and Vlahavas (2008)",
     ),
+    CatalogEntry("yeast", 2417, 103, 14, "biology", "Elisseeff and Weston (2001)"),
+    CatalogEntry("scene", 2407, 294, 6, "images", "Boutell, Luo, Shen and Brown (2004)"),
+    CatalogEntry("birds", 645, 271, 19, "audio", "Briggs et al. (2013)"),
+    CatalogEntry("tmc2007", 28596, 500, 22, "text", "Srivastava and Zane-Ulman (2005)"),
+    CatalogEntry("delicious", 16105, 500, 983, "text", "Tsoumakas, Katakis and Vlahavas (2008)"),
+    CatalogEntry("flags", 194, 43, 7, "images", "Gonçalves, Plastino and Freitas (2013)"),
     CatalogEntry(
-        "bibtex", ("bibtex.arff",), "bibtex.xml", 7395, 1836, 159, "text",
-        "Katakis, Tsoumakas and Vlahavas (2008)",
-        train_test=("bibtex-train.arff", "bibtex-test.arff"),
-    ),
-    CatalogEntry(
-        "emotions", ("emotions.arff",), "emotions.xml", 593, 72, 6, "music",
-        "Trohidis, Tsoumakas, Kalliris and Vlahavas (2008)",
-        authors_splits="emotions.mat",
-    ),
-    CatalogEntry(
-        "yeast", ("yeast.arff",), "yeast.xml", 2417, 103, 14, "biology",
-        "Elisseeff and Weston (2001)",
-        train_test=("yeast-train.arff", "yeast-test.arff"),
-    ),
-    CatalogEntry(
-        "scene", ("scene-train.arff", "scene-test.arff"), "scene.xml", 2407, 294, 6, "images",
-        "Boutell, Luo, Shen and Brown (2004)",
-        train_test=("scene-train.arff", "scene-test.arff"),
-    ),
-    CatalogEntry(
-        "birds", ("birds-train.arff", "birds-test.arff"), "birds.xml", 645, 271, 19, "audio",
-        "Briggs et al. (2013)",
-        train_test=("birds-train.arff", "birds-test.arff"),
-    ),
-    CatalogEntry(
-        "tmc2007", ("tmc2007-500.arff",), "tmc2007-500.xml", 28596, 500, 22, "text",
-        "Srivastava and Zane-Ulman (2005)",
-    ),
-    CatalogEntry(
-        "delicious", ("delicious.arff",), "delicious.xml", 16105, 500, 983, "text",
-        "Tsoumakas, Katakis and Vlahavas (2008)",
-        train_test=("delicious-train.arff", "delicious-test.arff"),
-    ),
-    CatalogEntry(
-        "flags", ("flags.arff",), "flags.xml", 194, 43, 7, "images",
-        "Gonçalves, Plastino and Freitas (2013)",
-    ),
-    CatalogEntry(
-        "genbase", ("genbase.arff",), "genbase.xml", 662, 1185, 27, "biology",
-        "Diplaris, Tsoumakas, Mitkas and Vlahavas (2005)",
+        "genbase", 662, 1185, 27, "biology", "Diplaris, Tsoumakas, Mitkas and Vlahavas (2005)",
         ignore=("protein",),
     ),
+    CatalogEntry("langlog", 1460, 1004, 75, "text", "Read (2010)"),
+    CatalogEntry("slashdot", 3782, 1079, 22, "text", "Read, Pfahringer, Holmes and Frank (2011)"),
     CatalogEntry(
-        "langlog", ("langlog.rda",), None, 1460, 1004, 75, "text",
-        "Read (2010)",
+        "stackex_chess", 1675, 585, 227, "text", "Charte, Rivera, del Jesus and Herrera (2015)",
     ),
     CatalogEntry(
-        "slashdot", ("slashdot.rda",), None, 3782, 1079, 22, "text",
-        "Read, Pfahringer, Holmes and Frank (2011)",
+        "stackex_chemistry", 6961, 540, 175, "text", "Charte, Rivera, del Jesus and Herrera (2015)",
     ),
     CatalogEntry(
-        "stackex_chess", ("stackex_chess.rda",), None, 1675, 585, 227, "text",
-        "Charte, Rivera, del Jesus and Herrera (2015)",
+        "stackex_cs", 9270, 635, 274, "text", "Charte, Rivera, del Jesus and Herrera (2015)",
+    ),
+    CatalogEntry("reutersk500", 6000, 500, 103, "text", "Read (2010)"),
+    CatalogEntry("ohsumed", 13929, 1002, 23, "text", "Joachims (1998)"),
+    CatalogEntry("goemotions", 54263, 0, 28, "text", "Demszky et al. (2020)", has_text=True),
+    CatalogEntry("chd_49", 555, 49, 6, "medicine", "Shao, Li, Liu and Wang (2013)"),
+    CatalogEntry(
+        "foodtruck", 407, 31, 12, "recommendation", "Rivolli, Parker and de Carvalho (2017)",
     ),
     CatalogEntry(
-        "stackex_chemistry", ("stackex_chemistry.rda",), None, 6961, 540, 175, "text",
-        "Charte, Rivera, del Jesus and Herrera (2015)",
-    ),
-    CatalogEntry(
-        "stackex_cs", ("stackex_cs.rda",), None, 9270, 635, 274, "text",
-        "Charte, Rivera, del Jesus and Herrera (2015)",
-    ),
-    CatalogEntry(
-        "reutersk500", ("reutersk500.rda",), None, 6000, 500, 103, "text",
-        "Read (2010)",
-    ),
-    CatalogEntry(
-        "ohsumed", ("ohsumed.rda",), None, 13929, 1002, 23, "text",
-        "Joachims (1998)",
-    ),
-    CatalogEntry(
-        "goemotions", ("train.tsv", "dev.tsv", "test.tsv"), "labels.txt", 54263, 0, 28, "text",
-        "Demszky et al. (2020)",
-        train_test=("train.tsv", "dev.tsv", "test.tsv"), has_text=True,
-    ),
-    CatalogEntry(
-        "chd_49", ("CHD_49.arff",), "CHD_49.xml", 555, 49, 6, "medicine",
-        "Shao, Li, Liu and Wang (2013)",
-    ),
-    CatalogEntry(
-        "foodtruck", ("foodtruck.arff",), "foodtruck.xml", 407, 31, 12, "recommendation",
-        "Rivolli, Parker and de Carvalho (2017)",
-    ),
-    CatalogEntry(
-        "water_quality", ("Water-quality.arff",), None, 1060, 16, 14, "chemistry",
-        "Blockeel, Džeroski and Grbović (1999)",
+        "water_quality", 1060, 16, 14, "chemistry", "Blockeel, Džeroski and Grbović (1999)",
         label_columns="[0-9]*",
     ),
+    CatalogEntry("virus_pseaac", 207, 440, 6, "biology", "Xu, Liu, Yin and Sun (2016)"),
+    CatalogEntry("plant_pseaac", 978, 440, 12, "biology", "Xu, Liu, Yin and Sun (2016)"),
     CatalogEntry(
-        "virus_pseaac", ("VirusPseAAC.arff",), None, 207, 440, 6, "biology",
-        "Xu, Liu, Yin and Sun (2016)",
+        "rcv1_s1", 6000, 944, 101, "text", "Lewis, Yang, Rose and Li (2004)", mostly_zero=True,
     ),
     CatalogEntry(
-        "plant_pseaac", ("PlantPseAAC.arff",), None, 978, 440, 12, "biology",
-        "Xu, Liu, Yin and Sun (2016)",
+        "yahoo_arts", 5000, 462, 26, "text", "Ueda and Saito (2002)",
+        mostly_zero=True, holds_split=True,
     ),
     CatalogEntry(
-        "rcv1_s1", ("rcv1subset1_top944.mat",), None, 6000, 944, 101, "text",
-        "Lewis, Yang, Rose and Li (2004)",
-        mostly_zero=True,
-    ),
-    CatalogEntry(
-        "yahoo_arts", ("arts.mat",), None, 5000, 462, 26, "text",
-        "Ueda and Saito (2002)",
-        train_test=("arts.mat",), mostly_zero=True,
-    ),
-    CatalogEntry(
-        "yahoo_science", ("science.mat",), None, 5000, 743, 40, "text",
-        "Ueda and Saito (2002)",
-        train_test=("science.mat",), mostly_zero=True,
+        "yahoo_science", 5000, 743, 40, "text", "Ueda and Saito (2002)",
+        mostly_zero=True, holds_split=True,
     ),
 )
 # fmt: on
