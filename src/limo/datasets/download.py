@@ -3,9 +3,9 @@
 import logging
 import math
 import os
+import re
 import shutil
 import time
-from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -18,9 +18,8 @@ from urllib3.util import Retry
 from limo._files import atomic_path
 from limo.datasets.catalog import RemoteFile, remote_file
 
-# `_download` applies these itself, as urllib3 does not retry a body that is cut.
-_RETRY = Retry(total=2, backoff_factor=0.5)
-_RETRY_WHEN_BUSY = Retry(total=4, backoff_factor=2)
+# The seconds before each retry. `_download` retries itself, as urllib3 does not for a cut body.
+_PAUSES, _PAUSES_WHEN_BUSY = (0, 1), (0, 4, 8, 16)
 _BUSY_STATUSES = (429, 503)
 _MAX_WAIT_SECONDS, _COUNTDOWN_STEP_SECONDS = 15 * 60, 10
 _CONNECT_SECONDS, _READ_SECONDS = 3, 20
@@ -42,7 +41,7 @@ class _BusyError(_SourceError):
 
     def __init__(self, response: requests.Response) -> None:
         try:
-            self.seconds = _RETRY.parse_retry_after(response.headers.get("Retry-After", "0"))
+            self.seconds = Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
         except InvalidHeader:
             self.seconds = 0
         then = time.strftime("%H:%M on %d %B", time.localtime(time.time() + self.seconds + 59))
@@ -52,11 +51,7 @@ class _BusyError(_SourceError):
 
 
 def _is_intact(path: Path, remote: RemoteFile) -> bool:
-    return (
-        path.is_file()
-        and path.stat().st_size == remote.size
-        and pooch.file_hash(str(path)) == remote.sha256
-    )
+    return path.is_file() and pooch.file_hash(str(path)) == remote.sha256
 
 
 def _verify(path: Path, remote: RemoteFile) -> None:
@@ -64,10 +59,10 @@ def _verify(path: Path, remote: RemoteFile) -> None:
         raise _SourceError(f"wrong SHA-256 ({path.stat().st_size:,} of {remote.size:,} bytes)")
 
 
-def _copy(source: Path, remote: RemoteFile, target: Path) -> None:
-    if not (source.is_file() and os.access(source, os.R_OK)):
+def _copy(source: str, remote: RemoteFile, target: Path) -> None:
+    if not (Path(source).is_file() and os.access(source, os.R_OK)):
         raise _SourceError("no such readable file")
-    _verify(source, remote)
+    _verify(Path(source), remote)
     shutil.copyfile(source, target)
 
 
@@ -105,38 +100,33 @@ def _count_down(seconds: float, file: str) -> None:
 
 def _download(url: str, remote: RemoteFile, target: Path) -> None:
     deadline = time.monotonic() + _RETRY_WITHIN_SECONDS
-    faults, refusals, waited = _RETRY, _RETRY_WHEN_BUSY, 0.0
+    pauses, busy_pauses, waited = list(_PAUSES), list(_PAUSES_WHEN_BUSY), 0.0
     while True:
         try:
             return _download_once(url, remote, target)
         except _BusyError as error:
-            if not error.seconds and refusals.total:
-                refusals = refusals.increment()
-            elif not error.seconds or waited + error.seconds > _MAX_WAIT_SECONDS:
+            may_wait = waited + error.seconds <= _MAX_WAIT_SECONDS if error.seconds else busy_pauses
+            if not may_wait:
                 raise
-            waited += (seconds := error.seconds or refusals.get_backoff_time())
+            seconds = error.seconds or busy_pauses.pop(0)
             _count_down(seconds, url.rpartition("/")[2])
+            waited += seconds
         except _SourceError as error:
-            given_up = isinstance(error, _NoAnswerError) and time.monotonic() > deadline
-            if given_up or not faults.total:
+            if not pauses or (isinstance(error, _NoAnswerError) and time.monotonic() > deadline):
                 raise
-            faults = faults.increment()
-            faults.sleep()
+            time.sleep(pauses.pop(0))
 
 
-def _mirrored(mirror: str, dataset: str, file: str) -> str | Path:
-    address = urlsplit(mirror)
-    if address.scheme in ("http", "https"):
+def _is_url(source: str) -> bool:
+    return urlsplit(source).scheme in ("http", "https")
+
+
+def _mirrored(mirror: str, dataset: str, file: str) -> str:
+    if _is_url(mirror):
         return f"{mirror.rstrip('/')}/{dataset}/{file}"
+    address = urlsplit(mirror)
     folder = url2pathname(address.path) if address.scheme == "file" else mirror
-    return Path(folder, dataset, file).expanduser()
-
-
-def _without_password(source: str | Path) -> str:
-    if isinstance(source, Path):
-        return str(source)
-    address = urlsplit(source)
-    return address._replace(netloc=address.netloc.rpartition("@")[2]).geturl()
+    return str(Path(folder, dataset, file).expanduser())
 
 
 def fetch(dataset: str, file: str, cache: Path, mirror: str | None = None) -> Path:
@@ -148,19 +138,19 @@ def fetch(dataset: str, file: str, cache: Path, mirror: str | None = None) -> Pa
     remote, target = remote_file(dataset, file), Path(cache, dataset, file)
     if _is_intact(target, remote):
         return target
-    sources: list[str | Path] = [remote.url]
+    sources = [remote.url]
     if mirror := mirror or os.environ.get("LIMO_MIRROR"):
         sources.insert(0, _mirrored(str(mirror), dataset, file))
     failures = []
     for source in sources:
-        get = partial(_copy, source) if isinstance(source, Path) else partial(_download, source)
+        get = _download if _is_url(source) else _copy
         try:
             with atomic_path(target) as scratch:
-                get(remote, scratch)
-        except _SourceError as error:
-            failures.append(f"{_without_password(source)}: {error}")
-        else:
+                get(source, remote, scratch)
             return target
+        except _SourceError as error:
+            without_password = re.sub(r"(?<=://)[^/]*@", "", source)
+            failures.append(f"{without_password}: {error}")
     raise OSError(
         f"could not fetch {dataset}/{file}. Tried {'; '.join(failures)}. Set the config key "
         "`mirror` or the variable LIMO_MIRROR to a folder or base URL laid out as "
