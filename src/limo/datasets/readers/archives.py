@@ -16,12 +16,12 @@ from scipy.io import loadmat, whosmat
 
 from limo._arrays import Matrix
 from limo.datasets.readers import limits, mat_hdf5
-from limo.datasets.readers.compression import read_bytes
+from limo.datasets.readers.compression import read_bytes, reading
 from limo.datasets.readers.limits import check_arrays
 from limo.datasets.readers.numbered import numbered_names
 from limo.datasets.readers.registry import is_compressed
 from limo.datasets.readers.selection import repeated
-from limo.datasets.readers.text import listed, reading, shown
+from limo.datasets.readers.text import listed, shown
 
 
 def _opened(path: Path) -> IO[bytes]:

@@ -1,30 +1,38 @@
-"""A file's bytes, whether it is plain or packed with gzip, bzip2, xz or zip."""
+"""A file's bytes, whether it is plain or packed with gzip, bzip2, xz or zip.
+
+`reading` names the file in the errors of any library that unpacks or parses those bytes.
+"""
 
 import bz2
 import gzip
 import lzma
 import re
+import warnings
 import zipfile
-import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
 from typing import IO, TypeAlias
 
 from limo.datasets.readers.limits import check_size
-from limo.datasets.readers.registry import files_in
+from limo.datasets.readers.registry import files_in, only_file_in
 
 Stream: TypeAlias = IO[bytes] | BufferedIOBase
 
-# zipfile raises RuntimeError for a password, and for a method that it does not know.
-_UNPACKING_ERRORS = (
-    EOFError,
-    OSError,
-    RuntimeError,
-    zlib.error,
-    lzma.LZMAError,
-    zipfile.BadZipFile,
-)
+
+@contextmanager
+def reading(path: Path, kind: str) -> Iterator[None]:
+    """Turn whatever a parser raises into a ValueError that names the file."""
+    # These parsers raise nearly every type of exception on damaged input.
+    try:
+        with warnings.catch_warnings(action="error", category=UserWarning):
+            yield
+    except Exception as error:
+        if isinstance(error, ValueError) and str(error).startswith(str(path)):
+            raise
+        fault = f"it is damaged or cut short, or cannot be read as {kind} data"
+        raise ValueError(f"{path}: {fault} ({' '.join(str(error).split())})") from None
 
 
 def _open_only_member(path: Path) -> Stream:
@@ -47,13 +55,8 @@ _PACKINGS: dict[str, tuple[bytes, Callable[[Path], Stream]]] = {
 
 def _is_only_packed(path: Path) -> bool:
     """Whether a zip archive is a wrapping, unlike a workbook or an .npz file."""
-    if path.suffix.lower() in (".zip", ".npz"):
-        return path.suffix.lower() == ".zip"
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return len(files_in(archive)) == 1
-    except _UNPACKING_ERRORS:
-        return False
+    suffix = path.suffix.lower()
+    return suffix == ".zip" or (suffix != ".npz" and only_file_in(path) is not None)
 
 
 def _packing(path: Path) -> str | None:
@@ -71,12 +74,8 @@ def read_bytes(path: Path, most: int, memory_per_byte: int = 2) -> bytes:
     if packing is None:
         check_size(path, path.stat().st_size, most, memory_per_byte, "as it is")
         return path.read_bytes()
-    try:
-        with _PACKINGS[packing][1](path) as stream:
-            # Seeking stops at the end and keeps no byte, whatever the file expands to.
-            check_size(path, size := stream.seek(most + 1), most, memory_per_byte)
-            stream.seek(0)
-            return stream.read(size)
-    except _UNPACKING_ERRORS as error:
-        cause = f"the {packing} data is damaged, locked or cut short"
-        raise ValueError(f"{path}: {cause} ({error})") from None
+    with reading(path, packing), _PACKINGS[packing][1](path) as stream:
+        # Seeking stops at the end and keeps no byte, whatever the file expands to.
+        check_size(path, size := stream.seek(most + 1), most, memory_per_byte)
+        stream.seek(0)
+        return stream.read(size)

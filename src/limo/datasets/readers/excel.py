@@ -8,11 +8,11 @@ from typing import Any
 
 from limo.datasets.options import Options
 from limo.datasets.readers import limits
-from limo.datasets.readers.compression import read_bytes
+from limo.datasets.readers.compression import read_bytes, reading
 from limo.datasets.readers.grid import Grid
 from limo.datasets.readers.optional import require
 from limo.datasets.readers.selection import ColumnFinder
-from limo.datasets.readers.text import Row, listed, reading
+from limo.datasets.readers.text import Row, listed
 from limo.datasets.readers.typed import as_cell
 
 _MEMORY_PER_BYTE = 4

@@ -19,9 +19,9 @@ from limo.datasets.options import Labels, Options
 from limo.datasets.readers import limits
 from limo.datasets.readers.arff import as_dataset
 from limo.datasets.readers.arff_syntax import ArffFile, Attribute
-from limo.datasets.readers.compression import read_bytes
+from limo.datasets.readers.compression import read_bytes, reading
 from limo.datasets.readers.selection import ColumnFinder, column_roles, label_columns, repeated
-from limo.datasets.readers.text import Row, listed, reading, shown
+from limo.datasets.readers.text import Row, listed, shown
 
 # mldr computes these columns from the labels, so as features they would give the labels away.
 _COMPUTED = (".labelcount", ".SCUMBLE")

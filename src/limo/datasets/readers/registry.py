@@ -55,6 +55,15 @@ def files_in(archive: zipfile.ZipFile) -> list[str]:
     return [name for name in archive.namelist() if not re.search(r"^__MACOSX/|/$", name)]
 
 
+def only_file_in(path: Path) -> str | None:
+    """The name of a zip archive's file, if the archive can be read and holds no other."""
+    unreadable = (OSError, ValueError, NotImplementedError, zipfile.BadZipFile)
+    with suppress(*unreadable), zipfile.ZipFile(path) as archive:
+        (name,) = files_in(archive)
+        return name
+    return None
+
+
 def is_compressed(path: Path) -> bool:
     """Whether the name ends in .gz, .bz2, .xz or .zip."""
     return path.suffix.lower() in _COMPRESSED_SUFFIXES
@@ -62,11 +71,8 @@ def is_compressed(path: Path) -> bool:
 
 def unpacked_name(path: Path) -> Path:
     """The name that a compressed file had before. A zip archive stores that name."""
-    if path.suffix.lower() == ".zip":
-        unreadable = (OSError, ValueError, NotImplementedError, zipfile.BadZipFile)
-        with suppress(*unreadable), zipfile.ZipFile(path) as archive:
-            if len(names := files_in(archive)) == 1:
-                return path.parent / Path(names[0]).name
+    if path.suffix.lower() == ".zip" and (name := only_file_in(path)):
+        return path.parent / Path(name).name
     return path.with_suffix("") if is_compressed(path) else path
 
 

@@ -1,9 +1,7 @@
 """A file's text, however it was compressed and encoded, and messages that point into it."""
 
 import sys
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -44,22 +42,6 @@ def place(line: int) -> str:
 def bad_line(path: Path, line: int, cause: str) -> ValueError:
     """The error for a fault at one line or row, counted from 1."""
     return ValueError(f"{path}, {place(line)}: {cause}")
-
-
-@contextmanager
-def reading(path: Path, kind: str) -> Iterator[None]:
-    """Turn whatever a parser raises into a ValueError that names the file."""
-    # These parsers raise nearly every type of exception on damaged input.
-    try:
-        with warnings.catch_warnings(action="error", category=UserWarning):
-            yield
-    except Exception as error:
-        if isinstance(error, ValueError) and str(error).startswith(str(path)):
-            raise
-        cause = " ".join(str(error).split())
-        raise ValueError(
-            f"{path}: it is damaged, or cannot be read as {kind} data ({cause})"
-        ) from None
 
 
 def shown(value: object) -> str:
