@@ -100,7 +100,10 @@ class Listing:
 
 @dataclass(frozen=True)
 class Plot:
-    """A figure: the stem of its files, its caption, and the function that draws it."""
+    """A figure: the stem of its files, its caption, and the function that draws it.
+
+    Plots that follow each other stand side by side where there is room.
+    """
 
     name: str
     caption: str
@@ -112,13 +115,6 @@ class Plot:
     def alt(self) -> str:
         """The caption's first sentence, which says what the figure shows."""
         return self.caption.partition(". ")[0].removesuffix(".")
-
-
-@dataclass(frozen=True)
-class Figures:
-    """Figures, side by side where there is room."""
-
-    plots: list[Plot]
 
 
 @dataclass(frozen=True)
@@ -185,7 +181,7 @@ class Findings:
 
 
 Block = (
-    Table | Heading | Paragraph | Caution | Bullets | Listing | Figures | Choice
+    Table | Heading | Paragraph | Caution | Bullets | Listing | Plot | Choice
     | Explorer | Headline | Findings | Claims
 )  # fmt: skip
 
@@ -236,5 +232,4 @@ def tables_in(blocks: Iterable[Block]) -> list[Table]:
 
 def plots_in(blocks: Iterable[Block]) -> list[Plot]:
     """Every figure, those inside a choice included."""
-    groups = [block for block in _flattened(blocks) if isinstance(block, Figures)]
-    return [plot for group in groups for plot in group.plots]
+    return [block for block in _flattened(blocks) if isinstance(block, Plot)]

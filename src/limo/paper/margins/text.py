@@ -7,7 +7,7 @@ import pandas as pd
 from limo.analysis.ranks import measures_in, summarise
 from limo.measures.records import find_measure
 from limo.paper.margins.figures import explained_by_one_margin, margin_shares
-from limo.report.blocks import Block, Cell, Chapter, Choice, Figures, Heading, Plot, Table
+from limo.report.blocks import Block, Cell, Chapter, Choice, Heading, Plot, Table
 from limo.report.figures.style import looks_of
 from limo.report.results.folder import StudyFolder
 from limo.report.tables.cells import MEANS_NOTE, mean_cells, number
@@ -79,7 +79,7 @@ def _family_table(study: StudyFolder, summary: pd.DataFrame, measure: str) -> Ta
     )
 
 
-def _share_figures(study: StudyFolder, margins: pd.DataFrame) -> list[Block]:
+def _share_figures(study: StudyFolder, margins: pd.DataFrame) -> list[Plot]:
     plots, keys = [], explained_by_one_margin(study.measures)
     if not keys:
         return []
@@ -96,7 +96,7 @@ def _share_figures(study: StudyFolder, margins: pd.DataFrame) -> list[Block]:
         n_labels = study.facts["labels"]
         draw = partial(margin_shares, shares, study.summary, keys, n_labels, looks_of(study))
         plots.append(Plot(f"margin_shares_{part}", caption, draw))
-    return [Figures(plots)]
+    return plots
 
 
 def chapter(study: StudyFolder) -> Chapter | None:

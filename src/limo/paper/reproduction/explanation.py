@@ -11,7 +11,7 @@ from limo.paper.reported.tables import UNKNOWN, difference_table, figure_table, 
 from limo.paper.reproduction import ranks
 from limo.paper.reproduction.ranks import BOTH_READINGS, OUR_PROTOCOL, distance
 from limo.paper.variants import DATASETS, METHODS
-from limo.report.blocks import Block, Cell, Figures, Heading, Paragraph, Plot, Table
+from limo.report.blocks import Block, Cell, Heading, Paragraph, Plot, Table
 from limo.report.results.views import OWN_THRESHOLDS
 from limo.report.tables.cells import number
 from limo.report.text.wording import listed
@@ -97,7 +97,9 @@ def _plot(name: str, cells: pd.DataFrame, lane: str, opening: str, closing: str)
 def figure_4_blocks(found: Figures4, borrowed: list[str], runs: pd.DataFrame) -> list[Block]:
     datasets, ours = list(runs["dataset"].unique()), found[OUR_PROTOCOL]
     about = f"Ranks are among the paper's six methods, and ours are means over {listed(datasets)}."
-    plots = [
+    return [
+        Heading("The paper's Figure 4, and our distance from it"),
+        Paragraph(_EXPLANATION),
         _plot(
             "paper_figure_4",
             ours,
@@ -113,11 +115,6 @@ def figure_4_blocks(found: Figures4, borrowed: list[str], runs: pd.DataFrame) ->
             "The same figure if BR scores an unseen label +1, and GFM is ranked by its 0/1 output.",
             _INFERRED + _source_note([BOTH_READINGS] if BOTH_READINGS in borrowed else []),
         ),
-    ]
-    return [
-        Heading("The paper's Figure 4, and our distance from it"),
-        Paragraph(_EXPLANATION),
-        Figures(plots),
         *(_differences(found, runs) if len(datasets) == len(DATASETS) else []),
         _distance_table(found, borrowed),
         figure_table(4, "average ranks", about, ours),

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from limo.measures.margins import instance_margins, label_margins
-from limo.report.blocks import Block, Figures, Heading, Paragraph, Plot
+from limo.report.blocks import Block, Heading, Paragraph, Plot
 from limo.report.figures.style import INK, new_figure
 
 _PAPER = ("Read the paper.", "https://proceedings.mlr.press/v70/wu17a.html")
@@ -59,5 +59,5 @@ def idea() -> list[Block]:
             "each example.",
             _PAPER,
         ),
-        Figures([Plot("two_margins", caption, _margins)]),
+        Plot("two_margins", caption, _margins),
     ]

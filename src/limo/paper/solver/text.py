@@ -4,7 +4,7 @@ from functools import partial
 
 from limo.paper.solver import figures
 from limo.paper.solver.lambdas import MAP_SMOOTHING
-from limo.report.blocks import Block, Chapter, Figures, Paragraph, Plot
+from limo.report.blocks import Chapter, Paragraph, Plot
 from limo.report.results.folder import StudyFolder
 from limo.report.text.wording import listed
 
@@ -25,14 +25,11 @@ def chapter(study: StudyFolder) -> Chapter:
         "over the measures that each margin optimises. Values are out-of-fold, on training rows.",
         partial(figures.lambda_map, values),
     )
-    blocks: list[Block] = [
-        Paragraph(
-            "The authors' SGD shrinks its weights only when a pair is violated, so it is not an "
-            "exact minimiser of LIMO's objective. The batch solver approaches the minimum and "
-            "certifies a lower bound, if its smoothing may shrink, as in the convergence plot. "
-            "With a fixed smoothing it minimises a smoothed hinge instead. The λ map uses that, "
-            f"with a width of {MAP_SMOOTHING:g}."
-        ),
-        Figures([convergence, lambda_map]),
-    ]
-    return Chapter("Solvers", blocks)
+    lead = Paragraph(
+        "The authors' SGD shrinks its weights only when a pair is violated, so it is not an "
+        "exact minimiser of LIMO's objective. The batch solver approaches the minimum and "
+        "certifies a lower bound, if its smoothing may shrink, as in the convergence plot. "
+        "With a fixed smoothing it minimises a smoothed hinge instead. The λ map uses that, "
+        f"with a width of {MAP_SMOOTHING:g}."
+    )
+    return Chapter("Solvers", [lead, convergence, lambda_map])

@@ -12,7 +12,7 @@ from limo.paper.reported.figures import relative_values
 from limo.paper.reported.tables import UNKNOWN, difference_table, figure_table
 from limo.paper.synthetic import figures
 from limo.paper.synthetic.comparison import has_papers_data, relative_figure, relative_spreads
-from limo.report.blocks import Block, Chapter, Figures, Paragraph, Plot
+from limo.report.blocks import Block, Chapter, Paragraph, Plot
 from limo.report.results.folder import StudyFolder
 from limo.report.tables.methods import dataset_table
 
@@ -47,7 +47,7 @@ def _beside_paper(study: StudyFolder, figure: int, runs: pd.DataFrame) -> list[B
     name = "synthetic" if figure == 2 else "synthetic_thresholded"
     means = dataset_table(name, f"Our means: {subject}", summary, BY_MARGIN, study.layout, [])
     return [
-        Figures([Plot(f"paper_figure_{figure}", caption, partial(relative_values, cells))]),
+        Plot(f"paper_figure_{figure}", caption, partial(relative_values, cells)),
         *difference_table(figure, relative.assign(spread=spreads, cause=UNKNOWN)),
         figure_table(figure, subject, note, cells),
         study.layout.arranged(replace(means, folded=True)),
@@ -68,7 +68,7 @@ def chapter(study: StudyFolder) -> Chapter | None:
         "The paper's Figure 1: its four regions and their labels, with our first repeat's points."
     )
     data = Plot("paper_figure_1", caption, partial(figures.triangles, points))
-    blocks: list[Block] = [Paragraph(lead), Figures([data])]
+    blocks: list[Block] = [Paragraph(lead), data]
     for figure in _SUBJECTS:
         blocks += _beside_paper(study, figure, runs)
     return Chapter("Synthetic study", blocks)

@@ -16,7 +16,6 @@ from limo.report.blocks import (
     Caution,
     Cell,
     Chapter,
-    Figures,
     Finding,
     Heading,
     Paragraph,
@@ -119,8 +118,8 @@ def _counterexample_table(cases: pd.DataFrame) -> Table:
     )
 
 
-def _curve(study: StudyFolder) -> Figures:
-    curve = Plot(
+def _curve(study: StudyFolder) -> Plot:
+    return Plot(
         "micro_auc_curve",
         "Micro-AUC of double-effective scores on four fair-coin labels (mean and standard error). "
         "Uniform: independent uniform scores, given that they are double-effective. Normal "
@@ -128,7 +127,6 @@ def _curve(study: StudyFolder) -> Figures:
         "their row and one for their label.",
         partial(figures.micro_auc_curve, study.data("micro_auc_curve")),
     )
-    return Figures([curve])
 
 
 def table_finding(checks: pd.DataFrame) -> str:

@@ -2,27 +2,10 @@
 
 import html
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
-from limo.report.blocks import (
-    Block,
-    Bullets,
-    Caution,
-    Cell,
-    Chapter,
-    Choice,
-    Claims,
-    Document,
-    Explorer,
-    Figures,
-    Findings,
-    Heading,
-    Headline,
-    Listing,
-    Paragraph,
-    Plot,
-    Table,
-)
+from limo.report import blocks
+from limo.report.blocks import Block, Cell, Chapter, Document, Plot, Table
 
 # Entities, as not every renderer honours a backslash before these.
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -62,87 +45,88 @@ def _folded(summary: str, body: str, *, opened: bool = False) -> str:
     return f"{tag}\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
 
 
-def _figure(plot: Plot, figures: Collection[str]) -> str:
+def _figure(plot: Plot) -> str:
     name, caption = plot.name, escape(plot.caption)
     image = f'<img src="figures/{name}.png" width="480" alt="{html.escape(plot.alt)}">'
-    return f"{image}\n\n{caption} ([PDF](figures/{name}.pdf))" if name in figures else ""
+    return f"{image}\n\n{caption} ([PDF](figures/{name}.pdf))"
 
 
 def _block(block: Block, figures: Collection[str]) -> str:
     match block:
-        case Heading(text):
+        case blocks.Heading(text):
             return f"### {escape(text)}"
-        case Paragraph(text, link):
+        case blocks.Paragraph(text, link):
             return escape(text) + (" [{}]({})".format(*link) if link else "")
-        case Caution(text):
+        case blocks.Caution(text):
             return f"> {escape(text)}"
-        case Bullets(items):
+        case blocks.Bullets(items):
             return "\n".join(f"- {escape(item)}" for item in items)
-        case Headline(text, caveat):
+        case blocks.Headline(text, caveat):
             return f"**{escape(text)}** {escape(caveat)}".rstrip()
-        case Findings(items):
+        case blocks.Findings(items):
             return "\n".join(
                 f"- {escape(finding.text)} ([{chapter.title}](#{chapter.anchor}))"
                 for finding, chapter in items
             )
-        case Claims(items):
+        case blocks.Claims(items):
             return "\n".join(
                 f"- **{claim.verdict.capitalize()}:** {escape(f'{claim.text} {claim.evidence}')}"
                 for claim in items
             )
-        case Explorer():
+        case blocks.Explorer():
             return ""
-        case Listing(title, text):
+        case blocks.Listing(title, text):
             fence = "```" + max(re.findall("`+", text), key=len, default="")
             return _folded(title, f"{fence}\n{text}\n{fence}")
-        case Figures(plots):
-            return "\n\n".join(filter(None, (_figure(plot, figures) for plot in plots)))
-        case Choice(label, options):
+        case Plot(name):
+            return _figure(block) if name in figures else ""
+        case blocks.Choice(label, options):
             return "\n\n".join(
-                _folded(f"{label}: {option}", _blocks(blocks, figures), opened=index == 0)
-                for index, (option, blocks) in enumerate(options.items())
+                _folded(f"{label}: {option}", _joined(content, figures), opened=index == 0)
+                for index, (option, content) in enumerate(options.items())
             )
         case Table():
             table = markdown_table(block)
             return _folded(block.title, table) if block.folded else table
 
 
-def _blocks(blocks: list[Block], figures: Collection[str]) -> str:
-    return "\n\n".join(filter(None, (_block(block, figures) for block in blocks)))
+def _joined(content: Iterable[Block], figures: Collection[str]) -> str:
+    return "\n\n".join(filter(None, (_block(block, figures) for block in content)))
 
 
 def _chapter(chapter: Chapter, figures: Collection[str]) -> str:
-    findings = [Paragraph(finding.text) for finding in chapter.findings]
-    return _blocks([*findings, *chapter.blocks], figures)
+    findings = [blocks.Paragraph(finding.text) for finding in chapter.findings]
+    return _joined([*findings, *chapter.blocks], figures)
+
+
+def _page(document: Document, advice: str, *body: str) -> str:
+    title, scope = f"# {escape(document.title)}", f"{escape(document.scope)} {advice}"
+    return "\n\n".join(filter(None, [title, escape(document.summary), scope, *body])) + "\n"
 
 
 def markdown_page(document: Document, figures: Collection[str]) -> str:
     """The report, with those of its figures that are in `figures`."""
     texts = [(chapter, _chapter(chapter, figures)) for chapter in document.chapters]
     shown = [(chapter, text) for chapter, text in texts if text]
-    parts = [
-        f"# {escape(document.title)}",
-        escape(document.summary),
-        f"{escape(document.scope)} [report.html](report.html) is the same report, in which you can "
-        "choose, sort and compare. [tables/](tables) has the tables as files.",
-        " · ".join(f"[{chapter.title}](#{chapter.anchor})" for chapter, _ in shown),
-        *(f"## {chapter.title}\n\n{text}" for chapter, text in shown),
-    ]
-    return "\n\n".join(filter(None, parts)) + "\n"
+    advice = (
+        "[report.html](report.html) is the same report, in which you can choose, sort and "
+        "compare. [tables/](tables) has the tables as files."
+    )
+    links = " · ".join(f"[{chapter.title}](#{chapter.anchor})" for chapter, _ in shown)
+    return _page(document, advice, links, *(f"## {at.title}\n\n{text}" for at, text in shown))
+
+
+def _without_links(block: Block) -> Block:
+    if isinstance(block, blocks.Findings):
+        return blocks.Bullets([finding.text for finding, _ in block.items])
+    return block
 
 
 def markdown_summary(document: Document) -> str:
     """Only the findings, for a folder that holds the results and no pages."""
     (chapter,) = (chapter for chapter in document.chapters if chapter.title == "Findings")
-    blocks: list[Block] = [
-        Bullets([item.text for item, _ in block.items]) if isinstance(block, Findings) else block
-        for block in chapter.blocks
-    ]
-    parts = [
-        f"# {escape(document.title)}",
-        escape(document.summary),
-        f"{escape(document.scope)} This folder holds the results. To build the whole report with "
-        "its tables and figures, run `limo report THIS_FOLDER --output NEW_FOLDER`.",
-        _blocks(blocks, figures=()),
-    ]
-    return "\n\n".join(filter(None, parts)) + "\n"
+    advice = (
+        "This folder holds the results. To build the whole report with its tables and figures, "
+        "run `limo report THIS_FOLDER --output NEW_FOLDER`."
+    )
+    return _page(document, advice, _joined(map(_without_links, chapter.blocks), figures=()))

@@ -8,17 +8,7 @@ import pandas as pd
 from limo.analysis.ranks import average_ranks, measures_in, summarise
 from limo.analysis.sensitivity import Setting
 from limo.datasets.weak import TRUE_LABELS
-from limo.report.blocks import (
-    Block,
-    Cell,
-    Chapter,
-    Choice,
-    Figures,
-    Heading,
-    Paragraph,
-    Plot,
-    Table,
-)
+from limo.report.blocks import Block, Cell, Chapter, Choice, Heading, Paragraph, Plot, Table
 from limo.report.figures.curves import curves
 from limo.report.figures.sensitivity import scale_for
 from limo.report.figures.style import looks_of
@@ -110,7 +100,7 @@ def _of_kind(study: StudyFolder, kind: str, results: pd.DataFrame) -> list[Block
         draw = partial(curves, own, references, settings, scale, quantity, looks_of(study))
         caption = f"{about}: {_SPREAD} {scale.note}".strip()
         plot = Plot(name, caption, draw, study.view.thresholds([key]))
-        options[title(key)] = [Figures([plot]), _means_table(study, name, quantity, own, ranks)]
+        options[title(key)] = [plot, _means_table(study, name, quantity, own, ranks)]
     blocks: list[Block] = [
         Heading(f"Against {quantity}"),
         Choice("Measure", options),

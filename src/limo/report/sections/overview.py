@@ -6,7 +6,7 @@ from functools import partial
 
 import pandas as pd
 
-from limo.report.blocks import Block, Cell, Chapter, Explorer, Figures, Findings, Plot, Table
+from limo.report.blocks import Block, Cell, Chapter, Explorer, Findings, Plot, Table
 from limo.report.figures.cost import fit_time, typical_seconds
 from limo.report.figures.style import looks_of
 from limo.report.results.choices import tuned_mark
@@ -72,7 +72,7 @@ def _time_figure(study: StudyFolder, quality: pd.Series, times: pd.Series) -> li
     looks = {name: look for name, look in looks_of(study).items() if name in times}
     caption = " ".join(filter(None, sentences))
     draw = partial(fit_time, times, quality, looks)
-    return [Figures([Plot("fit_time", caption, draw, study.view.thresholds())])]
+    return [Plot("fit_time", caption, draw, study.view.thresholds())]
 
 
 def _main_findings(body: list[Chapter]) -> list[Block]:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from limo.report.blocks import Block, Caution, Chapter, Explorer, Figures, Plot
+from limo.report.blocks import Block, Caution, Chapter, Explorer, Plot
 from limo.report.figures.ranks import average_ranks
 from limo.report.figures.style import looks_of
 from limo.report.results.folder import StudyFolder
@@ -14,7 +14,7 @@ from limo.report.text.winners import rank_caveat
 from limo.report.text.wording import listed, names_by_value
 
 
-def rank_figure(study: StudyFolder, name: str, view: View) -> Figures:
+def rank_figure(study: StudyFolder, name: str, view: View) -> Plot:
     caption = view.heading("Average rank of each method over the datasets") + " (1 is best)."
     if study.grouping.column:
         caption += f" The groups are by {study.grouping.explanation}."
@@ -22,7 +22,7 @@ def rank_figure(study: StudyFolder, name: str, view: View) -> Figures:
     ranked = set(view.ranks["method"])
     looks = {method: look for method, look in looks_of(study).items() if method in ranked}
     draw = partial(average_ranks, view.ranks, study.grouping, looks)
-    return Figures([Plot(name, caption, draw, view.thresholds())])
+    return Plot(name, caption, draw, view.thresholds())
 
 
 def _without_design_datasets(study: StudyFolder) -> list[Block]:

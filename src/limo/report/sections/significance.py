@@ -21,7 +21,6 @@ from limo.report.blocks import (
     Cell,
     Chapter,
     Choice,
-    Figures,
     Finding,
     Heading,
     Paragraph,
@@ -102,7 +101,7 @@ def _friedman_table(study: StudyFolder, tests: pd.DataFrame, *, all_methods: boo
     )
 
 
-def _plots(study: StudyFolder, measure: str) -> list[Plot]:
+def _plots(study: StudyFolder, measure: str) -> list[Block]:
     """Nemenyi's diagram, and Bonferroni–Dunn's if the control has the measure."""
     cells, stem = study.summary[study.summary["measure"] == measure], study.measure_stems[measure]
     ranks, thresholds = dataset_ranks(cells, measure), study.view.thresholds([measure])
@@ -113,7 +112,7 @@ def _plots(study: StudyFolder, measure: str) -> list[Plot]:
         "(5% level). The ruler is the critical difference (CD)."
     )
     caption = " ".join([caption, *absences(study, cells)])
-    plots = [Plot(f"critical_difference_{stem}", caption, draw, thresholds)]
+    plots: list[Block] = [Plot(f"critical_difference_{stem}", caption, draw, thresholds)]
     if study.control in ranks:
         caption = (
             f"{subject}, by the Bonferroni–Dunn test. The band reaches one critical difference "
@@ -163,7 +162,7 @@ def _friedman(study: StudyFolder) -> Part:
         return [Caution(f"{left_out} three methods with values on the same two datasets.")], []
     diagrams: dict[str, list[Block]] = {}
     for row in study.view.counted(tested).itertuples():
-        diagram: list[Block] = [Figures(_plots(study, row.measure))]
+        diagram = _plots(study, row.measure)
         if row.p_value >= ALPHA:
             warning = "Friedman's test finds no difference here, so read no gap as significant."
             diagram.append(Caution(warning))

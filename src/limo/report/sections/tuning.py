@@ -14,7 +14,6 @@ from limo.report.blocks import (
     Chapter,
     Choice,
     Explorer,
-    Figures,
     Finding,
     Heading,
     Paragraph,
@@ -131,7 +130,7 @@ def tuning(study: StudyFolder) -> Chapter | None:
         name = f"tuning_{stems[study.stored.method(method)]}"
         options[method] = [_choice_table(name, method, made, study.grouping)]
     for method, drawn in plots.items():
-        options.setdefault(method, []).append(Figures(drawn))
+        options.setdefault(method, []).extend(drawn)
     if not options:
         return None
     lead = (

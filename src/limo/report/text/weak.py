@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from limo.report.blocks import Block, Choice, Figures, Plot, Table
+from limo.report.blocks import Block, Choice, Plot, Table
 from limo.report.results.folder import TOLD_RATE, StudyFolder
 from limo.report.text.wording import listed, names_by_value
 
@@ -47,16 +47,13 @@ def with_labels_named(
     phrase, marks = labels_phrase(study, with_kind=with_kind), marks_sentence(study)
     aside = f" ({phrase})" if phrase else ""
 
-    def captioned(plot: Plot) -> Plot:
-        first, stop, rest = plot.caption.removesuffix(".").partition(". ")
-        return replace(plot, caption=f"{first}{aside}{stop}{rest}.{marks}")
-
     def named(block: Block) -> Block:
         match block:
             case Table():
                 return replace(block, title=block.title + aside, note=block.note + marks)
-            case Figures(plots):
-                return Figures(list(map(captioned, plots)))
+            case Plot():
+                first, stop, rest = block.caption.removesuffix(".").partition(". ")
+                return replace(block, caption=f"{first}{aside}{stop}{rest}.{marks}")
             case Choice(label, options):
                 return Choice(label, {name: list(map(named, own)) for name, own in options.items()})
         return block
