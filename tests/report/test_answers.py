@@ -154,9 +154,9 @@ def test_title_and_summary_come_from_the_config(tmp_path):
 def test_each_plot_names_its_data(full_report):
     report = Report(full_report)
     assert "on cal500 and enron" in report.plots["lambda_map"].caption
-    shares = report.tables["margin_shares"]
-    assert "limo-tuned" in set(shares.data["method"])
-    assert "A tuned method's are those of the model that it chose" in shares.note
+    (legend,) = report.draw("margin_shares_test").legends
+    assert "limo-tuned" in [text.get_text() for text in legend.get_texts()]
+    assert "A tuned method's are those of the model that it chose" in report.text
 
 
 def test_tuned_choices_are_counted(full_report):

@@ -7,46 +7,25 @@ import pandas as pd
 from limo.analysis.ranks import measures_in, summarise
 from limo.measures.records import find_measure
 from limo.paper.margins.figures import explained_by_one_margin, margin_shares
-from limo.report.blocks import Block, Cell, Chapter, Choice, Heading, Plot, Table
+from limo.report.blocks import Block, Cell, Chapter, Choice, Heading, Paragraph, Plot, Table
 from limo.report.figures.style import looks_of
 from limo.report.results.folder import StudyFolder
-from limo.report.tables.cells import MEANS_NOTE, mean_cells, number
+from limo.report.tables.cells import MEANS_NOTE, mean_cells
 from limo.report.text.wording import capitalised, directed, family_title, listed, title
 from limo.thresholds.policy import AUTHORS, make_rule
 
 
-def _share_table(study: StudyFolder, margins: pd.DataFrame) -> Table:
-    columns = [
-        (kind, part) for kind in ("label_share", "instance_share") for part in ("train", "test")
-    ]
-    runs = margins.groupby(["dataset", "method", "part"], sort=False)
-    means = runs[["label_share", "instance_share"]].mean()
-    order = means.index.droplevel("part").unique()
-    shares = means.unstack("part").reindex(index=order, columns=columns)
-    measures = study.provenance.get("excerpt", {}).get("measures", study.measures)
-    chosen_for = "micro-AUC" if "micro_auc" in measures else "one of the study's measures"
-    note = (
-        "Mean over splits, among the rows or labels that have both classes. On training rows, "
-        "they are of the scores that thresholds are fitted on, which some methods hold out."
+def _introduction(study: StudyFolder) -> Paragraph:
+    text = (
+        "The table data/margins.csv has each split's shares of positive margins, among the rows or "
+        "labels that have both classes. On training rows, they are of the scores that thresholds "
+        "are fitted on, which some methods hold out."
     )
     if len(study.data("tuning")):
-        note += f" A tuned method's are those of the model that it chose for {chosen_for}."
-    return Table(
-        "margin_shares",
-        "Share of positive margins",
-        note,
-        [
-            *("Dataset", "Method", "Label-wise, train", "Label-wise, test"),
-            *("Instance-wise, train", "Instance-wise, test"),
-        ],
-        [
-            [*map(Cell, run), *(number(share, ".1%") for share in values)]
-            for run, values in shares.iterrows()
-        ],
-        means.reset_index(),
-        label_columns=2,
-        folded=True,
-    )
+        measures = study.provenance.get("excerpt", {}).get("measures", study.measures)
+        chosen_for = "micro-AUC" if "micro_auc" in measures else "one of the study's measures"
+        text += f" A tuned method's are those of the model that it chose for {chosen_for}."
+    return Paragraph(text)
 
 
 def _what_the_paper_uses(measure: str) -> str:
@@ -102,7 +81,7 @@ def _share_figures(study: StudyFolder, margins: pd.DataFrame) -> list[Plot]:
 def chapter(study: StudyFolder) -> Chapter | None:
     blocks: list[Block] = []
     if len(margins := study.data("margins")):
-        blocks += [*_share_figures(study, margins), _share_table(study, margins)]
+        blocks += [_introduction(study), *_share_figures(study, margins)]
     if len(families := study.data("families")):
         summary = pd.concat(
             summarise(runs).assign(threshold=family)
