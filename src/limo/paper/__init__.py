@@ -3,7 +3,10 @@
 Each subpackage is one section of the report, and declares itself as `SECTION`.
 """
 
-from limo.report.outline import Outline
+from typing import Any
+
+from limo._deferred import Deferred
+from limo.report.outline import Outline, Section
 
 _LIMO = ("limo.LIMO", "limo.LIMOCV", "limo.LIMO.for_measure")
 _ABOUT_THE_THEORY = ("theory", "synthetic", "solver")
@@ -16,3 +19,9 @@ def trains_limo(outline: Outline) -> bool:
 def is_about_limo(outline: Outline) -> bool:
     """Whether a study trains LIMO, or asks for a section on its theory."""
     return trains_limo(outline) or any(name in _ABOUT_THE_THEORY for name in outline.asked)
+
+
+def optional_section(name: str, **fields: Any) -> Section:
+    """A section on LIMO that a config may ask for. The subpackage `name` has its text."""
+    chapter = Deferred(f"limo.paper.{name}.text:chapter")
+    return Section(name, chapter, optional=True, subject=trains_limo, **fields)

@@ -1,12 +1,5 @@
 """Our LIMO variants beside runs of the authors' code."""
 
-from limo._deferred import Deferred
-from limo.paper import trains_limo
-from limo.report.outline import Section
+from limo.paper import optional_section
 
-SECTION = Section(
-    "fidelity",
-    Deferred(f"{__name__}.text:chapter"),
-    optional=True,
-    subject=trains_limo,
-)
+SECTION = optional_section("fidelity")

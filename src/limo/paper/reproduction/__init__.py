@@ -4,9 +4,9 @@ from typing import Any
 
 from limo._deferred import Deferred
 from limo.measures.records import MEASURES
-from limo.paper import trains_limo
+from limo.paper import optional_section
 from limo.paper.variants import DATASETS, METHODS
-from limo.report.outline import Computation, Section
+from limo.report.outline import Computation
 from limo.report.text.wording import listed
 
 
@@ -41,11 +41,8 @@ def _notice(provenance: dict[str, Any]) -> str:
     )
 
 
-SECTION = Section(
+SECTION = optional_section(
     "reproduction",
-    Deferred(f"{__name__}.text:chapter"),
-    optional=True,
-    subject=trains_limo,
     uses_training_labels=False,
     computation=Computation(
         Deferred(f"{__name__}.readings:compute"), tables=("data/readings.csv",), reads_scores=True

@@ -1,18 +1,15 @@
 """The three LIMO variants on the paper's synthetic data: its Figures 1 to 3."""
 
 from limo._deferred import Deferred
-from limo.paper import trains_limo
-from limo.report.outline import Computation, Section
+from limo.paper import optional_section
+from limo.report.outline import Computation
 
 LABELS = "ABCD"
 #: The square's diagonals cut it into four triangles. For each, its labels and its direction.
 TRIANGLES = {"ABCD": (0, 1), "ABD": (0, -1), "A": (-1, 0), "BC": (1, 0)}
 
-SECTION = Section(
+SECTION = optional_section(
     "synthetic",
-    Deferred(f"{__name__}.text:chapter"),
-    optional=True,
-    subject=trains_limo,
     uses_training_labels=False,
     computation=Computation(
         Deferred(f"{__name__}.experiment:compute"),

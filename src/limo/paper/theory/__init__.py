@@ -1,14 +1,11 @@
 """The paper's table of which margin optimises which measure, checked by running it."""
 
 from limo._deferred import Deferred
-from limo.paper import trains_limo
-from limo.report.outline import Computation, Section
+from limo.paper import optional_section
+from limo.report.outline import Computation
 
-SECTION = Section(
+SECTION = optional_section(
     "theory",
-    Deferred(f"{__name__}.text:chapter"),
-    optional=True,
-    subject=trains_limo,
     uses_training_labels=False,
     computation=Computation(
         Deferred(f"{__name__}.checks:compute"),
