@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from limo._arrays import Matrix
-from limo.datasets.label_table import counts_rows, matching_rows
+from limo.datasets.label_table import is_default_index, matching_rows
 from limo.datasets.options import Labels, Options
 from limo.datasets.outputs import Output, counts_from_zero, read_truth
+from limo.datasets.readers.identifiers import counts_rows
 from limo.datasets.readers.selection import ColumnFinder, column_order, folded
 from limo.datasets.readers.tags import sorted_tags
 from limo.datasets.readers.text import Notice, listed
@@ -49,14 +50,11 @@ def with_labels_of(partial: Output, other: Output) -> Output:
 def _column_order(truth: Output, output: Output, notes: list[str]) -> list[int] | slice:
     if truth.names and output.names:
         # `limo splits` guards a name that a spreadsheet would run as a formula.
-        unguarded = [n[1:] if n[:1] == "'" and n not in truth.names else n for n in output.names]
-        output = replace(output, names=unguarded)
-        assert output.names
+        names = [n[1:] if n[:1] == "'" and n not in truth.names else n for n in output.names]
         # The names 0, 1, 2 are a data frame's default, and say nothing beside real names.
-        defaults = counts_from_zero(truth.names) or counts_from_zero(output.names)
-        numbered = all(name.isdecimal() for name in truth.names + output.names)
-        if numbered or not defaults:
-            order = column_order(truth.path, truth.names, output.path, output.names)
+        defaults = counts_from_zero(truth.names) or counts_from_zero(names)
+        if all(name.isdecimal() for name in truth.names + names) or not defaults:
+            order = column_order(truth.path, truth.names, output.path, names)
             if order != sorted(order):
                 notes.append(f"the columns of {output.path.name} were reordered by name")
             return order
@@ -73,15 +71,10 @@ def row_numbers(output: Output) -> list[int] | None:
     """The whole numbers that a file gives its rows, if it names them."""
     if not output.ids:
         return None
-    numbers = []
     for cell in output.ids.cells:
-        number = (
-            float(cell) if re.fullmatch(r"\d+(\.\d*)?(e[-+]?\d\d?)?", cell, re.I | re.A) else -1
-        )
-        if number < 0 or number % 1:
+        if not re.fullmatch(r"\d+(\.\d*)?(e[-+]?\d\d?)?", cell, re.I | re.A) or float(cell) % 1:
             raise output.ids.fault(cell, "but must be the number of a row, as `limo splits` gives")
-        numbers.append(int(number))
-    return numbers
+    return [int(float(cell)) for cell in output.ids.cells]
 
 
 def _order_by_number(truth: Output, output: Output) -> list[int] | slice:
@@ -89,8 +82,7 @@ def _order_by_number(truth: Output, output: Output) -> list[int] | slice:
     if given is None or output.ids is None:
         return slice(None)
     # A data frame's default index only counts its lines.
-    counted = given in (list(range(len(given))), list(range(1, len(given) + 1)))
-    if counted and folded(output.ids.name) != "row":
+    if counts_rows(list(map(str, given))) and folded(output.ids.name) != "row":
         return slice(None)
     if strangers := set(given) - set(wanted):
         cell = output.ids.cells[given.index(min(strangers))]
@@ -130,10 +122,7 @@ def _row_order(truth: Output, output: Output, notes: list[str]) -> list[int] | s
     wanted, given = list(truth.ids.cells), list(output.ids.cells)
     if wanted == given:
         return slice(None)
-    # A data frame's default index may only count its lines. Any other index names the rows.
-    if all(
-        side.ids_named or not counts_rows(ids) for side, ids in ((truth, wanted), (output, given))
-    ):
+    if not is_default_index(truth.ids) and not is_default_index(output.ids):
         matching_rows(output.ids, truth.ids)  # Refuses a row that the truth lacks.
         notes.append(f"the rows of {output.path.name} were reordered by {output.ids.name!r}")
         return matching_rows(truth.ids, output.ids)
@@ -151,11 +140,9 @@ def lined_up(truth: Output, output: Output, notes: list[str]) -> Matrix:
     output, path = with_labels_of(output, truth), output.path
     values = output.values[:, _column_order(truth, output, notes)]
     if values.shape != truth.values.shape:
-        shapes = [
-            f"{rows} rows × {width} labels" for rows, width in (values.shape, truth.values.shape)
-        ]
+        given, wanted = ("{} rows × {} labels".format(*own.shape) for own in (values, truth.values))
         hint = "; is it transposed?" if values.shape == truth.values.shape[::-1] else ""
-        raise ValueError(f"{path} has {shapes[0]}, but {truth.path} has {shapes[1]}{hint}")
+        raise ValueError(f"{path} has {given}, but {truth.path} has {wanted}{hint}")
     return values[_row_order(truth, output, notes)]
 
 

@@ -8,14 +8,14 @@ import numpy as np
 
 from limo._arrays import Bools, Matrix
 from limo.datasets.dataset import Dataset
-from limo.datasets.label_table import LabelTable, counts_rows, label_table, matching_rows
+from limo.datasets.label_table import LabelTable, is_default_index, label_table, matching_rows
 from limo.datasets.options import NO_LABELS, Options
 from limo.datasets.readers import archives, limits
 from limo.datasets.readers.arff_syntax import parse_arff
 from limo.datasets.readers.arrays import aligned, named_labels
 from limo.datasets.readers.cells import Column
 from limo.datasets.readers.grid import Grid
-from limo.datasets.readers.identifiers import names_identifier
+from limo.datasets.readers.identifiers import counts_rows, names_identifier
 from limo.datasets.readers.matrix_names import lone_matrix
 from limo.datasets.readers.nominal import label_code
 from limo.datasets.readers.registry import FORMATS, MATRIX_FORMATS, TABLE_FORMATS, format_by_suffix
@@ -54,52 +54,43 @@ def _read_table(path: Path, options: Options, notes: list[str]) -> LabelTable:
 def _arff_columns(path: Path, wanted: str, options: Options) -> list[Column]:
     """The attributes that may identify the rows of an ARFF file."""
     file = parse_arff(path, options.encoding, [])
-    places = [(path, line) for line in file.row_lines]
     return [
-        Column(name, file.cells(at), places)
+        Column(name, file.cells(at), file.places)
         for at, name in enumerate(file.names)
         if folded(name) == folded(wanted) or names_identifier(name)
     ]
 
 
-def _feature_ids(path: Path, table: LabelTable, options: Options) -> tuple[Column | None, bool]:
-    """The column of the features' file that matches the labels' identifier, and if it is named."""
-    if table.ids is None or options.format not in (*TABLE_FORMATS, "arff"):
-        return None, False
+def _feature_ids(path: Path, theirs: Column | None, options: Options) -> Column | None:
+    """The column of the features' file that matches `theirs`, the labels' identifier."""
+    if theirs is None or options.format not in (*TABLE_FORMATS, "arff"):
+        return None
     if options.format == "arff":
-        columns, index = _arff_columns(path, table.ids.name, options), None
+        columns, index = _arff_columns(path, theirs.name, options), None
     else:
         features = read_table(path, options, [], lambda _: options.header is not False)
         features = without_totals(features, [])
         columns, index = features.columns, features.unnamed_index
-    for column in columns:
-        if table.ids_named and folded(column.name) == folded(table.ids.name):
-            return column, True
-    if index and not table.ids_named:
-        return index, False
-    known = set(table.ids.cells)
-    id_named = [column for column in columns if names_identifier(column.name)]
-    for column in id_named + columns[:1] if table.ids_named else id_named:
-        if set(column.cells) <= known and not repeated(column.cells):
-            return column, True
-    if index:
-        return index, False
-    unique = [column for column in id_named if not repeated(column.cells)]
-    return (unique[0], True) if unique and table.ids_named else (None, False)
+    known = set(theirs.cells)
+
+    def fits(column: Column) -> bool:
+        return set(column.cells) <= known and not repeated(column.cells)
+
+    unique = [c for c in columns if names_identifier(c.name) and not repeated(c.cells)]
+    if theirs.is_unnamed:
+        return index or next(filter(fits, unique), None)
+    same_name = [column for column in columns if folded(column.name) == folded(theirs.name)]
+    best_first = [*same_name, *filter(fits, unique + columns[:1]), index, *unique]
+    return next(filter(None, best_first), None)
 
 
-def _rows_by_identifier(
-    ids: Column, ids_named: bool, table: LabelTable, notes: list[str]
-) -> list[int] | None:
+def _rows_by_identifier(ids: Column, table: LabelTable, notes: list[str]) -> list[int] | None:
     """For each row of features, its row in the label file; None if only position can tell."""
     theirs, name = table.ids, table.path.name
     if theirs is None or list(ids.cells) == list(theirs.cells):
         return None
     unknown = set(ids.cells) - set(theirs.cells)
-    # A data frame's default index may only count the lines.
-    counted = (not ids_named and counts_rows(ids.cells)) or (
-        not table.ids_named and counts_rows(theirs.cells)
-    )
+    counted = is_default_index(ids) or is_default_index(theirs)
     if counted and (unknown or len(ids.cells) != len(theirs.cells)):
         notes.append(f"the rows of {name} are matched by position, as one index only counts rows")
         return None
@@ -148,12 +139,10 @@ def _read_matrix(
 def _read_features(
     paths: list[Path], options: Options, identifiers: list[str]
 ) -> tuple[Dataset, list[int]]:
-    format = FORMATS[str(options.format)]
+    ignore = as_patterns(options.ignore) + identifiers
     # The tags are in the label file.
-    own = replace(
-        options, ignore=as_patterns(options.ignore) + identifiers or None, tag_separator=None
-    )
-    dataset, sizes = format.read(paths, NO_LABELS, own)
+    own = replace(options, ignore=ignore, tag_separator=None)
+    dataset, sizes = FORMATS[str(options.format)].read(paths, NO_LABELS, own)
     if len(sizes) != len(paths):
         raise ValueError(f"{paths[0]}: it holds two parts, so its labels cannot be in one file")
     return dataset, sizes
@@ -180,8 +169,8 @@ def read_with_label_files(
         Y = np.vstack(list(map(partial(aligned, files[0], names), files, all_names, blocks)))
     else:
         tables = [_read_table(file, options, notes) for file in files]
-        found = [_feature_ids(path, t, options) for path, t in zip(paths, tables, strict=True)]
-        matched = [ids for ids, named in found if ids and named]
+        found = [_feature_ids(path, t.ids, options) for path, t in zip(paths, tables, strict=True)]
+        matched = [ids for ids in found if ids and not ids.is_unnamed]
         identifiers = list(dict.fromkeys(ids.name for ids in matched))
         notes += [f"{name!r} identifies the rows, and is no feature" for name in identifiers]
         dataset, sizes = _read_features(paths, options, identifiers)
@@ -189,13 +178,12 @@ def read_with_label_files(
             cells = [str(cell) for ids in matched for cell in ids.cells]
             dataset = replace(dataset, identifiers=dataset.identifiers | {identifiers[0]: cells})
         ordered = []
-        for path, size, table, (ids, named) in zip(paths, sizes, tables, found, strict=True):
-            rows = _rows_by_identifier(ids, named, table, notes) if ids else None
+        for path, size, table, ids in zip(paths, sizes, tables, found, strict=True):
+            rows = _rows_by_identifier(ids, table, notes) if ids else None
             if table.ids and not ids and not counts_rows(table.ids.cells):
                 notes.append(Notice(f"{path.name} has no identifier; rows are matched by position"))
             ordered.append(_reordered(table, rows))
             _check_count(table.path, len(ordered[-1].columns[0].cells), path, size)
         limits.check_shape(files[0], sum(sizes), 0, len(tables[0].columns))
         names, Y = parse_any_labels(stacked_columns(ordered), options, notes)
-    labelled = replace(dataset, Y=Y.view(np.int8), label_names=names)
-    return replace(labelled, notes=(*dataset.notes, *notes)), sizes
+    return replace(dataset, Y=Y, label_names=names, notes=(*dataset.notes, *notes)), sizes

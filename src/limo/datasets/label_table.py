@@ -2,14 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from limo.datasets.options import Options
 from limo.datasets.readers.cells import Column, is_missing_number, is_value, plain_numbers
-from limo.datasets.readers.identifiers import names_identifier
+from limo.datasets.readers.identifiers import counts_rows, names_identifier
 from limo.datasets.readers.nominal import label_code
 from limo.datasets.readers.selection import ColumnFinder, folded, repeated
 from limo.datasets.readers.table import Table
@@ -23,13 +22,11 @@ class LabelTable(NamedTuple):
     path: Path
     columns: list[Column]
     ids: Column | None
-    #: Whether `ids` is a named column, rather than a data frame's index.
-    ids_named: bool
 
 
-def counts_rows(cells: Sequence[str]) -> bool:
-    """Whether these are 0, 1, 2 and so on, or the same from 1."""
-    return any(all(cell == str(at) for at, cell in enumerate(cells, base)) for base in (0, 1))
+def is_default_index(ids: Column) -> bool:
+    """Whether this is a data frame's default index, which only counts the lines of its file."""
+    return ids.is_unnamed and counts_rows(ids.cells)
 
 
 def matching_rows(wanted: Column, given: Column) -> list[int]:
@@ -99,7 +96,7 @@ def label_table(
         ids = table.columns[:1]
     columns = [c for at, c in enumerate(table.columns) if at not in skipped and c not in ids]
     if not columns:
-        return LabelTable(table.path, table.columns, table.unnamed_index, False)
+        return LabelTable(table.path, table.columns, table.unnamed_index)
     if table.has_header and (of_scores or any(column.is_binary for column in columns)):
         texts = [column for column in columns if _holds_words(column)]
         if texts and len(texts) < len(columns):
@@ -112,9 +109,9 @@ def label_table(
         notes += [f"the column {c.name!r} is no label" for c in columns if c is not own]
         columns = [own]
     if not ids:
-        return LabelTable(table.path, columns, table.unnamed_index, False)
+        return LabelTable(table.path, columns, table.unnamed_index)
     chosen = next((column for column in ids if folded(column.name) == folded(id_name)), ids[0])
     # A missing value turns a data frame's whole numbers into floats.
     cells = tuple(re.sub(r"^(\d+)\.0$", r"\1", cell) for cell in chosen.cells)
     notes.append(f"the column {chosen.name!r} names the rows, and is no label")
-    return LabelTable(table.path, columns, replace(chosen, cells=cells), True)
+    return LabelTable(table.path, columns, replace(chosen, cells=cells))

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from limo._arrays import Floats, Matrix, check_labels, check_scores
+from limo._arrays import Floats, Matrix, check_scores
 from limo._memory import require_memory
 from limo._names import check_choice
 from limo.datasets.dataset import UNKNOWN
@@ -63,8 +63,6 @@ class Output:
     values: Matrix
     names: list[str] | None = None
     ids: Column | None = None
-    #: Whether `ids` is a named column, rather than a data frame's index.
-    ids_named: bool = False
     #: For true labels: whether `ids` are the numbers of a study's rows.
     numbered: bool = False
     #: Whether the file names only the labels that occur in it, as tags and top-k scores do.
@@ -158,11 +156,9 @@ def _from_arrays(
     names = archives.stored_names(path, arrays, "label_names", matrix.shape[1], notes)
     if role == "scores":
         values: Matrix = _with_omitted_last(path, matrix)
-    elif options.unknown is None:
-        values = check_labels(matrix, f"{path}: the {role}")
     else:
         values = coded_labels(matrix, options.unknown, f"{path}: the {role}")
-    return Output(path, values, names, ids, ids is not None)
+    return Output(path, values, names, ids)
 
 
 def _has_header(grid: Grid, role: Role, truth: Output | None) -> bool:
@@ -256,12 +252,12 @@ def _from_table(
         id_names = (id_name, *table.index_names)
         kept = [c for c in table.columns if names_identifier(c.name) or c.name in id_names]
         table = replace(table, columns=kept + named)
-    _, columns, ids, ids_named = label_table(table, options, notes, id_name=id_name, role=role)
+    _, columns, ids = label_table(table, options, notes, id_name=id_name, role=role)
     if named:
         values = _scores(table, named, options, notes)
-        return Output(path, values, [c.name for c in named], ids, ids_named, is_partial=True)
+        return Output(path, values, [c.name for c in named], ids, is_partial=True)
     if truth and truth.numbered and not ids and len(columns) == truth.values.shape[1] + 1:
-        ids, ids_named = columns.pop(0), True
+        ids = columns.pop(0)
     if labels is not None:
         finder = ColumnFinder(path, [column.name for column in table.columns])
         columns = [table.columns[at] for at in label_columns(finder, labels, notes) or []]
@@ -273,7 +269,7 @@ def _from_table(
         known = truth.names if truth and truth.names else []
         names, values, is_partial = _from_label_columns(columns, known, options, notes)
     is_named = (table.has_header or is_partial) and len(names) == values.shape[1]
-    return Output(path, values, names if is_named else None, ids, ids_named, is_partial=is_partial)
+    return Output(path, values, names if is_named else None, ids, is_partial=is_partial)
 
 
 def _read(
@@ -302,7 +298,7 @@ def read_truth(path: Path, options: Options, notes: list[str], labels: Labels = 
 
 def study_truth(place: str, Y: Matrix, rows: Matrix, label_names: list[str]) -> Output:
     """The labels `Y` of some of a study's `rows`, which messages call `place`."""
-    return Output(Path(place), Y, label_names, _as_ids(Path(place), rows), True, True)
+    return Output(Path(place), Y, label_names, _as_ids(Path(place), rows), numbered=True)
 
 
 def read_output(

@@ -122,11 +122,8 @@ def read_npz(path: Path) -> dict[str, Any]:
     """
     with _opened(path) as file, reading(path, ".npz"), zipfile.ZipFile(file) as archive:
         check_arrays(path, sum(member.file_size for member in archive.infolist()))
-        arrays = {}
-        for member in archive.infolist():
-            with archive.open(member) as stream:
-                name = member.filename.removesuffix(".npy")
-                arrays[name] = _read_array(stream)
+        names = archive.namelist()
+        arrays = {name.removesuffix(".npy"): _read_array(archive.open(name)) for name in names}
         if {"format", "shape", "data"} <= arrays.keys():
             file.seek(0)
             return {"matrix": sparse.load_npz(file)}
@@ -187,10 +184,8 @@ def stored_names(
     cells = [np.ravel(cell) for cell in np.ravel(arrays[key])]
     if len(cells) != count or any(cell.size != 1 for cell in cells):
         raise ValueError(f"{path}: {key!r} must hold {count} names, one for each column")
-    values = (cell[0] for cell in cells)
-    names = [
-        (v.decode(errors="replace") if isinstance(v, bytes) else str(v)).strip() for v in values
-    ]
+    values = (c[0].decode(errors="replace") if isinstance(c[0], bytes) else c[0] for c in cells)
+    names = [str(value).strip() for value in values]
     if twice := repeated(names):
         raise ValueError(f"{path}: {key!r} has {shown(twice[0])} twice")
     return names
@@ -200,9 +195,7 @@ def column_names(
     path: Path, arrays: dict[str, Any], matrix: str, key: str, count: int, notes: list[str]
 ) -> Sequence[str]:
     """The "feature_names" or "label_names" stored beside `matrix`, or else x0, x1 or y0, y1."""
-    in_structure = f"{matrix.rpartition('.')[0]}.{key}"
-    stored = stored_names(
-        path, arrays, in_structure if in_structure in arrays else key, count, notes
-    )
     prefix = "x" if key == "feature_names" else "y"
-    return stored or numbered_names(prefix, range(count))
+    in_structure = f"{matrix.rpartition('.')[0]}.{key}"
+    name = in_structure if in_structure in arrays else key
+    return stored_names(path, arrays, name, count, notes) or numbered_names(prefix, range(count))

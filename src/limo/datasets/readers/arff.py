@@ -1,6 +1,7 @@
 """Mulan and MEKA ARFF."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -59,28 +60,28 @@ def _meka_labels(file: ArffFile, notes: list[str]) -> list[int]:
     return list(range(count) if count > 0 else range(width + count, width))
 
 
-def _label_values(file: ArffFile, at: int) -> Floats:
+def _recoded(positions: Floats, codes: Sequence[int | None]) -> Floats:
+    """The code at each position. A missing one stays NaN."""
+    return np.array([*codes, np.nan])[np.nan_to_num(positions, nan=-1).astype(np.intp)]
+
+
+def _label_column(file: ArffFile, at: int) -> Column:
     attribute, values = file.attributes[at], file.column(at)
-    if attribute.kind == "numeric":
-        return values
-    codes = [label_code(category) for category in attribute.categories]
-    if not codes or None in codes:
-        declared = listed(attribute.categories) or attribute.kind
-        cause = f"the label {shown(attribute.name)} is declared as {declared}"
-        raise bad_line(file.path, attribute.line, f"{cause}, not as {LABEL_VALUES}")
-    return np.array([*codes, np.nan])[np.nan_to_num(values, nan=-1).astype(np.intp)]
+    if attribute.kind != "numeric":
+        codes = [label_code(category) for category in attribute.categories]
+        if not codes or None in codes:
+            declared = listed(attribute.categories) or attribute.kind
+            cause = f"the label {shown(attribute.name)} is declared as {declared}"
+            raise bad_line(file.path, attribute.line, f"{cause}, not as {LABEL_VALUES}")
+        values = _recoded(values, codes)
+    return Column(attribute.name, NumberCells(values), file.places)
 
 
 def _labels(file: ArffFile, columns: list[int], unknown: int | str | None) -> Matrix:
     if not columns:
-        return np.zeros((len(file.row_lines), 0), dtype=np.int8)
-    places = [(file.path, line) for line in file.row_lines]
+        return np.zeros((len(file.places), 0), dtype=np.int8)
     # One column at a time, as all of them as floats may not fit in memory.
-    values = (
-        Column(file.attributes[at].name, NumberCells(_label_values(file, at)), places)
-        for at in columns
-    )
-    return parse_labels(values, unknown).view(np.int8)
+    return parse_labels((_label_column(file, at) for at in columns), unknown)
 
 
 def _joint_codes(files: list[ArffFile], at: int) -> tuple[list[str], Floats]:
@@ -88,10 +89,8 @@ def _joint_codes(files: list[ArffFile], at: int) -> tuple[list[str], Floats]:
     declared = [file.attributes[at].categories for file in files]
     categories = list(dict.fromkeys(category for own in declared for category in own))
     position = {category: index for index, category in enumerate(categories)}
-    codes = []
-    for file, own in zip(files, declared, strict=True):
-        joint = np.array([*(position[category] for category in own), np.nan])
-        codes.append(joint[np.nan_to_num(file.column(at), nan=len(own)).astype(np.intp)])
+    joint = ([position[category] for category in own] for own in declared)
+    codes = [_recoded(file.column(at), own) for file, own in zip(files, joint, strict=True)]
     return categories, np.concatenate(codes)
 
 
@@ -105,7 +104,7 @@ def _features(
     """The names, the matrix, and the categories of the columns that were encoded."""
     attributes, path = files[0].attributes, files[0].path
     if not columns:
-        return [], np.empty((sum(len(file.row_lines) for file in files), 0)), {}
+        return [], np.empty((sum(len(file.places) for file in files), 0)), {}
     names, blocks, one_hot, categories = [], [], [], {}
     runs = groupby(columns, lambda at: all(_codes_are_values(f.attributes[at]) for f in files))
     for plain, group in runs:
@@ -146,13 +145,13 @@ def _is_identifier(files: list[ArffFile], at: int) -> bool:
         return names_identifier(attribute.name)
     if attribute.is_identifier or len(attribute.categories) <= 2:
         return attribute.is_identifier
-    return categories_identify_rows(max(files, key=lambda f: len(f.row_lines)).column(at))
+    return categories_identify_rows(max(files, key=lambda f: len(f.places)).column(at))
 
 
 def _identifiers(files: list[ArffFile], columns: list[int]) -> list[int]:
     # Most columns of a wide file are nearly all zero, and need no closer look.
     filled = sum(np.diff(file.codes.indptr) for file in files)
-    candidates = 2 * np.asarray(filled) > sum(len(file.row_lines) for file in files)
+    candidates = 2 * np.asarray(filled) > sum(len(file.places) for file in files)
     candidates |= [attribute.kind == "string" for attribute in files[0].attributes]
     return [at for at in columns if candidates[at] and _is_identifier(files, at)]
 
@@ -171,7 +170,7 @@ def as_dataset(
     """Stack files with the same attributes. `roles` are the first's labels, texts and features."""
     first, (labels, texts, features) = files[0], roles
     files = [first, *(_aligned(first, file) for file in files[1:])]
-    names, sizes = first.names, [len(file.row_lines) for file in files]
+    names, sizes = first.names, [len(file.places) for file in files]
     limits.check_shape(first.path, sum(sizes), len(features), len(labels))
     left_out = [at for at in _identifiers(files, features) if not matches(names[at], options.keep)]
     notes += [identifier_note(names[at]) for at in left_out]

@@ -21,7 +21,7 @@ from scipy import sparse
 
 from limo._arrays import Floats, Matrix
 from limo.datasets.readers.selection import repeated
-from limo.datasets.readers.text import Encoding, bad_line, listed, read_text, shown
+from limo.datasets.readers.text import Encoding, Places, bad_line, listed, read_text, shown
 from limo.datasets.readers.typed import NumberCells
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -55,7 +55,7 @@ class ArffFile:
     attributes: list[Attribute]
     #: CSC, rows × attributes: a number, a category's position, or NaN for "?".
     codes: Matrix
-    row_lines: list[int]
+    places: Places
     is_sparse: bool
     #: The values of each string attribute, by name. A missing or omitted one is empty.
     strings: dict[str, list[str]]
@@ -75,7 +75,7 @@ class ArffFile:
             return list(NumberCells(self.column(at)))
         if attribute.kind == "nominal":
             return ["" if np.isnan(c) else attribute.categories[int(c)] for c in self.column(at)]
-        return self.strings.get(attribute.name, [""] * len(self.row_lines))
+        return self.strings.get(attribute.name, [""] * len(self.places))
 
 
 def _count_values(listing: str) -> int:
@@ -245,5 +245,6 @@ def parse_arff(path: Path, encoding: Encoding, notes: list[str]) -> ArffFile:
         (np.array(codes), np.array(columns), starts), shape=(len(rows), len(attributes))
     )
     is_sparse = any(content[0] == "{" for _, content in rows)
-    lines, texts = [at for at, _ in rows], {attributes[at].name: strings[at] for at in strings}
-    return ArffFile(path, relation, attributes, matrix.tocsc(), lines, is_sparse, texts)
+    places = [(path, line) for line, _ in rows]
+    texts = {attributes[at].name: strings[at] for at in strings}
+    return ArffFile(path, relation, attributes, matrix.tocsc(), places, is_sparse, texts)

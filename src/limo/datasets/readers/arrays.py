@@ -165,10 +165,9 @@ def _parts(
             f"the {title}features are {names[0]!r}{', transposed,' * x_axis} "
             f"and the labels {names[1]!r}{', transposed' * y_axis}"
         )
-        label_names, labelled = named_labels(
-            path, arrays, names[1], Y.T if y_axis else Y, options, notes
-        )
-        part = _unlabelled(path, arrays, names[0], X.T if x_axis else X, notes)
+        X, Y = X.T if x_axis else X, Y.T if y_axis else Y
+        label_names, labelled = named_labels(path, arrays, names[1], Y, options, notes)
+        part = _unlabelled(path, arrays, names[0], X, notes)
         parts.append(replace(part, Y=labelled, label_names=label_names))
     unused = [name for name in arrays if not any(name in pair for pair in pairs)]
     if others := [name for name in unused if any(_could_be_labels(arrays[name], Y) for Y in Ys)]:
@@ -211,14 +210,12 @@ def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, 
         if (len(paths) > 1 and len(own) > 1) or (at > 0 and usual_split(_with_cells(arrays))):
             raise ValueError(f"{path}: it holds both a training and a test part; give it alone")
         parts += [(path, part) for part in own]
-    (_, first), *others = parts
-    Xs, Ys = [first.X], [first.Y]
-    for path, part in others:
-        Xs.append(aligned(paths[0], first.feature_names, path, part.feature_names, part.X))
-        Ys.append(aligned(paths[0], first.label_names, path, part.label_names, part.Y))
+    first = parts[0][1]
+    Xs = [aligned(paths[0], first.feature_names, p, own.feature_names, own.X) for p, own in parts]
+    Ys = [aligned(paths[0], first.label_names, p, own.label_names, own.Y) for p, own in parts]
     if any(map(sparse.issparse, Xs)):
         X = sparse.vstack([sparse.csr_array(block) for block in Xs], format="csr")
     else:
-        X = np.vstack(Xs) if others else first.X
+        X = np.vstack(Xs) if len(Xs) > 1 else first.X
     dataset = Dataset(X, np.vstack(Ys), first.feature_names, first.label_names, tuple(notes))
     return dataset, [len(Y) for Y in Ys]

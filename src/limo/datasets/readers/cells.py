@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -14,10 +12,8 @@ import pyarrow.compute as pc
 from limo._arrays import Floats, Matrix
 from limo.datasets.dataset import UNKNOWN
 from limo.datasets.readers.nominal import LABEL_VALUES, label_code
-from limo.datasets.readers.text import bad_line, shown
+from limo.datasets.readers.text import Places, bad_line, shown
 from limo.datasets.readers.typed import NumberCells, StoredNumber, TextCells, as_arrow
-
-Places: TypeAlias = Sequence[tuple[Path, int]]
 
 MISSING_WORDS = frozenset(("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"))
 _MISSING_NUMBERS = MISSING_WORDS | {"none", "-nan"}
@@ -51,6 +47,8 @@ class Column:
     is_stored: bool = False
     #: Whether the file itself declares that the column holds categories.
     is_categorical: bool = False
+    #: Whether it is a data frame's index without a name, which may only count the rows.
+    is_unnamed: bool = False
     #: A cell with a nested or binary value, if there is one. Such a column is no feature or label.
     nested_cell: str = ""
 

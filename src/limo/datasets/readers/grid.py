@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from limo.datasets.options import Options
 from limo.datasets.readers.cells import Column, is_value
+from limo.datasets.readers.identifiers import counts_rows
 from limo.datasets.readers.selection import folded, repeated
 from limo.datasets.readers.text import Notice, bad_line, place, shown
 
@@ -87,8 +88,8 @@ def without_title(grid: Grid, tags: Sequence[str], notes: list[str]) -> Grid:
 
 
 def _are_row_names(cells: list[str]) -> bool:
-    counted = any(cells == [str(at + base) for at in range(len(cells))] for base in (0, 1))
-    return len(cells) > 2 and (counted or not (repeated(cells) or any(map(is_value, cells))))
+    are_names = not (repeated(cells) or any(map(is_value, cells)))
+    return len(cells) > 2 and (are_names or counts_rows(cells))
 
 
 def _header_names(grid: Grid) -> list[str]:
@@ -165,7 +166,7 @@ def read_columns(
         elif any(values):
             if columns or any(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", value) for value in values):
                 raise bad_line(path, first.line, f"column {at + 1} has values but no name")
-            index = Column("the index", values, places)
+            index = Column("the index", values, places, is_unnamed=True)
     if not columns:
         raise bad_line(path, first.line, "no column has a name")
     return columns, index

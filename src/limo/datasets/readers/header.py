@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from limo.datasets.options import Labels, Options
 from limo.datasets.readers.cells import is_missing_number, is_number, is_value
 from limo.datasets.readers.grid import Grid
+from limo.datasets.readers.identifiers import counts_rows
 from limo.datasets.readers.nominal import label_code
 from limo.datasets.readers.selection import as_patterns, folded, repeated
 from limo.datasets.readers.text import bad_line, listed
@@ -28,16 +29,14 @@ def _numbers_are_names(columns: list[tuple[str, set[str]]]) -> bool:
     heads = [head for head, _ in numbered]
     if repeated(heads):
         return False
-    counted = any(heads == [str(at + base) for at in range(len(heads))] for base in (0, 1))
-    if counted:
-        above_fractions = any(re.search(r"\.\d*[1-9]", c) for _, below in numbered for c in below)
-        if len(heads) > 2 or (len(heads) == 2 and above_fractions):
-            return True
+    above_fractions = any(re.search(r"\.\d*[1-9]", c) for _, below in numbered for c in below)
+    if counts_rows(heads) and (len(heads) > 2 or (len(heads) == 2 and above_fractions)):
+        return True
     above_labels = [
         head for head, below in numbered if below and None not in map(label_code, below)
     ]
     codes = [head for head in above_labels if label_code(head) is None]
-    return bool(codes) and (counted or 2 * len(codes) > len(above_labels))
+    return bool(codes) and (counts_rows(heads) or 2 * len(codes) > len(above_labels))
 
 
 def _seems_headerless(grid: Grid, given: list[str]) -> bool:

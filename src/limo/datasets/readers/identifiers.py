@@ -1,6 +1,7 @@
 """Features that name rows, so that a model can learn nothing from them but the order of rows."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -26,10 +27,13 @@ def names_identifier(name: str) -> bool:
     return name.lower() == "row" or _NAME.search(name) is not None
 
 
+def counts_rows(cells: Sequence[str]) -> bool:
+    """Whether these are 0, 1, 2 and so on, or the same from 1."""
+    return any(all(cell == str(at) for at, cell in enumerate(cells, base)) for base in (0, 1))
+
+
 def numbers_identify_rows(name: str, values: Floats) -> bool:
     """Whether a column holds whole numbers that, by its name or by themselves, are identifiers."""
-    if (values[:100] % 1 > 0).any():
-        return False
     present = values[~np.isnan(values)]
     # The count of the word "id" in a text is mostly zero.
     if 2 * np.count_nonzero(present) <= len(present) or (present != np.floor(present)).any():

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -21,11 +21,13 @@ from limo.datasets.options import NO_LABELS, Labels, Options
 from limo.datasets.readers import limits
 from limo.datasets.readers.numbered import numbered_names
 from limo.datasets.readers.selection import repeated
-from limo.datasets.readers.text import Encoding, Notice, bad_line, listed, read_text, shown
+from limo.datasets.readers.text import Encoding, Notice, Places, bad_line, listed, read_text, shown
 
 _HEADER = re.compile(r"(\d{1,18})\s+(\d{1,18})\s+(\d{1,18})", re.A)
 # scikit-learn skips a blank line, but keeps one that has only a query number.
 _EMPTY_ROW = "qid:0"
+#: The features, and each row's labels.
+_Parsed: TypeAlias = tuple[Matrix, list[tuple[float, ...]]]
 
 
 class _Header(NamedTuple):
@@ -68,7 +70,7 @@ def _rows(
     return header, rows
 
 
-def _parse(rows: list[str]) -> tuple[Matrix, list[tuple[float, ...]]] | None:
+def _parse(rows: list[str]) -> _Parsed | None:
     """The features and each row's labels, or None if a row is faulty."""
     text = "\n".join(row or _EMPTY_ROW for row in rows)
     with suppress(ValueError, OverflowError):
@@ -103,9 +105,7 @@ def _fault(row: str) -> str:
     return f"the index {listed(repeated([str(int(index)) for index in indices]))} is given twice"
 
 
-def _parsed(
-    rows: list[str], places: list[tuple[Path, int]], with_labels: bool
-) -> tuple[Matrix, list[tuple[float, ...]]]:
+def _parsed(rows: list[str], places: Places, with_labels: bool) -> _Parsed:
     if parsed := _parse(rows) or _parse(rows := [_tidied(row, with_labels) for row in rows]):
         return parsed
     at = bisect_left(range(len(rows)), True, key=lambda last: not _parse(rows[: last + 1]))
@@ -113,11 +113,7 @@ def _parsed(
 
 
 def _first_index(
-    kind: str,
-    indices: Indices,
-    starts: Indices,
-    declared: int | None,
-    places: list[tuple[Path, int]],
+    kind: str, indices: Indices, starts: Indices, declared: int | None, places: Places
 ) -> int:
     """Whether indices count from 0 or from 1. The header's format counts from 0 by default."""
     has_zero = bool((indices == 0).any())
@@ -132,14 +128,12 @@ def _first_index(
 
 
 def _declared_widths(headers: list[_Header]) -> tuple[int | None, int | None]:
-    if not headers:
-        return None, None
-    first = headers[0]
-    for header in headers[1:]:
-        if (header.n_features, header.n_labels) != (first.n_features, first.n_labels):
-            cause = f"its numbers of features and labels differ from those in {first.path}"
+    widths = [(header.n_features, header.n_labels) for header in headers]
+    for header, own in zip(headers, widths, strict=True):
+        if own != widths[0]:
+            cause = f"its numbers of features and labels differ from those in {headers[0].path}"
             raise bad_line(header.path, header.line, cause)
-    return first.n_features, first.n_labels
+    return widths[0] if widths else (None, None)
 
 
 def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, list[int]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,13 +29,6 @@ _RDA_STARTS, _RDS_STARTS = (b"RDX", b"RDA", b"RDB"), (b"X\n", b"A\n", b"A\r\n", 
 # R stores a range such as 1:n as three numbers. rdata needs this much to unpack each element.
 _BYTES_PER_RANGE_ELEMENT = 48
 _MIN_IDENTIFIER_ROWS = 20
-
-
-class _Table(NamedTuple):
-    path: Path
-    frame: pd.DataFrame
-    #: Empty for a plain data frame.
-    label_names: list[str]
 
 
 def _correct_encodings(root: Any) -> None:
@@ -98,31 +91,16 @@ def _objects(value: Any, name: str) -> Iterator[tuple[str, Any]]:
             yield from _objects(inner, f"{name}[[{at}]]")
 
 
-def _table(path: Path, value: Any) -> _Table:
-    frame = (value["dataset"] if _is_mldr(value) else value).rename(columns=str)
-    names, label_names = list(frame.columns), []
-    if twice := repeated(names):
-        raise ValueError(f"{path}: two columns are named {shown(twice[0])}")
-    if not len(frame):
-        raise ValueError(f"{path}: its table has no rows")
-    if _is_mldr(value):
-        positions = list(value["labels"].get("index", ()))
-        if not positions or not set(positions) <= set(range(1, len(names) + 1)):
-            raise ValueError(f"{path}: labels$index must give columns from 1 to {len(names)}")
-        label_names = [names[int(position) - 1] for position in dict.fromkeys(positions)]
-    return _Table(path, frame.drop(columns=list(_COMPUTED), errors="ignore"), label_names)
-
-
-def _tables(path: Path) -> list[_Table]:
-    """The file's one table, or its training and test tables."""
+def _tables(path: Path) -> list[Any]:
+    """The file's one mldr object or data frame, or those of its training and test parts."""
     found = dict(_objects(_parse(path), ""))
     parts = {name.rpartition("$")[2]: value for name, value in found.items()}
     if len(found) == 2 and set(parts) == {"train", "test"}:
-        return [_table(path, parts["train"]), _table(path, parts["test"])]
+        return [parts["train"], parts["test"]]
     if len(found) != 1:
         held = listed(found, 12) or "no table"
         raise ValueError(f"{path}: it holds {held}; save one mldr object in a file of its own")
-    return [_table(path, *found.values())]
+    return list(found.values())
 
 
 def holds_split(path: Path) -> bool:
@@ -151,25 +129,35 @@ def _attribute(name: str, column: pd.Series) -> tuple[Attribute, Floats]:
     return declared, np.where(factor.codes < 0, np.nan, factor.codes)
 
 
-def _as_arff(table: _Table) -> ArffFile:
-    attributes, blocks = [], []
-    for name, column in table.frame.items():
-        attribute, codes = _attribute(str(name), column)
-        attributes.append(attribute)
-        blocks.append(sparse.csc_array(codes[:, None]))
-    rows: list[int] = [Row(number) for number in range(1, len(table.frame) + 1)]
-    return ArffFile(table.path, "", attributes, sparse.hstack(blocks, "csc"), rows, True, {})
+def _as_arff(path: Path, table: Any) -> tuple[ArffFile, list[str]]:
+    """The table, and the names of its labels. A plain data frame has none."""
+    frame = (table["dataset"] if _is_mldr(table) else table).rename(columns=str)
+    names, label_names = list(frame.columns), []
+    if twice := repeated(names):
+        raise ValueError(f"{path}: two columns are named {shown(twice[0])}")
+    if not len(frame):
+        raise ValueError(f"{path}: its table has no rows")
+    if _is_mldr(table):
+        positions = list(table["labels"].get("index", ()))
+        if not positions or not set(positions) <= set(range(1, len(names) + 1)):
+            raise ValueError(f"{path}: labels$index must give columns from 1 to {len(names)}")
+        label_names = [names[int(position) - 1] for position in dict.fromkeys(positions)]
+    columns = [_attribute(name, frame[name]) for name in names if name not in _COMPUTED]
+    attributes = [attribute for attribute, _ in columns]
+    codes = sparse.hstack([sparse.csc_array(own[:, None]) for _, own in columns], "csc")
+    places = [(path, Row(number)) for number in range(1, len(frame) + 1)]
+    return ArffFile(path, "", attributes, codes, places, True, {}), label_names
 
 
 def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, list[int]]:
     """Stack mldr objects that have the same columns."""
-    tables = [table for path in paths for table in _tables(path)]
-    if len(tables) > len(paths) > 1:
-        both = repeated([str(table.path) for table in tables])[0]
+    tables = [_as_arff(path, table) for path in paths for table in _tables(path)]
+    path, files, notes = paths[0], [file for file, _ in tables], list[str]()
+    if len(files) > len(paths) > 1:
+        both = repeated([str(file.path) for file in files])[0]
         raise ValueError(f"{both}: it holds both a training and a test part; give it alone")
-    path, files, notes = paths[0], list(map(_as_arff, tables)), list[str]()
     finder = ColumnFinder(path, files[0].names)
-    own_labels = finder.select(tables[0].label_names, "labels")
+    own_labels = finder.select(tables[0][1], "labels")
     if (chosen := label_columns(finder, labels, notes)) is None and not own_labels:
         raise ValueError(f"{path}: which columns are the labels? Give `labels`")
     if own_labels:

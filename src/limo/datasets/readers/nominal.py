@@ -1,6 +1,7 @@
 """Words and categories as numbers."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 from scipy import sparse
@@ -22,17 +23,16 @@ def label_code(text: str) -> int | None:
         return int(whole)
     if text.lower() in _TRUTH_OF_WORD:
         return _TRUTH_OF_WORD[text.lower()]
-    try:
-        number = float(text) if "e" in text.lower() and "_" not in text else None
-    except ValueError:
-        return None
-    return int(number) if number in (0, 1, -1) and number is not None else None
+    with suppress(ValueError):
+        if "e" in text.lower() and "_" not in text and float(text) in (0, 1, -1):
+            return int(float(text))
+    return None
 
 
 def coded_labels(Y: Matrix, unknown: int | str | None, name: str) -> Matrix:
-    """A matrix of labels as 1, 0 and, if the option `unknown` allows it, `UNKNOWN`."""
+    """A matrix of labels as booleans, or with the option `unknown` as 1, 0 and `UNKNOWN`."""
     if unknown is None or (sparse.issparse(Y) and unknown == "missing"):
-        return check_labels(Y, name).view(np.int8)
+        return check_labels(Y, name)
     Y = Y.toarray() if sparse.issparse(Y) else np.asarray(Y)
     is_unknown = np.isnan(Y) if unknown == "missing" else np.isnan(Y) | (unknown == Y)
     is_positive = check_labels(np.where(is_unknown, 1, Y), name)

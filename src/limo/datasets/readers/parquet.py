@@ -14,10 +14,10 @@ import pyarrow.parquet as pq
 from limo._memory import require_memory
 from limo.datasets.options import Options
 from limo.datasets.readers import limits
-from limo.datasets.readers.cells import Column, Places
+from limo.datasets.readers.cells import Column
 from limo.datasets.readers.compression import read_bytes, reading
 from limo.datasets.readers.table import Table, stored_column, stored_table
-from limo.datasets.readers.text import Row
+from limo.datasets.readers.text import Places, Row
 from limo.datasets.readers.typed import NumberCells, as_cell
 
 # A number is held by Arrow, by NumPy and in X. Each row also has its place, for messages.

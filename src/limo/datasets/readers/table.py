@@ -12,14 +12,14 @@ import numpy as np
 
 from limo._deferred import Deferred
 from limo.datasets.options import Labels, Options
-from limo.datasets.readers.cells import Column, Places, is_number, parse_numbers
+from limo.datasets.readers.cells import Column, is_number, parse_numbers
 from limo.datasets.readers.delimited import read_grid
 from limo.datasets.readers.excel import read_sheet
 from limo.datasets.readers.grid import UNNAMED, Grid, read_columns, without_title
 from limo.datasets.readers.registry import format_by_suffix
 from limo.datasets.readers.selection import as_patterns, column_order, folded, repeated
-from limo.datasets.readers.text import place, shown
-from limo.datasets.readers.typed import NumberCells, as_cell, as_cells, holds_plain_values, joined
+from limo.datasets.readers.text import Places, place, shown
+from limo.datasets.readers.typed import NumberCells, as_cell, holds_plain_values, joined
 
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
 _TOTAL = re.compile(
@@ -45,9 +45,14 @@ class Table:
 
 def stored_column(name: str, values: list[Any], places: Places) -> Column:
     """A column of Python's values, from a format that stores their types."""
-    cells = as_cells(values)
-    others = () if isinstance(cells, NumberCells) else values
-    nested = (as_cell(value) for value in others if not holds_plain_values(value))
+    rows = values if set(map(type, values)) == {list} else [values]
+    kinds = {type(item) for row in rows for item in row}
+    if float in kinds and kinds <= {int, float} and len(set(map(len, rows))) == 1:
+        numbers = np.array(values)
+        if numbers.dtype == np.float64:
+            return Column(name, NumberCells(numbers), places, is_stored=True)
+    cells = tuple(map(as_cell, values))
+    nested = (as_cell(value) for value in values if not holds_plain_values(value))
     return Column(name, cells, places, is_stored=True, nested_cell=next(nested, ""))
 
 
@@ -60,7 +65,8 @@ def stored_table(path: Path, columns: list[Column], index_names: Sequence[str] =
         raise ValueError(f"{path}: it holds no row, or no named column")
     if twice := repeated([column.name for column in named]):
         raise ValueError(f"{path}: two columns are named {shown(twice[0])}")
-    return Table(path, named, "", unnamed[0] if unnamed else None, index_names)
+    index = replace(unnamed[0], is_unnamed=True) if unnamed else None
+    return Table(path, named, "", index, index_names)
 
 
 def _with_object_whole(table: Table, name: str) -> Table:

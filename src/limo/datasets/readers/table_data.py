@@ -84,7 +84,7 @@ def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, 
     indexed = {names[at]: texts_of(columns[at]) for at in index if names_identifier(names[at])}
     return replace(
         dataset,
-        Y=Y.view(np.int8),
+        Y=Y,
         label_names=label_names,
         notes=tuple(notes),
         texts={names[at]: texts_of(columns[at]) for at in texts},

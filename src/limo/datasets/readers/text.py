@@ -22,6 +22,8 @@ _NOT_TEXT = {
 _MEMORY_PER_BYTE = 12
 #: One encoding, or those to choose from.
 Encoding: TypeAlias = str | tuple[str, ...] | None
+#: The file and the line of each row.
+Places: TypeAlias = Sequence[tuple[Path, int]]
 
 
 class Notice(str):

@@ -93,17 +93,6 @@ def as_arrow(cells: Sequence[str]) -> pa.ChunkedArray:
     return pa.chunked_array([cells], pa.large_string())
 
 
-def as_cells(values: list[Any]) -> Sequence[str]:
-    """A column of stored values as cells."""
-    rows = values if set(map(type, values)) == {list} else [values]
-    kinds = {type(item) for row in rows for item in row}
-    if float in kinds and kinds <= {int, float} and len(set(map(len, rows))) == 1:
-        numbers = np.array(values)
-        if numbers.dtype == np.float64:
-            return NumberCells(numbers)
-    return tuple(map(as_cell, values))
-
-
 def joined(parts: list[Sequence[str]]) -> Sequence[str]:
     """The cells of one column in several files, end to end."""
     if len(parts) == 1:
