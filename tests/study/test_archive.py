@@ -66,7 +66,7 @@ def test_version_1_files_open_and_give_their_results_again(tmp_path):
         scores={"limo/0-1": inputs[2]},
         evaluation=tmp_path / "new.npz",
         dataset="toy",
-        methods={"limo": ScoredMethod("limo", thresholds, False, "training")},
+        methods={"limo": ScoredMethod("limo", thresholds, False)},
         true_labels=[],
         measures=Measures(list(MEASURES), {}, 0),
     )
