@@ -24,10 +24,13 @@ def build_parser(first_word: str = "") -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"limo {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     # A job depends on the code that it loads, so it loads no other command.
-    for command in [first_word] if first_word in COMMANDS else COMMANDS:
-        module = import_module(f"limo.cli.{command}")
-        module.add_parser(commands)
-        commands.choices[command].set_defaults(run=module.run)
+    for name in [first_word] if first_word in COMMANDS else COMMANDS:
+        module = import_module(f"limo.cli.{name}")
+        command = commands.add_parser(
+            name, help=module.HELP, description=module.DESCRIPTION, epilog=module.EPILOG
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
     return parser
 
 

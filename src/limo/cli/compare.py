@@ -2,18 +2,16 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
+
+HELP = "show what changed between two report folders"
+DESCRIPTION = """\
+Show the means and ranks that differ between two reports, with an interval for each difference.
+Fit times are ignored. The exit status is 0 if the values are the same, 1 if not, and 2 for bad
+input."""
+EPILOG = "Example: limo compare reports/study reports/rerun --tolerance 1e-9"
 
 
-def add_parser(subparsers: Any) -> None:
-    parser = subparsers.add_parser(
-        "compare",
-        help="show what changed between two report folders",
-        description="Show the means and ranks that differ between two reports, with an interval "
-        "for each difference. Fit times are ignored. The exit status is 0 if the values are the "
-        "same, 1 if not, and 2 for bad input.",
-        epilog="Example: limo compare reports/study reports/rerun --tolerance 1e-9",
-    )
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("first", type=Path, metavar="A", help="the report folder before the change")
     parser.add_argument("second", type=Path, metavar="B", help="the report folder after it")
     parser.add_argument(

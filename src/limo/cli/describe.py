@@ -10,12 +10,13 @@ from limo.cli.reading import add_data_arguments, load_data
 if TYPE_CHECKING:
     from limo.datasets.dataset import Dataset
 
-_DESCRIPTION = """\
+HELP = "print a dataset's size and label statistics, and how it was read"
+DESCRIPTION = """\
 Print a dataset's size, label cardinality, density and imbalance, and what was
 inferred in reading it. Run this before a study, to check that the file is read
 as you mean it. Reads ARFF, CSV, JSON, Parquet, Excel, LIBSVM, fastText, MATLAB,
 NumPy and mldr files, plain or compressed, and the datasets of the catalog."""
-_EXAMPLES = """\
+EPILOG = """\
 examples:
   limo describe emotions
   limo describe posts.jsonl --labels tags --text title body
@@ -25,16 +26,9 @@ examples:
   limo describe posts.tsv --labels tags --tag-separator ' '"""
 
 
-def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    """Add the command to `limo`."""
-    parser = subparsers.add_parser(
-        "describe",
-        help="print a dataset's size and label statistics, and how it was read",
-        usage="%(prog)s DATA [--labels NAME [NAME ...]] [options]",
-        description=_DESCRIPTION,
-        epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s DATA [--labels NAME [NAME ...]] [options]"
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
     add_data_arguments(parser)
 
 
@@ -98,9 +92,8 @@ def run(arguments: argparse.Namespace) -> int:
     """Print the description."""
     from limo.datasets.readers.text import printable
 
-    with warnings.catch_warnings():
-        # They are printed below, among the notes.
-        warnings.simplefilter("ignore", UserWarning)
+    # They are printed below, among the notes.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
         dataset = load_data(arguments)
     lines = [f"{title:<16} {value}" for title, value in _statistics(dataset)]
     if dataset.notes:

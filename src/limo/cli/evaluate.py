@@ -14,13 +14,14 @@ from limo.measures.records import MEASURES, find_measure
 if TYPE_CHECKING:
     from limo._arrays import Floats, Matrix
 
-_DESCRIPTION = """\
+HELP = "print the eleven measures and the margins of a model's scores"
+DESCRIPTION = """\
 Print the eleven measures, or those of --measures, and
 the two margins for the output of any model.
 
 Each file is a rows-by-labels matrix as CSV, TSV, JSON, Parquet, Excel, NPY, NPZ or
 MAT. Columns are matched by name if both files have names, and else by position."""
-_EXAMPLES = """\
+EPILOG = """\
 examples:
   limo evaluate truth.csv scores.csv
   limo evaluate truth.npy scores.npy --threshold 0.3 --json
@@ -28,15 +29,8 @@ examples:
 _MARGINS = {"label_wise": ("label_share", "rows"), "instance_wise": ("instance_share", "labels")}
 
 
-def add_parser(subparsers: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
-    """Add the command to `limo`."""
-    parser = subparsers.add_parser(
-        "evaluate",
-        help="print the eleven measures and the margins of a model's scores",
-        description=_DESCRIPTION,
-        epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.add_argument(
         "truth", metavar="TRUTH", type=Path, help="the true labels: 0/1, -1/1, true/false or yes/no"
     )

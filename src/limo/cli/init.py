@@ -4,19 +4,17 @@ import argparse
 import shlex
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from limo._files import write_text
 
+HELP = "write a small study to start from"
+DESCRIPTION = """\
+Write DIR/study.yaml, a commented study, and DIR/sample.csv, generated data for it. None of your
+files is overwritten; only limo's own DIR/.study.schema.json is renewed."""
+EPILOG = "Example: limo init --field my-study && limo run my-study/study.yaml"
 
-def add_parser(subparsers: Any) -> None:
-    parser = subparsers.add_parser(
-        "init",
-        help="write a small study to start from",
-        description="Write DIR/study.yaml, a commented study, and DIR/sample.csv, generated data "
-        "for it. No file is overwritten.",
-        epilog="Example: limo init --field my-study && limo run my-study/study.yaml",
-    )
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", type=Path, help="made if it does not exist")
     benchmarks = parser.add_mutually_exclusive_group()
     for name, subject in (("field", "on public datasets"), ("weak", "under weak training labels")):
@@ -50,21 +48,14 @@ def _template(name: str) -> str:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    study = arguments.folder / "study.yaml"
-    if name := arguments.benchmark:
-        other = arguments.folder / "my_method.py"
-        texts = {
-            other: _template(f"{name}/my_method.py.txt"),
-            study: _template(f"{name}/study.yaml"),
-        }
-    else:
-        other = arguments.folder / "sample.csv"
-        texts = {other: _sample_csv(), study: _template("sample/study.yaml")}
-    texts[arguments.folder / ".study.schema.json"] = _template("study.schema.json")
+    study, name = arguments.folder / "study.yaml", arguments.benchmark or "sample"
+    other = arguments.folder / ("my_method.py" if arguments.benchmark else "sample.csv")
     for path in (study, other):
         if path.exists():
             raise ValueError(f"{path} already exists; choose another folder")
-    for path, text in texts.items():
-        write_text(path, text)
+    text = _template(f"{name}/my_method.py.txt") if arguments.benchmark else _sample_csv()
+    write_text(other, text)
+    write_text(study, _template(f"{name}/study.yaml"))
+    write_text(arguments.folder / ".study.schema.json", _template("study.schema.json"))
     print(f"Wrote {study} and {other}. Next: limo run {shlex.quote(str(study))}")
     return 0

@@ -5,19 +5,17 @@ import gc
 import os
 import signal
 from pathlib import Path
-from typing import Any
+
+HELP = "run one job of a study, as the workflow's rules do"
+DESCRIPTION = """\
+Do the work of one rule on the given input and output files, whether or not its result is up to
+date. Run it in the folder that has results/."""
+EPILOG = "To see each job's command: limo run study.yaml --dry-run --printshellcmds"
 
 
-def add_parser(subparsers: Any) -> None:
-    parser = subparsers.add_parser(
-        "job",
-        help="run one job of a study, as the workflow's rules do",
-        usage="limo job STAGE --settings FILE --log FILE [--NAME FILE ...]",
-        description="Do the work of one rule on the given input and output files, whether or not "
-        "its result is up to date. Run it in the folder that has results/.",
-        epilog="To see each job's command: limo run study.yaml --dry-run --printshellcmds",
-        allow_abbrev=False,
-    )
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "limo job STAGE --settings FILE --log FILE [--NAME FILE ...]"
+    parser.allow_abbrev = False
     parser.add_argument("stage", metavar="STAGE", help="such as prepare, train or evaluate")
     parser.add_argument("--settings", metavar="FILE", required=True, help="as a dry run writes it")
     parser.add_argument("--log", metavar="FILE", required=True)

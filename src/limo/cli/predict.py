@@ -3,19 +3,17 @@
 import argparse
 import warnings
 from pathlib import Path
-from typing import Any
 
 from limo.cli.reading import add_reading_options, check_output, options_of
 
+HELP = "label new rows with a model from `limo train`"
+DESCRIPTION = """\
+Write a CSV file with a 0/1 column for each label, after any identifier columns. NEW needs the
+model's feature columns, in any order, and no labels."""
+EPILOG = "Example: limo predict model.limo new.csv --output labels.csv"
 
-def add_parser(subparsers: Any) -> None:
-    parser = subparsers.add_parser(
-        "predict",
-        help="label new rows with a model from `limo train`",
-        description="Write a CSV file with a 0/1 column for each label, after any identifier "
-        "columns. NEW needs the model's feature columns, in any order, and no labels.",
-        epilog="Example: limo predict model.limo new.csv --output labels.csv",
-    )
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("model", metavar="MODEL", type=Path)
     add("new", metavar="NEW", type=Path, help="a data file")

@@ -2,17 +2,17 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
+
+from limo.cli.reading import NAMES
+
+HELP = "rebuild tables, figures and the page from a report folder, with no training"
+DESCRIPTION = """\
+Rank and test the stored results again, for all or some of the methods, measures and datasets.
+It needs no data. The output is itself a report folder."""
+EPILOG = "Example: limo report reports/study --methods mine br --mark --output for-paper"
 
 
-def add_parser(subparsers: Any) -> None:
-    parser = subparsers.add_parser(
-        "report",
-        help="rebuild tables, figures and the page from a report folder, with no training",
-        description="Rank and test the stored results again, for all or some of the methods, "
-        "measures and datasets. It needs no data. The output is itself a report folder.",
-        epilog="Example: limo report reports/study --methods mine br --mark --output for-paper",
-    )
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, help="a report folder, such as reports/<study>")
     parser.add_argument(
         "--output",
@@ -22,13 +22,7 @@ def add_parser(subparsers: Any) -> None:
         help="where to write; an earlier output there is replaced, and your own files stay",
     )
     for kind in ("methods", "measures", "datasets"):
-        parser.add_argument(
-            f"--{kind}",
-            nargs="+",
-            action="extend",
-            metavar="NAME",
-            help=f"keep only these {kind}, in this order",
-        )
+        parser.add_argument(f"--{kind}", help=f"keep only these {kind}, in this order", **NAMES)
     parser.add_argument("--control", metavar="METHOD", help="test the others against this method")
     parser.add_argument(
         "--digits", type=int, metavar="N", help="decimals of means and standard deviations"

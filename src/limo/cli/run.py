@@ -6,16 +6,17 @@ import re
 import sys
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from limo.study.paths import snakefile, workflow_folder
+from limo.study.paths import check_no_braces, snakefile, workflow_folder
 
 _PRINTING_OPTIONS = (
     *("--dry", "--quiet", "--verbose", "--printshellcmds", "--logger", "--debug", "--unlock"),
     *("--report", "--list", "--summary", "--detailed-summary", "--lint", "--archive", "--touch"),
     *("--dag", "--rulegraph", "--filegraph", "--d3dag", "--delete", "--cleanup", "--version"),
 )
-_PRINTING_LETTERS = "npqlSDtv"
+# Short options may be joined, as in -kn.
+_PRINTING_LETTERS = re.compile(r"-[a-zA-Z]*[npqlSDtv][a-zA-Z]*\d*")
 # Unlike `python -m`, this shows no traceback for Ctrl-C during the imports.
 _START = """
 try:
@@ -25,6 +26,13 @@ except KeyboardInterrupt:
     raise SystemExit(130)
 """
 _SNAKEMAKE = [sys.executable, "-P", "-c", _START]
+
+HELP = "run a study, from data to report"
+DESCRIPTION = """\
+Run a study in the folder of its config file, where reports/<study>/ gets the report and
+results/<study>/ the stored scores. Only what is out of date runs. Anything else, such as
+--dry-run, --keep-going or the target `tables`, goes to Snakemake."""
+EPILOG = "Example: limo run study.yaml --cores 4"
 
 
 def add_study_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,18 +46,12 @@ def add_study_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_parser(subparsers: Any) -> None:
-    parser = subparsers.add_parser(
-        "run",
-        help="run a study, from data to report",
-        usage="limo run STUDY.yaml [--cores N] [--slurm] [--full-output] [--directory DIR]\n"
-        "                [Snakemake options and targets]",
-        description="Run a study in the folder of its config file, where reports/<study>/ gets "
-        "the report and results/<study>/ the stored scores. Only what is out of date runs. "
-        "Anything else, such as --dry-run, --keep-going or the target `tables`, goes to Snakemake.",
-        epilog="Example: limo run study.yaml --cores 4",
-        allow_abbrev=False,
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = (
+        "limo run STUDY.yaml [--cores N] [--slurm] [--full-output] [--directory DIR]\n"
+        "                [Snakemake options and targets]"
     )
+    parser.allow_abbrev = False
     add_study_arguments(parser)
     parser.add_argument(
         "-c", "--cores", metavar="N", help="cores to use (default: a profile's, or else all)"
@@ -77,14 +79,9 @@ def settle_mirror() -> None:
         os.environ["LIMO_MIRROR"] = str(Path(mirror).absolute())
 
 
-def _asks_snakemake_to_print(options: list[str]) -> bool:
-    """Whether an option wants other output than the progress of a run."""
-    for option in options:
-        if option.startswith(_PRINTING_OPTIONS):
-            return True
-        if re.fullmatch(r"-[a-zA-Z]+\d*", option) and set(option) & set(_PRINTING_LETTERS):
-            return True
-    return False
+def _asks_snakemake_to_print(option: str) -> bool:
+    """Whether `option` wants other output than the progress of a run."""
+    return option.startswith(_PRINTING_OPTIONS) or bool(_PRINTING_LETTERS.fullmatch(option))
 
 
 def _find_workflow_profile(name: str | None, folder: Path) -> str:
@@ -124,7 +121,7 @@ def snakemake_options(arguments: argparse.Namespace) -> list[str]:
         options += ["--config", *arguments.config]
     if arguments.cores:
         options += ["--cores", arguments.cores]
-    if not arguments.full_output and not _asks_snakemake_to_print(given):
+    if not arguments.full_output and not any(map(_asks_snakemake_to_print, given)):
         options += ["--logger", "limo"]
     return options
 
@@ -133,7 +130,6 @@ def run(arguments: argparse.Namespace) -> NoReturn:
     if sys.platform == "win32":
         raise ValueError("the workflow needs a POSIX shell; on Windows, run it in WSL")
     from limo.study.config import read_config
-    from limo.study.paths import check_no_braces
 
     options = arguments.other_options
     if options and not arguments.study.exists():

@@ -3,20 +3,18 @@
 import argparse
 import contextlib
 from pathlib import Path
-from typing import Any
 
 from limo.cli.run import add_study_arguments, settle_mirror, working_folder
 
+HELP = "write a study's training and test rows, for a method that runs elsewhere"
+DESCRIPTION = """\
+Write DIR/<dataset>/<split>/{train,test}_{features,labels}. Splits and rows are numbered from 0,
+and each file has its rows' numbers as `row`. The features are as they were read, with no
+preprocessing."""
+EPILOG = "Example: limo splits study.yaml --output splits"
 
-def add_parser(subparsers: Any) -> None:
-    parser = subparsers.add_parser(
-        "splits",
-        help="write a study's training and test rows, for a method that runs elsewhere",
-        description="Write DIR/<dataset>/<split>/{train,test}_{features,labels}. Splits and rows "
-        "are numbered from 0, and each file has its rows' numbers as `row`. The features are as "
-        "they were read, with no preprocessing.",
-        epilog="Example: limo splits study.yaml --output splits",
-    )
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_study_arguments(parser)
     parser.add_argument("--output", metavar="DIR", type=Path, required=True)
     parser.add_argument("--format", choices=("csv", "mat", "npz"), default="csv")

@@ -3,7 +3,7 @@
 import argparse
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from limo._names import check_choice
 from limo.cli.reading import add_data_arguments, check_output, labels_of, load_data, options_of
@@ -16,16 +16,14 @@ if TYPE_CHECKING:
 
 HELD_OUT_SHARE = 0.2
 MIN_ROWS = 10
+HELP = "fit a method on your data, and store the model"
+DESCRIPTION = """\
+Fit a built-in method on 80% of the rows, and print how it does on the rest. Then fit it on all
+rows, and store it for `limo predict`."""
+EPILOG = "Example: limo train posts.csv --labels tags --text body --output model.limo"
 
 
-def add_parser(subparsers: Any) -> None:
-    parser = subparsers.add_parser(
-        "train",
-        help="fit a method on your data, and store the model",
-        description="Fit a built-in method on 80% of the rows, and print how it does on the rest. "
-        "Then fit it on all rows, and store it for `limo predict`.",
-        epilog="Example: limo train posts.csv --labels tags --text body --output model.limo",
-    )
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", metavar="MODEL", type=Path, required=True)
     parser.add_argument(
         "--method", metavar="NAME", default="auto-stack", help="default: auto-stack"
