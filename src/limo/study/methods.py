@@ -5,7 +5,7 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from limo.study.config import StudyConfig
 from limo.study.jobs.tasks import UserCode
 from limo.study.paths import local_path
 from limo.training.entry import MethodEntry
-from limo.training.estimators import locate, references
+from limo.training.estimators import locate, nested_values, references
 from limo.training.recipe import Measures, Training
 
 
@@ -29,20 +29,14 @@ def describe(method: MethodEntry) -> str:
     return method.description or f"{method.estimator or method.command}({settings}){tuned}"
 
 
-def _texts(value: Any) -> Iterator[str]:
+def _texts(value: Any) -> list[str]:
     """Every string within `value`, however deep."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, Mapping | list):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            yield from _texts(item)
+    return [part for part in nested_values(value) if isinstance(part, str)]
 
 
 def _words(method: MethodEntry) -> list[str]:
     """Whatever may name a file: the words of each call of its command, and its parameters."""
-    words = list(
-        _texts([method.params, method.grid, [step.params for step in method.preprocessing]])
-    )
+    words = _texts([method.params, method.grid, [step.params for step in method.preprocessing]])
     for setting in method.settings if method.command else ():
         values = method.params | setting
         for word in shlex.split(str(method.command)):

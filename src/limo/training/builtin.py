@@ -69,21 +69,10 @@ def _logistic(description: str, params: dict[str, Any] | None = None, **keys: An
     return Builtin(description, entry | _TUNED | keys, own_rule=_LIKELY)
 
 
-def _logistic_reduction(
-    description: str,
-    estimator: str,
-    grid: list[float],
-    cites: str,
-    own_rule: str,
-    tol: float = 0.01,
-) -> Builtin:
+def _logistic_reduction(estimator: str, grid: list[float], tol: float = 0.01) -> dict[str, Any]:
+    """The entry of a method that is built from logistic models. `grid` has the values of C."""
     entry = {"estimator": estimator, "params": {"C": 10, "tol": tol}, "grid": {"C": grid}}
-    return Builtin(
-        description,
-        entry | {"preprocessing": _SCALED, **_DESIGNED},
-        cites=(cites,),
-        own_rule=own_rule,
-    )
+    return entry | {"preprocessing": _SCALED, **_DESIGNED}
 
 
 METHODS = {
@@ -194,34 +183,29 @@ METHODS = {
         {"lambda2": [0.03, 0.1, 0.3, 3], "alpha": [0.1, 0.5]},
         "feng2019",
     ),
-    "cc": _logistic_reduction(
+    "cc": Builtin(
         "a classifier chain of logistic models",
-        "limo.ClassifierChain",
-        [0.3, 1, 3, 10, 30, 100],
-        "read2011",
-        "each link's decision",
+        _logistic_reduction("limo.ClassifierChain", [0.3, 1, 3, 10, 30, 100]),
+        cites=("read2011",),
+        own_rule="each link's decision",
     ),
-    "ecc": _logistic_reduction(
+    "ecc": Builtin(
         "ten logistic chains in random orders, on bootstrap samples",
-        "limo.ChainEnsemble",
-        [0.1, 1, 5, 30, 150],
-        "read2011",
-        "the labels with a mean probability above 0.5",
-        tol=0.05,
+        _logistic_reduction("limo.ChainEnsemble", [0.1, 1, 5, 30, 150], tol=0.05),
+        cites=("read2011",),
+        own_rule="the labels with a mean probability above 0.5",
     ),
-    "lp": _logistic_reduction(
+    "lp": Builtin(
         "label powerset with multinomial logistic regression",
-        "limo.LabelPowerset",
-        [3, 30],
-        "tsoumakas2011",
-        "the likeliest label set",
+        _logistic_reduction("limo.LabelPowerset", [3, 30]),
+        cites=("tsoumakas2011",),
+        own_rule="the likeliest label set",
     ),
-    "rakel": _logistic_reduction(
+    "rakel": Builtin(
         "RAkEL: logistic label powersets on 2 × labels subsets of size 3",
-        "limo.RAkEL",
-        [0.2, 2, 10, 50],
-        "tsoumakas2011",
-        "the labels with more than half of the votes",
+        _logistic_reduction("limo.RAkEL", [0.2, 2, 10, 50]),
+        cites=("tsoumakas2011",),
+        own_rule="the labels with more than half of the votes",
     ),
     "random-forest": _tuned(
         "a random forest whose trees each predict all labels",

@@ -22,13 +22,19 @@ def is_entry(value: Any) -> bool:
     )
 
 
+def nested_values(value: Any) -> Iterator[Any]:
+    """`value`, and all that its mappings and lists hold, however deep."""
+    yield value
+    if isinstance(value, Mapping | list):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from nested_values(item)
+
+
 def references(value: Any) -> Iterator[str]:
-    """Every `estimator` named within `value`, however deep."""
-    if isinstance(value, Mapping) and isinstance(value.get("estimator"), str):
-        yield value["estimator"]
-    children = value.values() if isinstance(value, Mapping) else value
-    for child in children if isinstance(value, Mapping | list) else ():
-        yield from references(child)
+    """Every `estimator` named within `value`."""
+    for part in nested_values(value):
+        if isinstance(part, Mapping) and isinstance(part.get("estimator"), str):
+            yield part["estimator"]
 
 
 def locate(reference: str, folder: Path) -> tuple[Path | None, str, str]:

@@ -69,31 +69,17 @@ class Split:
         return self.inner_folds(count)[: 1 if self.one_inner_fold else None]
 
 
-@dataclass(frozen=True)
-class Fitted:
-    """What is kept of one fitted model."""
-
-    outputs: Outputs
-    duality_gap: float | None
-
-
 @dataclass
 class Trained:
     """A split's fitted models: one, or one for each candidate that some measure chose."""
 
     models: list[Outputs] = field(default_factory=list)
     fit_seconds: float = 0.0
-    duality_gap: float | None = None
     #: For each measure, the model that serves it. Empty if the method is not tuned.
     choices: dict[str, Choice] = field(default_factory=dict)
     #: For each candidate, its out-of-fold value of each measure.
     validation: list[Candidate] = field(default_factory=list)
     threshold_scores: str = HELD_OUT
-
-    def add(self, fitted: Fitted) -> None:
-        self.models.append(fitted.outputs)
-        if fitted.duality_gap is not None:
-            self.duality_gap = max(fitted.duality_gap, self.duality_gap or 0.0)
 
 
 def _learner(model: Any) -> Any:
@@ -138,14 +124,15 @@ def fit_once(
     seconds = time.perf_counter() - start
     if source != "folds" and train_scores is None:
         train_scores = own_held_out_scores(model) if source == "own" else scores_of(model, X_scored)
-    trained = Trained(threshold_scores=TRAINING if source == "training" else HELD_OUT)
-    trained.add(apply_to_test(model, X_test, train_scores, split.Y_train.shape[1]))
+    outputs = apply_to_test(model, X_test, train_scores, split.Y_train.shape[1])
+    kind = TRAINING if source == "training" else HELD_OUT
     # A command knows its time only once it has given scores.
-    trained.fit_seconds = getattr(model, "fit_seconds", seconds)
-    return trained
+    return Trained([outputs], getattr(model, "fit_seconds", seconds), threshold_scores=kind)
 
 
-def apply_to_test(model: Any, X_test: Matrix, train_scores: Floats | None, n_labels: int) -> Fitted:
+def apply_to_test(
+    model: Any, X_test: Matrix, train_scores: Floats | None, n_labels: int
+) -> Outputs:
     """What a fitted `model` gives on the test rows."""
     predictions = predictions_of(model, X_test)
     test_scores, shape = scores_of(model, X_test), (X_test.shape[0], n_labels)
@@ -154,8 +141,7 @@ def apply_to_test(model: Any, X_test: Matrix, train_scores: Floats | None, n_lab
             name = type(_learner(model)).__name__
             raise ValueError(f"the {what} of {name} have shape {output.shape}, not {shape}")
     gap = getattr(_learner(model), "duality_gap_", None)
-    outputs = Outputs(train_scores, test_scores, predictions)
-    return Fitted(outputs, None if gap is None else float(gap))
+    return Outputs(train_scores, test_scores, predictions, None if gap is None else float(gap))
 
 
 def build_seeded(entry: Entry, folder: Path, seed: int) -> Any:

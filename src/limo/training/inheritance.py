@@ -31,7 +31,7 @@ def _parameter_names(params: Mapping[str, Any]) -> Iterator[str]:
             yield from (f"{name}__{inner}" for inner in _parameter_names(value["params"]))
 
 
-def _without_fixed(grids: Any, fixed: Mapping[str, Any]) -> Any:
+def without_fixed(grids: Any, fixed: Mapping[str, Any]) -> Any:
     """The grids without the parameters that now have one value."""
     grids = as_list(grids)
     if not isinstance(grids, list) or not all(isinstance(grid, Mapping) for grid in grids):
@@ -64,7 +64,7 @@ def _merged(base: Entry, given: Mapping[str, Any]) -> Entry:
     if isinstance(given.get("params"), Mapping) and isinstance(base.get("params", {}), Mapping):
         merged["params"] = {**base.get("params", {}), **given["params"]}
         if "grid" in base and "grid" not in given:
-            merged["grid"] = _without_fixed(base["grid"], given["params"])
+            merged["grid"] = without_fixed(base["grid"], given["params"])
     return merged
 
 

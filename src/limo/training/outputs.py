@@ -33,6 +33,8 @@ class Outputs:
     train_scores: Floats | None
     test_scores: Floats
     predictions: Bools | None
+    #: The solver's, if it has one. Only a split's largest is stored, in its `Fit`.
+    duality_gap: float | None = None
 
 
 class Choice(TypedDict):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from limo.training.estimators import nested_values
 from limo.training.recipe import Training
 
 #: The config's rate, and the shares of a split's true ones and true zeros that were flipped.
@@ -17,11 +18,7 @@ def _rate_named(value: Any) -> str | None:
 
 def rates_in(value: Any) -> Iterator[str]:
     """The name of each placeholder within `value`, however deep."""
-    if name := _rate_named(value):
-        yield name
-    elif isinstance(value, Mapping | list):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            yield from rates_in(item)
+    return filter(None, map(_rate_named, nested_values(value)))
 
 
 def _filled(value: Any, rates: Mapping[str, float]) -> Any:

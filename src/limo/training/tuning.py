@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from operator import attrgetter
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +19,6 @@ from limo.preprocessing.pipeline import prepare
 from limo.thresholds.policy import OWN
 from limo.training.estimators import build, is_entry
 from limo.training.fitting import (
-    Fitted,
     Prepared,
     Split,
     Trained,
@@ -31,7 +30,7 @@ from limo.training.fitting import (
     sees_copies,
 )
 from limo.training.judging import Judge
-from limo.training.outputs import Candidate, Choice
+from limo.training.outputs import Candidate, Choice, Outputs
 from limo.training.recipe import Training, Tuning
 
 _log = logging.getLogger(__name__)
@@ -63,7 +62,7 @@ class _Trial:
     setting: int
     output: OutOfFold
     #: Its fit on all training rows, if validation has made that already.
-    fitted: Fitted | None = None
+    fitted: Outputs | None = None
 
 
 class _Best(NamedTuple):
@@ -113,7 +112,7 @@ class _Search:
             else:
                 yield from self._trials_on_all_rows(pipeline)
 
-    def final_fits(self, pipeline: int, trials: list[_Trial]) -> list[Fitted]:
+    def final_fits(self, pipeline: int, trials: list[_Trial]) -> list[Outputs]:
         """These candidates of one pipeline, fitted on all training rows."""
         if made := [trial.fitted for trial in trials if trial.fitted]:
             return made
@@ -185,9 +184,8 @@ def tune(method: Training, tuning: Tuning, folder: Path, split: Split) -> Traine
     # Measures that choose the same candidate share its model.
     chosen = {(trial.pipeline, trial.setting): trial for _, _, trial in best.values()}
     places = sorted(chosen)
-    for pipeline, trials in groupby((chosen[place] for place in places), attrgetter("pipeline")):
-        for fitted in search.final_fits(pipeline, list(trials)):
-            trained.add(fitted)
+    for pipeline, group in groupby(places, itemgetter(0)):
+        trained.models += search.final_fits(pipeline, [chosen[place] for place in group])
     for measure, (_, described, trial) in best.items():
         trained.choices[measure] = Choice(
             model=places.index((trial.pipeline, trial.setting)),

@@ -9,13 +9,9 @@ from limo._config_keys import Keys, as_list
 from limo.datasets.weak import Weakening
 from limo.study.config.weak import Kind, TrainingLabels
 from limo.training.entry import MethodEntry, Step
+from limo.training.inheritance import without_fixed
 
 RATE, COUNT, TRAINING_SHARE = "rate", "count", "training_share"
-
-
-def _without(grids: list[dict[str, Any]], name: str) -> list[dict[str, Any]]:
-    left = [{key: values for key, values in grid.items() if key != name} for grid in grids]
-    return [grid for at, grid in enumerate(left) if grid and grid not in left[:at]]
 
 
 class Sweep(Keys):
@@ -93,6 +89,6 @@ class Sweep(Keys):
         ):
             return method
         params = method.params | {self.parameter: value}
-        grids = _without(method.grid, self.parameter)
+        grids = [grid for grid in without_fixed(method.grid, {self.parameter: value}) if grid]
         is_same = (params, grids) == (method.params, method.grid)
         return method if is_same else method.model_copy(update={"params": params, "grid": grids})

@@ -37,11 +37,12 @@ def _fit(task: Train, number: int, split: Split) -> tuple[Trained, Fit]:
     for notice in notices:
         _log.warning("warning: %s", notice)
     _log.info("fitted in %.2f s", trained.fit_seconds)
+    gaps = [model.duality_gap for model in trained.models if model.duality_gap is not None]
     return trained, Fit(
         split=number,
         n_models=len(trained.models),
         fit_seconds=trained.fit_seconds,
-        duality_gap=trained.duality_gap,
+        duality_gap=max(*gaps, 0.0) if gaps else None,
         choices=trained.choices,
         validation=trained.validation,
         warnings=notices,
