@@ -19,9 +19,20 @@ from limo.store.hashes import META, ZIP_ERRORS
 FORMAT_VERSIONS = {"data": 3, "splits": 3, "scores": 2, "evaluation": 2}
 
 
-def damaged(path: Path, cause: object) -> ValueError:
+def _damaged(path: Path, cause: object) -> ValueError:
     """The error for a stored file that must not be used."""
     return ValueError(f"{path} is damaged ({cause}). Delete it and run again to rebuild it")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn the error that a damaged archive raises in the block into ours."""
+    try:
+        yield
+    except (FileNotFoundError, PermissionError):
+        raise
+    except ZIP_ERRORS as error:
+        raise _damaged(path, error) from None
 
 
 class Writer:
@@ -56,25 +67,16 @@ class Reader:
 
     def __init__(self, path: Path, kind: str) -> None:
         self.path = path
-        with self._reading(), zipfile.ZipFile(path) as archive:
+        with reading(path), zipfile.ZipFile(path) as archive:
             self.meta: dict[str, Any] = json.loads(archive.read(META))
         if self.meta.get("format") != kind:
-            raise damaged(path, f"it holds {self.meta.get('format')}, not {kind}")
+            raise _damaged(path, f"it holds {self.meta.get('format')}, not {kind}")
         if (version := self.meta["format_version"]) > FORMAT_VERSIONS[kind]:
             raise ValueError(f"{path} has format version {version}; upgrade limo to read it")
         if kind == "data" and version == 1:
             self.meta["text_names"] = []
         if kind == "splits" and version == 1:
             self.meta |= {"copies": None, "test_copies": None}
-
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            yield
-        except (FileNotFoundError, PermissionError):
-            raise
-        except ZIP_ERRORS as error:
-            raise damaged(self.path, error) from None
 
     @cached_property
     def _archive(self) -> zipfile.ZipFile:
@@ -92,7 +94,7 @@ class Reader:
     def __getitem__(self, name: str) -> Any:
         import numpy as np
 
-        with self._reading():
+        with reading(self.path):
             # The CRC is checked at a member's end; nothing is parsed before that.
             content = io.BytesIO(self._archive.read(f"{name}.npy"))
             return np.lib.format.read_array(content, allow_pickle=False)

@@ -24,8 +24,8 @@ from limo.store.archive import Reader, Writer
 from limo.store.hashes import text_hash
 
 
-def add_data(writer: Writer, X: Matrix, Y: Matrix) -> None:
-    """Store features, dense or as CSR parts, and labels."""
+def add_data(writer: Writer, X: Matrix, Y: Matrix, texts: dict[str, list[str]]) -> None:
+    """Store features, dense or as CSR parts, labels and columns of text."""
     writer.meta |= {"sparse": sparse.issparse(X), "shape": [*X.shape, Y.shape[1]]}
     if sparse.issparse(X):
         for part in ("data", "indices", "indptr"):
@@ -33,11 +33,8 @@ def add_data(writer: Writer, X: Matrix, Y: Matrix) -> None:
     else:
         writer.add("X", X)
     writer.add("Y", Y.astype(bool))
-
-
-def add_texts(writer: Writer, texts: dict[str, list[str]]) -> None:
-    """Store each column of text as its UTF-8 bytes, and where each row's end."""
     writer.meta["text_names"] = list(texts)
+    # A column of text is its UTF-8 bytes, and where each row's end.
     for number, column in enumerate(texts.values()):
         encoded = [text.encode(errors="replace") for text in column]
         writer.add(f"text_{number}", np.frombuffer(b"".join(encoded), dtype=np.uint8))

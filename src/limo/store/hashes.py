@@ -37,19 +37,20 @@ def _listing_hash(archive: zipfile.ZipFile) -> str:
     return text_hash(json.dumps([(item.filename, item.file_size, item.CRC) for item in members]))
 
 
-def archive_hashes(archive: zipfile.ZipFile) -> dict[str, str]:
+def archive_hashes(path: Path) -> dict[str, str]:
     """Hashes of a stored archive's arrays, of all its content, and of its table of CRCs."""
     hashes = {}
-    for name in archive.namelist():
-        with archive.open(name) as member:
-            hashes[name] = hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[call-overload]
-    hashes.pop(ORIGIN, None)
-    arrays = {name: value for name, value in hashes.items() if name != META}
-    return {
-        "arrays": text_hash(json.dumps(arrays)),
-        "all": text_hash(json.dumps(hashes)),
-        "listing": _listing_hash(archive),
-    }
+    with zipfile.ZipFile(path) as archive:
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                hashes[name] = hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[call-overload]
+        hashes.pop(ORIGIN, None)
+        arrays = {name: value for name, value in hashes.items() if name != META}
+        return {
+            "arrays": text_hash(json.dumps(arrays)),
+            "all": text_hash(json.dumps(hashes)),
+            "listing": _listing_hash(archive),
+        }
 
 
 def stamp_of(path: Path) -> dict[str, Any] | None:

@@ -30,13 +30,13 @@ class Code:
     """What a job loaded and opened, besides its inputs."""
 
     #: The hash of each file of limo's, by its path in the package.
-    limo: dict[str, str]
-    user: list[UserModule]
+    limo: dict[str, str] = field(default_factory=dict)
+    user: list[UserModule] = field(default_factory=list)
     #: The hash of each other file, or of the names in a folder, by its path from the config's
     #: folder. None: it was not there.
-    files: dict[str, str | None]
+    files: dict[str, str | None] = field(default_factory=dict)
     #: The version of each package.
-    packages: dict[str, str]
+    packages: dict[str, str] = field(default_factory=dict)
     #: The hash of each environment variable. None: it was not set.
     variables: dict[str, str | None] = field(default_factory=dict)
     #: Whether it ran a program, which may have read any file. None: before version 3.
@@ -63,17 +63,11 @@ def from_stamp(stamp: dict[str, Any]) -> Origin | None:
     """The origin in `stamp`, unless a later release wrote it."""
     if stamp["format_version"] > FORMAT_VERSION:
         return None
+    settings, code = stamp["settings"], stamp["code"]
     if stamp["format_version"] == 1:
-        code = stamp["code"] | {"files": {}, "packages": {}}
-        stamp = stamp | {
-            "settings": {ALL_SETTINGS: stamp["settings"]},
-            "code": code,
-            "accepted": [],
-        }
-    code = stamp["code"] | {"user": [UserModule(**module) for module in stamp["code"]["user"]]}
-    return Origin(
-        stamp["settings"], stamp["inputs"], Code(**code), stamp["made_by"], stamp["accepted"]
-    )
+        settings = {ALL_SETTINGS: settings}
+    code = Code(**code | {"user": [UserModule(**module) for module in code["user"]]})
+    return Origin(settings, stamp["inputs"], code, stamp["made_by"], stamp.get("accepted", []))
 
 
 def origin_of(path: Path) -> Origin | None:
@@ -84,12 +78,9 @@ def origin_of(path: Path) -> Origin | None:
 
 def stamp_archive(path: Path, origin: Origin) -> None:
     """Add `origin` to a stored archive that has none, and is not yet in its place."""
-    with zipfile.ZipFile(path) as archive:
-        content = archive_hashes(archive)
+    stamp = as_stamp(origin) | {"content": archive_hashes(path)}
     with zipfile.ZipFile(path, "a") as archive:
-        archive.writestr(
-            zipfile.ZipInfo(ORIGIN), json.dumps(as_stamp(origin) | {"content": content})
-        )
+        archive.writestr(zipfile.ZipInfo(ORIGIN), json.dumps(stamp))
 
 
 def restamp_archive(path: Path, origin: Origin) -> None:

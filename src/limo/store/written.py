@@ -66,13 +66,10 @@ def _write_listing(folder: Path, part: str, listing: _Listing) -> None:
     write_text(listing_file(folder, part), json.dumps(content, indent=0) + "\n")
 
 
-def _parts(folder: Path) -> list[str]:
-    return sorted(path.stem for path in folder.glob(f"{LISTS}/[!.]*.json"))
-
-
 def written_files(folder: Path, part: str | None = None) -> dict[Path, str]:
     """The files of one part or of all, each with the hash that it was written with."""
-    listings = [_read_listing(folder, name) for name in ([part] if part else _parts(folder))]
+    parts = [part] if part else sorted(path.stem for path in folder.glob(f"{LISTS}/[!.]*.json"))
+    listings = [_read_listing(folder, name) for name in parts]
     return {folder / name: made for listing in listings for name, made in listing.files.items()}
 
 

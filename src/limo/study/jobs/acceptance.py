@@ -5,11 +5,10 @@ from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
 
 import limo
-from limo.store.archive import Reader, damaged
-from limo.store.hashes import ZIP_ERRORS, archive_hashes, has_no_origin
+from limo.store.archive import Reader, reading
+from limo.store.hashes import archive_hashes, has_no_origin
 from limo.store.origins import Code, Origin, restamp_archive
 from limo.store.provenance import load_provenance
 from limo.study.config import parse_config
@@ -35,11 +34,8 @@ _PRESENTATION = ("paper", "predictor", "report")
 
 
 def _arrays_hash(path: Path) -> str:
-    try:
-        with ZipFile(path) as archive:
-            return archive_hashes(archive)["arrays"]
-    except ZIP_ERRORS as error:
-        raise damaged(path, error) from None
+    with reading(path):
+        return archive_hashes(path)["arrays"]
 
 
 @cache
@@ -85,19 +81,17 @@ def _origin_from_report(task: Task, study: Study, dataset: str) -> Origin | None
     if isinstance(task, Train) and not _is_reported(task, study, provenance):
         return None
     made_by = provenance["versions"] | {"commit": provenance["commit"] or "unknown"}
-    code = Code({"__init__.py": "not noted"}, [], {}, {})
+    code = Code(limo={"__init__.py": "not noted"})
     return Origin(settings_hashes(task), input_hashes(task), code, made_by)
 
 
 def _code_now(task: Task, origin: Origin, checker: CodeChecker) -> Code:
-    old, user_code, code = origin.code, task.user_code, Code({}, [], {}, {})
+    old, user_code, code = origin.code, task.user_code, Code()
     if user_code:
         surroundings = Surroundings(task)
         modules = [user_code.folder / path for module in old.user for path in module.paths[:1]]
         # Edited code may load and open other files than before.
-        if old.ran_program is not False or any(
-            checker.changes(Code({}, old.user, {}, {}), user_code)
-        ):
+        if old.ran_program is not False or any(checker.changes(Code(user=old.user), user_code)):
             surroundings.note_program(path.resolve() for path in modules)
         code = surroundings.code(modules)
         code.files.update({path: checker.hash(user_code.folder / path) for path in old.files})

@@ -6,7 +6,6 @@ identity. This module holds no logic and no default that could change a number.
 
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields, replace
-from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -78,8 +77,8 @@ class Task:
         return {f"{name}[{key}]": path for key, path in named}
 
     def _files(self, role: str) -> dict[str, Path]:
-        lists = (self.files_in(item.name).items() for item in self.fields_with(role))
-        return dict(chain.from_iterable(lists))
+        lists = [self.files_in(item.name) for item in self.fields_with(role)]
+        return {name: path for files in lists for name, path in files.items()}
 
     def inputs(self) -> dict[str, Path]:
         return self._files("input")

@@ -130,17 +130,16 @@ def _is_memorised(outputs: Outputs, split: _Split) -> bool:
     return training < _NEARLY_PERFECT and test > max(4 * training, _NEARLY_PERFECT / 2)
 
 
-def _fit_rows(fit: Fit, outputs: Outputs, split: _Split) -> Rows:
+def _fit_row(fit: Fit, outputs: Outputs, split: _Split) -> Row:
     kind = fit.threshold_scores
     if kind not in (HELD_OUT, NONE) and _is_memorised(outputs, split):
         kind = MEMORISED
-    row = {
+    return {
         "fit_seconds": fit.fit_seconds and round(fit.fit_seconds, 4),
         "duality_gap": fit.duality_gap,
         "warnings": " ".join(fit.warnings),
         "threshold_scores": kind,
     }
-    yield "fits", row
 
 
 def _tuning_rows(fit: Fit) -> Rows:
@@ -171,7 +170,7 @@ def _split_rows(method: ScoredMethod, scores: StoredScores, number: int, split: 
         yield from _measure_rows(method, measures, outputs, split)
         if model == main_model:
             yield from _margin_rows(outputs, split)
-            yield from _fit_rows(fit, outputs, split)
+            yield "fits", _fit_row(fit, outputs, split)
 
 
 def _over_seeds(seeds: list[list[tuple[str, Row]]]) -> Rows:

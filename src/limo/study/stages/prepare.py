@@ -18,7 +18,7 @@ from limo.datasets.readers.registry import MATRIX_FORMATS, TABLE_FORMATS
 from limo.datasets.readers.selection import as_patterns, matches
 from limo.datasets.readers.text import listed
 from limo.store.archive import writing
-from limo.store.data import add_data, add_texts
+from limo.store.data import add_data
 from limo.store.hashes import sha256
 from limo.study.jobs.tasks import Prepare
 
@@ -125,8 +125,7 @@ def run(task: Prepare) -> None:
     for note in dataset.notes:
         _log.info("%s", note)
     with writing(task.data, "data") as writer:
-        add_data(writer, dataset.X, dataset.Y)
-        add_texts(writer, dataset.texts)
+        add_data(writer, dataset.X, dataset.Y, dataset.texts)
         for name, array in extras.items():
             writer.add(name, array, compress=True)
         writer.meta |= {

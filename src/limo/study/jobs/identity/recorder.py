@@ -200,7 +200,7 @@ class CodeRecorder:
         loaded = {
             file: name for file, name in _module_files().items() if name not in LOADED_AT_START
         }
-        code = Code({}, [], {}, {})
+        code = Code()
         if (user_code := self._task.user_code) and self._surroundings:
             loaded = {file.resolve(): name for file, name in loaded.items()}
             for file in loaded:

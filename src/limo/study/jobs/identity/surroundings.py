@@ -74,12 +74,11 @@ class Surroundings:
 
         Not so in `depends_on`, which names inputs.
         """
-        before = self._watched
-        for name in (
-            watched_files(self._code) if before is not None and not self._code.depends_on else ()
-        ):
+        if self._watched is None or self._code.depends_on:
+            return
+        for name in watched_files(self._code):
             notes, file = product_notes(self._code, name), self._code.folder / name
-            is_own = name not in (before or ()) or (notes.exists() and self._is_new(file))
+            is_own = name not in self._watched or (notes.exists() and self._is_new(file))
             if is_own and (found := current_hash(file)):
                 notes.mkdir(parents=True, exist_ok=True)
                 (notes / found).touch()
@@ -117,4 +116,4 @@ class Surroundings:
             for name in sorted(names)
             if not _OF_THE_JOB.fullmatch(name)
         }
-        return Code({}, [], self._files(), {}, variables, self._watched is not None)
+        return Code(files=self._files(), variables=variables, ran_program=self._watched is not None)
