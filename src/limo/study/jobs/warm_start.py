@@ -55,9 +55,8 @@ def hand_over(job: list[str]) -> int | None:
         return None
     with socket.socket(socket.AF_UNIX) as connection, suppress(OSError):
         connection.connect(f"{os.environ[FOLDER_VARIABLE]}/jobs")
-        socket.send_fds(
-            connection, [job[0][:1].encode()], [sys.stdout.fileno(), sys.stderr.fileno()]
-        )
+        # Streams can only be sent along with some data.
+        socket.send_fds(connection, [b" "], [sys.stdout.fileno(), sys.stderr.fileno()])
         connection.sendall(json.dumps([str(Path.cwd()), dict(os.environ), *job]).encode() + b"\n")
         if connection.recv(1) == _TAKEN:
             return next(iter(connection.recv(1)), _KILLED)
@@ -103,16 +102,12 @@ def _serve() -> None:
     # Standard input ends when Snakemake does, even if that is killed.
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
         with listener.accept()[0] as connection:
-            is_collect = connection.recv(1, socket.MSG_PEEK) == b"c"
             if os.fork() == 0:
                 try:
                     listener.close()
                     _run_in_fork(connection)
                 finally:
                     os._exit(0)
-        # The report's jobs come next, and a core is free now.
-        if is_collect:
-            import_module("scikit_posthocs")
 
 
 if __name__ == "__main__":
