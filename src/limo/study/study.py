@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from limo.report.outline import Outline
 from limo.report.registry import sections_of
@@ -66,13 +67,18 @@ class Study:
         self.sections = sections_of(Outline(tuple(config.sections), estimators))
         self.solver_dataset = slug(str(config.solver_dataset))
         self.reuse = self._match(config.reuse) if config.reuse else None
+        #: Each dataset with each method, without what a sweep adds, as an ordered set.
+        self.own_runs = dict.fromkeys(product(self.datasets, self.methods)).keys()
         #: For each dataset and method that has a result: whether a finished study gives it.
-        self.runs = {run: self._is_reused(*run) for run in product(self.datasets, self.methods)}
-        own = set(self.runs)
+        self.runs = {run: self._is_reused(*run) for run in self.own_runs}
         for point in self.variants.points:
             # Several kinds share the run at the rate 0.
-            if (run := (point.dataset, point.method)) not in own:
+            if (run := (point.dataset, point.method)) not in self.own_runs:
                 self.runs[run] = self.runs.get(run, True) and self._is_point_reused(point)
+        #: Those that no finished study gives.
+        self.new_runs = [run for run, is_reused in self.runs.items() if not is_reused]
+        if self.reuse and any(self._is_reused(*run) for run in self.new_runs):
+            self.reuse.refuse("it has another `sweep` or `ranking`", "some values of the curves")
         for dataset, method in self.runs:
             self._check_rate(dataset, method)
 
@@ -118,18 +124,14 @@ class Study:
 
 def _check_own_code(config: StudyConfig, folder: Path) -> None:
     own = [entry for entry in config.methods if not (entry.scores or is_builtin(entry))]
-    variables = dict(os.environ)
-    try:
+    # Jobs must not inherit the variables that the user's code sets as it is imported.
+    with patch.dict(os.environ):
         check_code(config, own, folder)
-    finally:
-        # Jobs must not inherit the variables that the user's code sets as it is imported.
-        os.environ.clear()
-        os.environ.update(variables)
 
 
 def _check_builtins(study: Study) -> None:
     """Only one that is trained needs its libraries, and the default methods need no extra ones."""
-    keys = dict.fromkeys(key for (_, key), is_reused in study.runs.items() if not is_reused)
+    keys = dict.fromkeys(key for _, key in study.new_runs)
     trained = [
         study.all_methods[key]
         for key in keys

@@ -1,6 +1,6 @@
 """The jobs of a study: which there are, and what each reads and writes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -30,7 +30,6 @@ class JobKey(NamedTuple):
 
 _RENDERED = ["pages", "figures", "tables"]
 Jobs = dict[JobKey, tasks.Task]
-Planned = Iterator[tuple[JobKey, tasks.Task]]
 
 
 def _mirror(study: Study) -> str | None:
@@ -42,15 +41,16 @@ def _mirror(study: Study) -> str | None:
     return str(beside) if beside.is_dir() else mirror
 
 
-def data_jobs(study: Study, dataset: str) -> Planned:
+def data_jobs(study: Study, dataset: str) -> Jobs:
     """The downloads of a dataset, its parsing and its splits."""
     entry, source, paths = study.datasets[dataset], study.sources[dataset], study.paths
+    jobs: Jobs = {}
     split_table = None
     if study.reuse and entry.name in study.reuse.datasets:
         split_table = study.reuse.finished.table("splits")
         source = replace(source, authors_file=None)
     for file in [] if entry.path else source.files:
-        download = tasks.Download(
+        jobs[JobKey("download", (dataset, file.name))] = tasks.Download(
             copy=file,
             dataset=entry.name,
             file=file.name,
@@ -58,8 +58,7 @@ def data_jobs(study: Study, dataset: str) -> Planned:
             mirror=_mirror(study),
             cache=Path(study.config.cache).expanduser(),
         )
-        yield JobKey("download", (dataset, file.name)), download
-    prepare = tasks.Prepare(
+    jobs[JobKey("prepare", (dataset,))] = tasks.Prepare(
         parts=source.parts,
         label_files=source.label_files,
         data=paths.data(dataset),
@@ -74,8 +73,7 @@ def data_jobs(study: Study, dataset: str) -> Planned:
         unknown=entry.training_labels.file_unknown,
         groups=entry.splits.groups,
     )
-    yield JobKey("prepare", (dataset,)), prepare
-    split = tasks.MakeSplits(
+    jobs[JobKey("split", (dataset,))] = tasks.MakeSplits(
         data=paths.data(dataset),
         authors_file=source.authors_file,
         split_files=list(source.split_files),
@@ -92,7 +90,7 @@ def data_jobs(study: Study, dataset: str) -> Planned:
         weak_in_files=entry.training_labels.splits_unknown,
         group_duplicates=entry.splits.group_duplicates,
     )
-    yield JobKey("split", (dataset,)), split
+    return jobs
 
 
 def _scores_task(
@@ -138,7 +136,7 @@ def _scores_task(
     )
 
 
-def _method_jobs(study: Study, dataset: str) -> Planned:
+def _add_method_jobs(jobs: Jobs, study: Study, dataset: str) -> None:
     paths, scores, scored = study.paths, dict[str, Path](), dict[str, tasks.ScoredMethod]()
     for method, entry in study.all_methods.items():
         is_reused_or_idle = study.runs.get((dataset, method), True)
@@ -150,10 +148,10 @@ def _method_jobs(study: Study, dataset: str) -> Planned:
             span = f"{numbers[0]}-{numbers[-1]}" + (f"-seed{seed + 1}" if seed else "")
             scores[f"{method}/{span}"] = file = paths.scores(dataset, method, span)
             scoring = _scores_task(study, dataset, method, numbers, seed, file)
-            yield JobKey(scoring.stage, (dataset, method, span)), scoring
+            jobs[JobKey(scoring.stage, (dataset, method, span))] = scoring
     if not scored:
         return
-    evaluate = tasks.Evaluate(
+    jobs[JobKey("evaluate", (dataset,))] = tasks.Evaluate(
         data=paths.data(original(dataset)),
         splits=paths.splits(dataset),
         scores=scores,
@@ -164,17 +162,17 @@ def _method_jobs(study: Study, dataset: str) -> Planned:
         measures=study.measures,
         user_code=study.measures_code,
     )
-    yield JobKey("evaluate", (dataset,)), evaluate
 
 
-def _variant_jobs(study: Study, jobs: Jobs) -> Planned:
+def _add_variant_jobs(jobs: Jobs, study: Study) -> None:
     """The same splits with other training labels, and the methods on them."""
+    trained_on = {dataset for dataset, _ in study.new_runs}
     for key, weakenings in study.variants.weakenings.items():
-        split: Any = jobs[JobKey("split", (original(key),))]
-        variant = replace(split, splits=study.paths.splits(key), weakenings=weakenings)
-        if methods_jobs := list(_method_jobs(study, key)):
-            yield JobKey("split", (key,)), variant
-            yield from methods_jobs
+        if key in trained_on:
+            split: Any = jobs[JobKey("split", (original(key),))]
+            variant = replace(split, splits=study.paths.splits(key), weakenings=weakenings)
+            jobs[JobKey("split", (key,))] = variant
+            _add_method_jobs(jobs, study, key)
 
 
 def _evaluation(study: Study, dataset: str, method: str) -> Path:
@@ -183,8 +181,7 @@ def _evaluation(study: Study, dataset: str, method: str) -> Path:
 
 def _reused_points(study: Study) -> set[tuple[str, str]]:
     """The runs that a finished study's sweep gives."""
-    own = set(product(study.datasets, study.methods))
-    return {run for run, is_reused in study.runs.items() if is_reused} - own
+    return {run for run, is_reused in study.runs.items() if is_reused} - study.own_runs
 
 
 def _sweep(study: Study) -> tuple[list[dict[str, Any]], list[Path]]:
@@ -203,7 +200,7 @@ def _sweep(study: Study) -> tuple[list[dict[str, Any]], list[Path]]:
     return points, list(files)
 
 
-def _reuse_jobs(study: Study) -> Planned:
+def _add_reuse_job(jobs: Jobs, study: Study) -> None:
     reuse = study.reuse
     if not (reuse and any(study.runs.values())):
         return
@@ -211,7 +208,7 @@ def _reuse_jobs(study: Study) -> Planned:
     is_extended = len(reuse.datasets) < len(study.datasets)
     needs_validation = is_extended and reuse.finished.table("validation").is_file()
     names = [*TABLES, *["validation"] * needs_validation, *["sweep"] * bool(_reused_points(study))]
-    task = report_tasks.ReuseResults(
+    jobs[JobKey("reuse")] = report_tasks.ReuseResults(
         tables={name: reuse.finished.table(name) for name in names},
         splits={name: study.paths.splits(slug(name)) for name in reuse.datasets},
         evaluation=study.paths.reused,
@@ -219,20 +216,18 @@ def _reuse_jobs(study: Study) -> Planned:
         methods=reuse.methods,
         measures=study.measures.keys,
     )
-    yield JobKey("reuse"), task
 
 
 def _own_scores(study: Study, jobs: Jobs) -> dict[str, Path]:
     """The scores of the study's own runs, without those that a sweep adds."""
-    own = set(product(study.datasets, study.methods))
     return {
         "/".join(key.wildcards): job.output
         for key, job in jobs.items()
-        if key.wildcards[:-1] in own
+        if key.wildcards[:-1] in study.own_runs
     }
 
 
-def _section_jobs(study: Study, earlier: Jobs) -> Planned:
+def _add_section_jobs(jobs: Jobs, study: Study) -> None:
     paths = study.paths
     for name, section in SECTIONS.items():
         if section.computation is None:
@@ -242,10 +237,10 @@ def _section_jobs(study: Study, earlier: Jobs) -> Planned:
         datasets = {
             study.datasets[key].name: key for key in (study.datasets if reads_scores else keys)
         }
-        compute = report_tasks.ComputeSection(
+        jobs[JobKey(name)] = report_tasks.ComputeSection(
             data={dataset: paths.data(key) for dataset, key in datasets.items()},
             splits={dataset: paths.splits(key) for dataset, key in datasets.items()},
-            scores=_own_scores(study, earlier) if reads_scores else {},
+            scores=_own_scores(study, jobs) if reads_scores else {},
             tables=[paths.report / table for table in section.computation.tables],
             section=name,
             seed=study.config.seed,
@@ -253,7 +248,6 @@ def _section_jobs(study: Study, earlier: Jobs) -> Planned:
             outdates=_RENDERED if section in study.sections else [],
             origin=paths.origin(name),
         )
-        yield JobKey(name), compute
 
 
 def _dropped_sections(study: Study) -> list[str]:
@@ -264,14 +258,13 @@ def _dropped_sections(study: Study) -> list[str]:
     return []
 
 
-def _result_jobs(study: Study, earlier: Jobs) -> Planned:
+def _add_result_jobs(jobs: Jobs, study: Study) -> None:
     paths, (sweep, sweep_evaluations) = study.paths, _sweep(study)
-    own = product(study.datasets, study.methods)
-    collect = report_tasks.Collect(
+    jobs[JobKey("collect")] = report_tasks.Collect(
         data={entry.name: paths.data(key) for key, entry in study.datasets.items()},
         splits={entry.name: paths.splits(key) for key, entry in study.datasets.items()},
-        scores=list(_own_scores(study, earlier).values()),
-        evaluations=list(dict.fromkeys(_evaluation(study, *run) for run in own)),
+        scores=list(_own_scores(study, jobs).values()),
+        evaluations=list(dict.fromkeys(_evaluation(study, *run) for run in study.own_runs)),
         sweep_evaluations=sweep_evaluations,
         sweep=sweep,
         tables=paths.collected,
@@ -281,10 +274,9 @@ def _result_jobs(study: Study, earlier: Jobs) -> Planned:
         report=paths.report,
         outdates=[*_RENDERED, "rank", *_dropped_sections(study)],
         origin=paths.origin("collect"),
-        verifies=_settings_files(study, earlier),
+        verifies=_settings_files(study, jobs),
     )
-    yield JobKey("collect"), collect
-    rank = report_tasks.Rank(
+    jobs[JobKey("rank")] = report_tasks.Rank(
         results=paths.results,
         directions={key: own.higher_is_better for key, own in study.measures.own.items()},
         summary=paths.summary,
@@ -293,10 +285,9 @@ def _result_jobs(study: Study, earlier: Jobs) -> Planned:
         outdates=_RENDERED,
         origin=paths.origin("rank"),
     )
-    yield JobKey("rank"), rank
 
 
-def _report_jobs(study: Study, earlier: Jobs) -> Planned:
+def _add_report_jobs(jobs: Jobs, study: Study) -> None:
     paths, report = study.paths, study.paths.report
     results = [*paths.collected.values(), paths.summary, paths.ranks]
     tables, figures = [listing_file(report, "tables")], [listing_file(report, "figures")]
@@ -310,7 +301,7 @@ def _report_jobs(study: Study, earlier: Jobs) -> Planned:
         (report_tasks.Figures, results, figures),
         (report_tasks.Pages, drawn, pages),
     ):
-        render = kind(
+        jobs[JobKey(kind.stage)] = kind(
             provenance=paths.provenance,
             sources=sources,
             written=written,
@@ -319,17 +310,14 @@ def _report_jobs(study: Study, earlier: Jobs) -> Planned:
             outdates=["pages"] if written is figures else [],
             origin=paths.origin(kind.stage),
         )
-        yield JobKey(kind.stage), render
     unused = [name for name, section in SECTIONS.items() if section not in study.sections]
-    used = [key for key in earlier if key.rule not in unused]
-    publish = report_tasks.Publish(
+    jobs[JobKey("publish")] = report_tasks.Publish(
         provenance=paths.provenance,
         sources=[*drawn, *tables, *pages],
         target=paths.published,
         extent=study.config.publish,
-        verifies=_settings_files(study, [*used, *map(JobKey, _RENDERED)]),
+        verifies=_settings_files(study, [key for key in jobs if key.rule not in unused]),
     )
-    yield JobKey("publish"), publish
 
 
 def _settings_files(study: Study, keys: Iterable[JobKey]) -> list[Path]:
@@ -341,9 +329,10 @@ def plan_jobs(study: Study) -> Jobs:
     jobs: Jobs = {}
     for dataset in study.datasets:
         jobs |= data_jobs(study, dataset)
-        jobs |= _method_jobs(study, dataset)
-    jobs |= dict(_variant_jobs(study, jobs))
-    jobs |= _reuse_jobs(study)
-    jobs |= dict(_result_jobs(study, jobs))
-    jobs |= dict(_section_jobs(study, jobs))
-    return jobs | dict(_report_jobs(study, jobs))
+        _add_method_jobs(jobs, study, dataset)
+    _add_variant_jobs(jobs, study)
+    _add_reuse_job(jobs, study)
+    _add_result_jobs(jobs, study)
+    _add_section_jobs(jobs, study)
+    _add_report_jobs(jobs, study)
+    return jobs

@@ -6,33 +6,25 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from limo.store.hashes import content_hash
 from limo.study.jobs.identity.code import CodeChecker
 from limo.study.jobs.identity.origin import why_outdated
 from limo.study.jobs.plan import data_jobs
 from limo.study.jobs.tasks import Download, MakeSplits, Prepare
 from limo.study.stages import prepare, split
+from limo.study.stages.download import available
 from limo.study.study import Study
-
-
-def _available(task: Download) -> Path:
-    if content_hash(task.copy) == task.sha256:
-        return task.copy
-    from limo.datasets.download import fetch
-
-    return fetch(task.dataset, task.file, task.cache, task.mirror)
 
 
 @contextmanager
 def data_and_splits(study: Study, dataset: str) -> Iterator[tuple[Path, Path]]:
     """The stored files if they are up to date, and else new ones in a scratch folder."""
-    *downloads, reading, splitting = dict(data_jobs(study, dataset)).values()
+    *downloads, reading, splitting = data_jobs(study, dataset).values()
     assert isinstance(reading, Prepare) and isinstance(splitting, MakeSplits)
     checker = CodeChecker()
     if not any(why_outdated(task, checker) for task in (*downloads, reading, splitting)):
         yield reading.data, splitting.splits
         return
-    found = {task.copy: _available(task) for task in downloads if isinstance(task, Download)}
+    found = {task.copy: available(task) for task in downloads if isinstance(task, Download)}
     authors_file = splitting.authors_file and found[splitting.authors_file]
     with TemporaryDirectory() as scratch:
         data, splits = Path(scratch, "data.npz"), Path(scratch, "splits.npz")

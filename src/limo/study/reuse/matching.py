@@ -34,16 +34,22 @@ class Reuse:
 
     def takes_point(self, config: StudyConfig, entry: DatasetEntry, point: Point) -> bool:
         """For a dataset and a method that it takes."""
-        record = self.finished.provenance
-        if point.kind == TRUE_LABELS or _has_point(record, config, entry, point):
+        if point.kind == TRUE_LABELS:
             return True
-        refusal = (
-            f"Not reused from {record['study']}, as it has another `sweep` or `ranking`: "
-            "some values of the curves."
+        record = self.finished.provenance
+        ours, theirs = config.sweep, record["config"].get("sweep", {})
+        if not (ours and ours.varies_labels and _ranks_alike(record, config)):
+            return False
+        return (
+            not theirs.get("methods")
+            and ours.parameter == theirs.get("parameter")
+            and point.kind in ("", *theirs.get("kinds", [entry.training_labels.kind]))
+            and point.setting in map(str, theirs["values"])
         )
-        if refusal not in self.refusals:
-            self.refusals.append(refusal)
-        return False
+
+    def refuse(self, fault: str, what: str) -> None:
+        study = self.finished.provenance["study"]
+        self.refusals.append(f"Not reused from {study}, as {fault}: {what}.")
 
     def origins(self) -> list[dict[str, Any]]:
         """For the provenance: each study that made some results, with its methods' datasets."""
@@ -116,19 +122,6 @@ def _method_fault(
     return None if is_same else "its settings differ"
 
 
-def _has_point(
-    record: dict[str, Any], config: StudyConfig, entry: DatasetEntry, point: Point
-) -> bool:
-    ours, theirs = config.sweep, record["config"].get("sweep", {})
-    if not (ours and ours.varies_labels and _ranks_alike(record, config)) or theirs.get("methods"):
-        return False
-    return (
-        ours.parameter == theirs.get("parameter")
-        and point.kind in ("", *theirs.get("kinds", [entry.training_labels.kind]))
-        and point.setting in map(str, theirs["values"])
-    )
-
-
 def match(
     finished: FinishedStudy,
     config: StudyConfig,
@@ -157,8 +150,6 @@ def match(
             faults[fault].append(method.name)
         else:
             reuse.methods.append(method.name)
-    reuse.refusals = [
-        f"Not reused from {record['study']}, as {fault}: {listed(names)}."
-        for fault, names in faults.items()
-    ]
+    for fault, names in faults.items():
+        reuse.refuse(fault, listed(names))
     return reuse
