@@ -1,11 +1,11 @@
 """What a report is made of. All text is plain: each output format does its own escaping."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from itertools import groupby
-from typing import Literal
+from typing import Any, Literal, Self
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -35,6 +35,10 @@ class Cell:
     hint: str = ""
 
 
+#: A table's cells under their headings. A cell of plain text may be given as a string.
+Columns = Mapping[str, Iterable[Cell | str]]
+
+
 @dataclass(frozen=True)
 class Table:
     """A table as it is shown, and in `data` the unrounded numbers behind it."""
@@ -54,6 +58,16 @@ class Table:
     methods_across: bool = False
     #: What a reader must know before they trust the table.
     caveat: str = ""
+
+    @classmethod
+    def from_columns(
+        cls, name: str, title: str, note: str, columns: Columns, data: pd.DataFrame, **fields: Any
+    ) -> Self:
+        rows = [
+            [cell if isinstance(cell, Cell) else Cell(cell) for cell in row]
+            for row in zip(*columns.values(), strict=True)
+        ]
+        return cls(name, title, note, list(columns), rows, data, **fields)
 
     @property
     def whole_note(self) -> str:
@@ -122,7 +136,7 @@ class Choice:
     """Alternatives by their display names. The HTML page shows those that the reader chose."""
 
     label: Literal["Measure", "Dataset", "Method"]
-    options: dict[str, list["Block"]]
+    options: Mapping[str, Sequence["Block"]]
 
 
 @dataclass(frozen=True)
@@ -191,7 +205,7 @@ class Chapter:
     """What one section shows."""
 
     title: str
-    blocks: list[Block]
+    blocks: Sequence[Block]
     #: They open the chapter, and the weightiest are repeated at the top of the report.
     findings: list[Finding] = field(default_factory=list)
     #: The HTML page shows chapters of the same tab together.

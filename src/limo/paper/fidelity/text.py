@@ -7,42 +7,41 @@ import pandas as pd
 from limo.analysis.ranks import measures_in
 from limo.paper.fidelity.comparison import AUTHORS_CODE_ORIGIN, Z_LIMIT, authors_code, fidelity
 from limo.paper.variants import unmodified_variants
-from limo.report.blocks import Block, Caution, Cell, Chapter, Choice, Finding, Paragraph, Table
+from limo.report.blocks import Caution, Cell, Chapter, Choice, Finding, Paragraph, Table
 from limo.report.results.folder import StudyFolder
 from limo.report.sections.zero_division import other_convention
 from limo.report.tables.cells import decimals_for, number
 from limo.report.text.wording import counted, title
 
 
-def _fidelity_table(name: str, heading: str, cells: pd.DataFrame) -> Table:
-    paired = bool(cells["same_split_difference"].notna().any())
-    rows = []
-    for row in cells.itertuples():
-        spec = f".{decimals_for([row.ours, row.theirs])}f"
-        z = number(row.z, "+.1f", bold=row.flagged)
-        rows.append(
-            [
-                *(Cell(row.method), Cell(title(row.measure))),
-                *(number(row.ours, spec), number(row.theirs, spec)),
-                Cell(f"{row.our_splits} / {row.their_splits}", row.their_splits),
-                number(row.difference, f"+{spec}"),
-                replace(z, tone="bad") if row.flagged else z,
-                *([number(row.same_split_difference, f"+{spec}")] if paired else []),
-            ]
-        )
-    return Table(
-        name,
-        heading,
+def _z_cell(z: float, is_flagged: bool) -> Cell:
+    return replace(number(z, "+.1f", bold=is_flagged), tone="bad" if is_flagged else "")
+
+
+def _table(study: StudyFolder, dataset: str, cells: pd.DataFrame) -> Table:
+    specs = [f".{decimals_for(means)}f" for means in cells[["ours", "theirs"]].to_numpy()]
+    signed = [f"+{spec}" for spec in specs]
+    runs = zip(cells["our_splits"], cells["their_splits"], strict=True)
+    columns = {
+        "Method": cells["method"],
+        "Measure": map(title, cells["measure"]),
+        "Ours": map(number, cells["ours"], specs),
+        "Theirs": map(number, cells["theirs"], specs),
+        "Runs": [Cell(f"{ours} / {theirs}", theirs) for ours, theirs in runs],
+        "Difference": map(number, cells["difference"], signed),
+        "z": map(_z_cell, cells["z"], cells["flagged"]),
+    }
+    note = (
         "Theirs is a run of the authors' code, not a figure from their paper. Difference is our "
         "mean minus theirs, and z is that over its standard error, with the spread taken from our "
         f"splits. Bold marks z past ±{Z_LIMIT}."
-        + (" Same splits is the mean difference on the splits that both ran." if paired else ""),
-        ["Method", "Measure", "Ours", "Theirs", "Runs", "Difference", "z"]
-        + (["Same splits"] if paired else []),
-        rows,
-        cells,
-        label_columns=2,
     )
+    if cells["same_split_difference"].notna().any():
+        columns["Same splits"] = map(number, cells["same_split_difference"], signed)
+        note += " Same splits is the mean difference on the splits that both ran."
+    name = f"fidelity_{study.stored.dataset(dataset)}"
+    heading = study.own.heading(f"Ours and the authors' code on {dataset}", cells["measure"])
+    return Table.from_columns(name, heading, note, columns, cells, label_columns=2)
 
 
 def chapter(study: StudyFolder) -> Chapter | None:
@@ -54,20 +53,9 @@ def chapter(study: StudyFolder) -> Chapter | None:
     if cells.empty:
         reason = "No unmodified LIMO variant shares a dataset and a measure with the authors' runs."
         return None if study.is_excerpt else Chapter("Fidelity", [Caution(reason)])
-    options: dict[str, list[Block]] = {
-        dataset: [
-            _fidelity_table(
-                f"fidelity_{study.stored.dataset(dataset)}",
-                study.own.heading(f"Ours and the authors' code on {dataset}", part["measure"]),
-                part,
-            )
-        ]
-        for dataset, part in cells.groupby("dataset", sort=False)
-    }
-    blocks: list[Block] = [
-        Paragraph(AUTHORS_CODE_ORIGIN),
-        *other_convention(study, measures_in(cells)),
-    ]
+    by_dataset = cells.groupby("dataset", sort=False)
+    options = {dataset: [_table(study, dataset, own)] for dataset, own in by_dataset}
+    blocks = [Paragraph(AUTHORS_CODE_ORIGIN), *other_convention(study, measures_in(cells))]
     tested, flagged = cells.dropna(subset="z"), cells[cells["flagged"]]
     if len(flagged):
         where = "; ".join(

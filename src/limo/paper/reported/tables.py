@@ -4,7 +4,7 @@ import pandas as pd
 
 from limo.paper.reported import HOW_EXACT, READING_ERRORS, WORST, paper_name
 from limo.report.blocks import Block, Cell, Paragraph, Table
-from limo.report.tables.cells import number
+from limo.report.tables.cells import number, numbers
 from limo.report.text.wording import title
 
 UNKNOWN = "cause unknown"
@@ -17,8 +17,8 @@ def figure_table(figure: int, heading: str, note: str, cells: pd.DataFrame) -> T
     for key, of_measure in cells.set_index("method").groupby("measure", sort=False):
         for side in ("paper", "ours"):
             values = of_measure[side]
-            numbers = [number(values[name], ".3f" if name == WORST else spec) for name in methods]
-            rows.append([Cell(title(key)), Cell(side), *numbers])
+            shown = [number(values[name], ".3f" if name == WORST else spec) for name in methods]
+            rows.append([Cell(title(key)), Cell(side), *shown])
     return Table(
         f"paper_figure_{figure}",
         f"The numbers of Figure {figure}: {heading}",
@@ -50,21 +50,17 @@ def difference_table(figure: int, cells: pd.DataFrame) -> list[Block]:
             Paragraph(f"No value differs from the paper's Figure {figure} by more than {limit}.")
         ]
     spec = ".1f" if figure == 4 else ".2f"
-    table = Table(
-        f"paper_differences_{figure}",
-        f"What does not repeat in Figure {figure}",
+    columns = {
+        "Measure": map(title, far["measure"]),
+        "Variant" if figure < 4 else "Among the six": map(paper_name, far["method"]),
+        "Paper": numbers(far["paper"], spec),
+        "Ours": numbers(far["ours"], spec),
+        "SD": numbers(far["spread"], ".2f"),
+        "Cause": far["cause"],
+    }
+    name, heading = f"paper_differences_{figure}", f"What does not repeat in Figure {figure}"
+    note = (
         f"The differences that exceed {limit}: {len(far)} of the figure's {len(cells)} values. "
-        "Any other difference, even a reversed order, may be noise.",
-        ["Measure", "Variant" if figure < 4 else "Among the six", "Paper", "Ours", "SD", "Cause"],
-        [
-            [
-                *(Cell(title(row.measure)), Cell(paper_name(row.method))),
-                *(number(row.paper, spec), number(row.ours, spec), number(row.spread, ".2f")),
-                Cell(row.cause),
-            ]
-            for row in far.itertuples()
-        ],
-        far,
-        label_columns=2,
+        "Any other difference, even a reversed order, may be noise."
     )
-    return [table]
+    return [Table.from_columns(name, heading, note, columns, far, label_columns=2)]

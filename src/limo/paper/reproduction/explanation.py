@@ -13,7 +13,7 @@ from limo.paper.reproduction.ranks import BOTH_READINGS, OUR_PROTOCOL, distance
 from limo.paper.variants import DATASETS, METHODS
 from limo.report.blocks import Block, Cell, Heading, Paragraph, Plot, Table
 from limo.report.results.views import OWN_THRESHOLDS
-from limo.report.tables.cells import number
+from limo.report.tables.cells import numbers
 from limo.report.text.wording import listed
 from limo.study.paths import shipped_report
 
@@ -64,7 +64,7 @@ def _distance_table(found: Figures4, borrowed: list[str]) -> Table:
         "authors' code, which we follow. LIBSVM has the plain hinge loss, and our BR the squared "
         f"one. {_INFERRED}{_source_note(borrowed)}",
         ["Set-up", "Difference", "Pearson r", *METHODS.values()],
-        [[Cell(name), *(number(x, ".2f") for x in row)] for name, row in distances.iterrows()],
+        [[Cell(name), *numbers(row, ".2f")] for name, row in distances.iterrows()],
         distances.reset_index(),
     )
 

@@ -15,17 +15,7 @@ from limo.paper.reproduction.verdicts import FAILS, HOLDS, IN_PART, Verdict
 from limo.paper.synthetic.comparison import has_papers_data, relative_figure
 from limo.paper.theory.text import table_finding
 from limo.paper.variants import DATASETS
-from limo.report.blocks import (
-    Block,
-    Caution,
-    Cell,
-    Chapter,
-    Claim,
-    Claims,
-    Headline,
-    Paragraph,
-    Table,
-)
+from limo.report.blocks import Block, Caution, Chapter, Claim, Claims, Headline, Paragraph, Table
 from limo.report.results.folder import StudyFolder
 from limo.report.text.wording import listed
 
@@ -76,18 +66,21 @@ def _headline(study: StudyFolder, claims: list[Verdict], datasets: list[str]) ->
 
 def _verdict_table(judged: list[Verdict]) -> Table:
     records = [{"verdict": verdict.outcome, **asdict(verdict)} for verdict in judged]
-    return Table(
-        "paper_verdicts",
-        "How each verdict is reached",
+    data = pd.DataFrame(records).drop(columns="shown_in")
+    columns = {
+        "Claim": data["claim"],
+        "Rule": data["rule"],
+        "Passed": [f"{verdict.passed} of {verdict.cases}" for verdict in judged],
+        "Verdict": data["verdict"],
+    }
+    heading = "How each verdict is reached"
+    note = (
         "The paper states its claims in words, so the rules are ours. The paper's own values pass "
         "them, and we set them after we had seen our results. They compare means, with no test. A "
         "claim holds if all cases pass, and holds in part if at least half do. The paper says that "
-        "its aim is to test the theory, and not to show that LIMO is best.",
-        ["Claim", "Rule", "Passed", "Verdict"],
-        [[*map(Cell, (v.claim, v.rule, f"{v.passed} of {v.cases}", v.outcome))] for v in judged],
-        pd.DataFrame(records).drop(columns="shown_in"),
-        folded=True,
+        "its aim is to test the theory, and not to show that LIMO is best."
     )
+    return Table.from_columns("paper_verdicts", heading, note, columns, data, folded=True)
 
 
 def _distance_and_theory(study: StudyFolder, found: Figures4) -> Paragraph:

@@ -22,30 +22,25 @@ def study_claims(study: StudyFolder) -> pd.DataFrame:
 
 
 def _tally_table(study: StudyFolder, claims: pd.DataFrame) -> Table:
-    rows, records = [], []
-    prediction = ["measure", "method", "rival"]
-    for (measure, method, rival), tests in claims.groupby(prediction, sort=False):
-        tally = [int((tests["verdict"] == verdict).sum()) for verdict in VERDICTS]
+    prediction, records = ["measure", "method", "rival"], []
+    for names, tests in claims.groupby(prediction, sort=False):
+        tally = [(tests["verdict"] == verdict).sum() for verdict in VERDICTS]
         failing = ", ".join(tests.loc[tests["verdict"] == "fails", "dataset"])
-        records.append((measure, method, rival, *tally, failing))
-        rows.append(
-            [
-                *(Cell(title(measure)), Cell(f"{method} over {rival}")),
-                *map(count, tally),
-                Cell(failing, tone="bad" if failing else ""),
-            ]
-        )
-    return Table(
-        "verdicts",
-        study.view.heading("On how many datasets each prediction holds", claims["measure"]),
+        records.append((*names, *tally, failing))
+    tallies = pd.DataFrame(records, columns=[*prediction, *VERDICTS, "fails_on"])
+    columns = {
+        "Measure": map(title, tallies["measure"]),
+        "Prediction": tallies["method"] + " over " + tallies["rival"],
+        **{verdict.capitalize(): map(count, tallies[verdict]) for verdict in VERDICTS},
+        "Fails on": [Cell(names, tone="bad" if names else "") for names in tallies["fails_on"]],
+    }
+    heading = study.view.heading("On how many datasets each prediction holds", claims["measure"])
+    note = (
         "A prediction holds if the 95% interval of its effect lies above zero, fails if it lies "
         "below, and is otherwise undecided. The intervals are by the corrected resampled t-test, "
-        "with no adjustment for the number of tests. The file claims.csv has each of them.",
-        ["Measure", "Prediction", *(verdict.capitalize() for verdict in VERDICTS), "Fails on"],
-        rows,
-        pd.DataFrame(records, columns=[*prediction, *VERDICTS, "fails_on"]),
-        label_columns=2,
+        "with no adjustment for the number of tests. The file claims.csv has each of them."
     )
+    return Table.from_columns("verdicts", heading, note, columns, tallies, label_columns=2)
 
 
 def _left_out(study: StudyFolder, reason: str) -> Chapter | None:

@@ -20,7 +20,6 @@ from limo.report.results.choices import tuned_choices, tuned_mark
 from limo.report.results.dataset_groups import domains, sizes
 from limo.report.results.folder import StudyFolder
 from limo.report.results.held_out import MIN_HELD_OUT, design_datasets
-from limo.report.results.names import file_stems
 from limo.report.results.views import View
 from limo.report.text.latex import escape
 from limo.report.text.latex_names import latex_names
@@ -53,13 +52,12 @@ def _dataset(study: StudyFolder, name: str, domain: str, size: str) -> dict[str,
 
 
 def _methods(study: StudyFolder) -> list[dict[str, Any]]:
-    stems, designed = file_stems(map(study.stored.method, study.methods)), design_datasets(study)
-    absent = absent_methods(study.summary, study.methods)
+    designed, absent = design_datasets(study), absent_methods(study.summary, study.methods)
     return [
         {
             "key": study.stored.method(name),
             "name": name,
-            "stem": stems[study.stored.method(name)],
+            "stem": study.method_stems[name],
             "tuned": tuned_mark(study, name),
             "designedOn": list(map(study.datasets.index, designed.get(name, []))),
             "lacks": list(map(study.ordered_measures.index, absent.get(name, []))),

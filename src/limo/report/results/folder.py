@@ -135,6 +135,11 @@ class StudyFolder:
         return {self.shown.dataset(name): stem for name, stem in stems.items()}
 
     @cached_property
+    def method_stems(self) -> dict[str, str]:
+        stems = file_stems(map(self.stored.method, self.methods))
+        return {self.shown.method(name): stem for name, stem in stems.items()}
+
+    @cached_property
     def measure_stems(self) -> dict[str, str]:
         return file_stems(self.measures)
 

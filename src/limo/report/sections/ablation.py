@@ -1,9 +1,8 @@
 """Each method beside its variants, on every dataset and measure."""
 
 from limo.analysis.ranks import absent_methods, average_ranks, measures_in
-from limo.report.blocks import Block, Cell, Chapter, Paragraph, Table
+from limo.report.blocks import Cell, Chapter, Paragraph, Table
 from limo.report.results.folder import StudyFolder
-from limo.report.results.names import file_stems
 from limo.report.tables.cells import ABSENT_NOTE, MEANS_NOTE, method_means, rank_cells
 from limo.report.tables.methods import marks_note, with_marks
 from limo.report.text.wording import DIRECTIONS, directed
@@ -42,7 +41,7 @@ def _rows(label: str, methods: list[str], columns: list[list[Cell]]) -> list[lis
     ]
 
 
-def _table(study: StudyFolder, name: str, methods: list[str]) -> Table:
+def _table(study: StudyFolder, methods: list[str]) -> Table:
     summary, runs = (t[t["method"].isin(methods)] for t in (study.summary, study.results))
     ranks, keys = average_ranks(summary), study.grouping.ordered(measures_in(summary))
     notes = [DIRECTIONS, MEANS_NOTE]
@@ -59,7 +58,7 @@ def _table(study: StudyFolder, name: str, methods: list[str]) -> Table:
         footer = _rows("average rank", methods, [rank_cells(ranks, key, methods) for key in keys])
         notes.append("The ranks are among these methods only.")
     return Table(
-        name,
+        f"ablation_{study.method_stems[methods[0]]}",
         study.view.heading(f"Ablation: {methods[0]} and its variants"),
         " ".join(notes),
         ["Dataset", "Method", *map(directed, keys)],
@@ -71,10 +70,6 @@ def _table(study: StudyFolder, name: str, methods: list[str]) -> Table:
 
 
 def ablation(study: StudyFolder) -> Chapter | None:
-    families = {study.stored.method(methods[0]): methods for methods in _families(study)}
-    if not families:
-        return None
-    blocks: list[Block] = [Paragraph("Each method stands above its variants.")]
-    for name, stem in file_stems(families).items():
-        blocks.append(_table(study, f"ablation_{stem}", families[name]))
-    return Chapter("Ablation", blocks)
+    tables = [_table(study, methods) for methods in _families(study)]
+    lead = Paragraph("Each method stands above its variants.")
+    return Chapter("Ablation", [lead, *tables]) if tables else None

@@ -4,7 +4,7 @@ import pandas as pd
 
 from limo.report.blocks import Block, Cell, Chapter, Finding, Paragraph, Table
 from limo.report.results.folder import StudyFolder
-from limo.report.tables.cells import count, seconds, text
+from limo.report.tables.cells import count, seconds
 from limo.report.text.reused import time_caveat
 from limo.report.text.wording import counted, listed
 
@@ -30,22 +30,19 @@ def _time_table(study: StudyFolder, fits: pd.DataFrame) -> Table:
 def _warning_table(warned: pd.DataFrame) -> Table:
     runs = warned.groupby(["dataset", "method"], sort=False)["warnings"]
     counts = runs.agg(fits="size", first_warning="first").reset_index()
-    return Table(
-        "warnings",
-        "Fits that gave a warning",
-        "Their results are included. In the report's folder data/, the table fits has them all.",
-        ["Dataset", "Method", "Fits", "First warning"],
-        [
-            [Cell(row.dataset), Cell(row.method), count(row.fits), _shortened(row.first_warning)]
-            for row in counts.itertuples()
-        ],
-        counts,
-        label_columns=2,
-    )
+    columns = {
+        "Dataset": counts["dataset"],
+        "Method": counts["method"],
+        "Fits": map(count, counts["fits"]),
+        "First warning": map(_shortened, counts["first_warning"]),
+    }
+    heading = "Fits that gave a warning"
+    note = "Their results are included. In the report's folder data/, the table fits has them all."
+    return Table.from_columns("warnings", heading, note, columns, counts, label_columns=2)
 
 
-def _shortened(warning: str, limit: int = 300) -> Cell:
-    return text(warning if len(warning) <= limit else f"{warning[:limit]}…")
+def _shortened(warning: str, limit: int = 300) -> str:
+    return warning if len(warning) <= limit else f"{warning[:limit]}…"
 
 
 def fit_time(study: StudyFolder) -> Chapter | None:

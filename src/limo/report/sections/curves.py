@@ -1,5 +1,6 @@
 """A sweep: test values against one quantity, with a table and ranks for each of its values."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -13,7 +14,6 @@ from limo.report.figures.curves import curves
 from limo.report.figures.sensitivity import scale_for
 from limo.report.figures.style import looks_of
 from limo.report.results.folder import StudyFolder
-from limo.report.results.names import file_stems
 from limo.report.tables.cells import MEANS_NOTE, mean_cells, rank_cells
 from limo.report.tables.methods import with_references
 from limo.report.text.settings import seed_sentences
@@ -85,7 +85,7 @@ def _ranks_table(study: StudyFolder, name: str, quantity: str, ranks: pd.DataFra
     return Table(name, heading, note, header, rows, ranks, 2, methods_across=True)
 
 
-def _of_kind(study: StudyFolder, kind: str, results: pd.DataFrame) -> list[Block]:
+def _of_kind(study: StudyFolder, kind: str, results: pd.DataFrame) -> Sequence[Block]:
     parameter, settings = study.provenance["config"]["sweep"]["parameter"], _settings(study)
     quantity, stem = parameter.replace("training_share", "the share of training rows"), "curve"
     if kind != _NO_KIND:
@@ -94,7 +94,7 @@ def _of_kind(study: StudyFolder, kind: str, results: pd.DataFrame) -> list[Block
     means, ranks = _for_each_setting(results, settings)
     scale, options = scale_for(list(map(_as_number, settings)), 2), dict[str, list[Block]]()
     for key in study.grouping.ordered(measures_in(means)):
-        name, own = f"{stem}_{file_stems(study.measures)[key]}", means[means["measure"] == key]
+        name, own = f"{stem}_{study.measure_stems[key]}", means[means["measure"] == key]
         about = study.view.heading(f"{capitalised(title(key))} against {quantity}", [key])
         references = study.references[study.references["measure"] == key]
         draw = partial(curves, own, references, settings, scale, quantity, looks_of(study))

@@ -1,6 +1,5 @@
 """The top of the report: the headline, the leaderboard and the main findings."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -20,24 +19,19 @@ from limo.report.text.wording import listed, title
 MAX_FINDINGS = 5
 
 
-def _rank_columns(study: StudyFolder) -> Iterator[tuple[str, str, pd.Series, str]]:
-    """Each column of mean ranks: its name in the CSV, its heading, its values and its note."""
-    note = f"Mean rank is over the datasets and {ranked_over(study)}; 1 is best."
-    if 1 < len(study.view.rank_by) < len(study.measures):
-        note += f" Those are {listed(map(title, study.view.rank_by))}."
-    yield "mean_rank", "Mean rank", study.view.mean_ranks, note
-    if held_out := on_held_out_datasets(study):
-        note = f"Held-out is the same on {held_out_phrase(study, held_out)}."
-        yield "held_out", "Held-out", held_out.mean_ranks, note
-
-
 def _leaderboard(study: StudyFolder, times: pd.Series) -> Table:
-    board = pd.DataFrame(index=study.standings.index)
-    names = [Cell(method, hint=study.described(method)["description"]) for method in board.index]
-    columns, notes = {"Method": names}, []
-    for name, heading, ranks, note in _rank_columns(study):
-        board[name], columns[heading] = ranks, tinted_ranks(ranks, board.index)
-        notes.append(note)
+    board = study.standings[["mean_rank"]].copy()
+    columns = {
+        "Method": [Cell(name, hint=study.described(name)["description"]) for name in board.index],
+        "Mean rank": tinted_ranks(board["mean_rank"], board.index),
+    }
+    notes = [f"Mean rank is over the datasets and {ranked_over(study)}; 1 is best."]
+    if 1 < len(study.view.rank_by) < len(study.measures):
+        notes.append(f"Those are {listed(map(title, study.view.rank_by))}.")
+    if held_out := on_held_out_datasets(study):
+        board["held_out"] = held_out.mean_ranks
+        columns["Held-out"] = tinted_ranks(held_out.mean_ranks, board.index)
+        notes.append(f"Held-out is the same on {held_out_phrase(study, held_out)}.")
     board["first_on"] = study.standings["alone"] + study.standings["shared"]
     columns["First on"] = [replace(count(n), direction=1) for n in board["first_on"]]
     notes.append("First on counts the measures with the best average rank, ties included.")
@@ -53,9 +47,8 @@ def _leaderboard(study: StudyFolder, times: pd.Series) -> Table:
         board["results"] = [marks.get(method, "new") for method in board.index]
         columns["Results"] = [Cell(mark) for mark in board["results"]]
         notes.append(versions_sentence(study))
-    rows = [list(row) for row in zip(*columns.values(), strict=True)]
     heading, note = study.view.heading("Leaderboard"), " ".join(filter(None, notes))
-    return Table("leaderboard", heading, note, list(columns), rows, board.reset_index())
+    return Table.from_columns("leaderboard", heading, note, columns, board.reset_index())
 
 
 def _time_figure(study: StudyFolder, quality: pd.Series, times: pd.Series) -> list[Block]:

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from limo.report.blocks import Block, Cell, Chapter, Choice, Paragraph, Table
+from limo.report.blocks import Cell, Chapter, Choice, Paragraph, Table
 from limo.report.results.folder import StudyFolder
-from limo.report.tables.cells import number
+from limo.report.tables.cells import numbers
 from limo.report.text.settings import seed_sentences
 from limo.report.text.wording import title
 
@@ -18,7 +18,7 @@ def _table(study: StudyFolder, dataset: str, cells: pd.DataFrame) -> Table:
         "The standard deviation over the seeds of one split, pooled over the splits. It is 0 if a "
         "method draws nothing at random, or if its own code fixes its seed.",
         ["Measure", *spreads.columns],
-        [[Cell(title(key)), *(number(x, ".4f") for x in row)] for key, row in spreads.iterrows()],
+        [[Cell(title(key)), *numbers(row, ".4f")] for key, row in spreads.iterrows()],
         cells,
     )
     return study.layout.arranged(table)
@@ -35,8 +35,6 @@ def seeds(study: StudyFolder) -> Chapter | None:
         "mean, use one value for each split. Fit times, margins, tuned choices and the counts for "
         "each label are those of the first seed."
     )
-    options: dict[str, list[Block]] = {
-        dataset: [_table(study, dataset, cells)]
-        for dataset, cells in pooled.groupby("dataset", sort=False)
-    }
+    by_dataset = pooled.groupby("dataset", sort=False)
+    options = {dataset: [_table(study, dataset, cells)] for dataset, cells in by_dataset}
     return Chapter("Seeds", [Paragraph(lead), Choice("Dataset", options)])

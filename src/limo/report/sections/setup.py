@@ -4,23 +4,11 @@ from collections import defaultdict
 
 import pandas as pd
 
-from limo.report.blocks import (
-    Block,
-    Bullets,
-    Cell,
-    Chapter,
-    Choice,
-    Finding,
-    Heading,
-    Listing,
-    Table,
-    Weight,
-)
+from limo.report.blocks import Bullets, Chapter, Choice, Finding, Heading, Listing, Table, Weight
 from limo.report.results.dataset_groups import domains
 from limo.report.results.folder import StudyFolder
 from limo.report.results.held_out import held_out_datasets
-from limo.report.results.names import file_stems
-from limo.report.tables.cells import count, number, text
+from limo.report.tables.cells import count, numbers
 from limo.report.text.paragraph import paragraph_and_bibtex
 from limo.report.text.settings import (
     grid_phrases,
@@ -65,34 +53,27 @@ def _split_title(facts: pd.Series) -> str:
 def _dataset_table(study: StudyFolder) -> Table:
     is_held_out = study.facts.index.isin(held_out_datasets(study))
     facts = study.facts.assign(domain=domains(study), held_out=is_held_out).reset_index()
-    return Table(
-        "datasets",
-        "Datasets",
+    columns = {
+        "Dataset": facts["dataset"],
+        "Rows": map(count, facts["rows"]),
+        "Features": map(count, facts["features"]),
+        "Labels": map(count, facts["labels"]),
+        "Cardinality": numbers(facts["cardinality"], ".2f"),
+        "Density": numbers(facts["density"]),
+        "Splits": map(count, facts["splits"]),
+        "Split kind": facts.apply(_split_title, axis=1),
+        "Test": numbers(facts["test_share"], ".0%"),
+        "Copies": map(count, facts["copies"]),
+        "Domain": facts["domain"],
+        "Held out": facts["held_out"].map({True: "yes", False: "no"}),
+    }
+    note = (
         "Cardinality is the mean number of labels per row, and density is that over the number of "
         "labels. Test is the mean share of rows in the test part. "
         "Copies are rows whose features repeat an earlier row's. "
-        "A held-out dataset was not used to design any of the built-in methods here.",
-        [
-            *("Dataset", "Rows", "Features", "Labels", "Cardinality", "Density"),
-            *("Splits", "Split kind", "Test", "Copies", "Domain", "Held out"),
-        ],
-        [
-            [
-                Cell(row.dataset),
-                *map(count, (row.rows, row.features, row.labels)),
-                number(row.cardinality, ".2f"),
-                number(row.density),
-                count(row.splits),
-                Cell(_split_title(study.facts.loc[row.dataset])),
-                number(row.test_share, ".0%"),
-                number(row.copies, ",.0f"),
-                Cell(row.domain),
-                Cell("yes" if row.held_out else "no"),
-            ]
-            for row in facts.itertuples()
-        ],
-        facts,
+        "A held-out dataset was not used to design any of the built-in methods here."
     )
+    return Table.from_columns("datasets", "Datasets", note, columns, facts)
 
 
 def _method_table(study: StudyFolder) -> Table:
@@ -101,14 +82,9 @@ def _method_table(study: StudyFolder) -> Table:
     methods = methods.drop(
         columns=["entry", "parameters", "designed_on", "told_rate"], errors="ignore"
     )
-    return Table(
-        "methods",
-        "Methods",
-        f"The control, against which the others are tested, is {study.control}.",
-        ["Method", "Description"],
-        [[Cell(row.method), text(row.description)] for row in methods.itertuples()],
-        methods,
-    )
+    columns = {"Method": names, "Description": methods["description"].fillna("")}
+    note = f"The control, against which the others are tested, is {study.control}."
+    return Table.from_columns("methods", "Methods", note, columns, methods)
 
 
 def _parameter_rows(study: StudyFolder, method: str) -> list[tuple[str, str]]:
@@ -135,7 +111,7 @@ def _numbered(heading: str, phrases: list[str]) -> list[tuple[str, str]]:
     return [(f"{heading} {place + 1}", phrase) for place, phrase in enumerate(phrases)]
 
 
-def _settings_table(study: StudyFolder, name: str, method: str) -> Table:
+def _settings_table(study: StudyFolder, method: str) -> Table:
     entry, rows = study.entry(method), []
     if study.is_outside(method):
         note = "The method was trained elsewhere, so its settings are not known."
@@ -155,22 +131,10 @@ def _settings_table(study: StudyFolder, name: str, method: str) -> Table:
     rows.append(("Its own thresholds", threshold_phrase(study, method) or "none needed"))
     if entry.get("estimator"):
         rows += [("Estimator", entry["estimator"]), *_parameter_rows(study, method)]
-    return Table(
-        name,
-        f"Settings of {method}",
-        note,
-        ["Setting", "Value"],
-        [[Cell(setting), Cell(value)] for setting, value in rows],
-        pd.DataFrame(rows, columns=["setting", "value"]),
-    )
-
-
-def _settings(study: StudyFolder) -> Choice:
-    stems, options = file_stems(map(study.stored.method, study.methods)), dict[str, list[Block]]()
-    for method in study.methods:
-        name = f"settings_{stems[study.stored.method(method)]}"
-        options[method] = [_settings_table(study, name, method)]
-    return Choice("Method", options)
+    settings = pd.DataFrame(rows, columns=["setting", "value"])
+    columns = {"Setting": settings["setting"], "Value": settings["value"]}
+    name = f"settings_{study.method_stems[method]}"
+    return Table.from_columns(name, f"Settings of {method}", note, columns, settings)
 
 
 def _copies(study: StudyFolder) -> list[Finding]:
@@ -207,22 +171,25 @@ def _limits_of_tests(study: StudyFolder) -> list[Finding]:
     return [Finding(text, weight=Weight.WARNING) for text in texts]
 
 
-def datasets_and_methods(study: StudyFolder) -> Chapter:
-    paragraph, bibtex = paragraph_and_bibtex(study)
-    blocks: list[Block] = [
-        _dataset_table(study),
-        _method_table(study),
-        Heading("Each method's settings"),
-        _settings(study),
-        Heading("For your write-up"),
-        Listing("The set-up as a LaTeX paragraph", paragraph, "setup.tex"),
-        Listing("Its BibTeX entries", bibtex, "references.bib"),
-    ]
+def _sources(study: StudyFolder) -> list[Heading | Bullets]:
     credits = [
         f"{dataset}: {' '.join(said)}"
         for dataset, row in study.facts[["citation", "notes"]].iterrows()
         if (said := [f"{str(part).rstrip('.')}." for part in row.dropna()])
     ]
-    if credits:
-        blocks += [Heading("Sources of the data"), Bullets(credits)]
+    return [Heading("Sources of the data"), Bullets(credits)] if credits else []
+
+
+def datasets_and_methods(study: StudyFolder) -> Chapter:
+    paragraph, bibtex = paragraph_and_bibtex(study)
+    blocks = [
+        _dataset_table(study),
+        _method_table(study),
+        Heading("Each method's settings"),
+        Choice("Method", {method: [_settings_table(study, method)] for method in study.methods}),
+        Heading("For your write-up"),
+        Listing("The set-up as a LaTeX paragraph", paragraph, "setup.tex"),
+        Listing("Its BibTeX entries", bibtex, "references.bib"),
+        *_sources(study),
+    ]
     return Chapter("Datasets and methods", blocks, _copies(study) + _limits_of_tests(study))

@@ -21,6 +21,7 @@ from limo.report.blocks import (
     Cell,
     Chapter,
     Choice,
+    Columns,
     Finding,
     Heading,
     Paragraph,
@@ -38,7 +39,7 @@ from limo.report.results.outcomes import (
     WILCOXON,
     dependent_outcomes,
 )
-from limo.report.tables.cells import MISSING, count, number, p_value
+from limo.report.tables.cells import MISSING, count, number, numbers, p_value
 from limo.report.text.absent import absences
 from limo.report.text.splits import any_repeated_folds
 from limo.report.text.wording import counted, listed, title
@@ -74,31 +75,26 @@ def _with_daggers(study: StudyFolder, table: Table, test: str) -> Table:
 
 def _friedman_table(study: StudyFolder, tests: pd.DataFrame, *, all_methods: bool) -> Table:
     too_few = "two complete datasets" + ("" if all_methods else " or three methods")
-    return Table(
-        "friedman",
-        study.view.heading("Friedman test with the Iman–Davenport correction"),
+    columns: Columns = {
+        "Measure": map(title, tests["measure"]),
+        "Datasets": map(count, tests["datasets"]),
+        "Methods": map(count, tests["methods"]),
+        "χ²": numbers(tests["chi_square"], ".2f"),
+        "Critical χ²": numbers(tests["critical_chi_square"], ".2f"),
+        "F": numbers(tests["f_statistic"], ".2f"),
+        "Critical F": numbers(tests["critical_f"], ".2f"),
+        "p": map(p_value, tests["p_value"]),
+        "CD": numbers(tests["critical_difference"], ".2f"),
+    }
+    heading = study.view.heading("Friedman test with the Iman–Davenport correction")
+    note = (
         f"Bold marks p < {ALPHA}, not adjusted for the number of measures. χ² is corrected for "
         f"ties. The critical values are at {ALPHA}: for k methods and N datasets, χ² has k − 1 "
         "degrees of freedom, and F has k − 1 and (k − 1)(N − 1). "
         "Where all datasets agree, F is infinite and p is the exact chance of that. CD is "
-        f"Nemenyi's critical difference; n/a means fewer than {too_few}.",
-        ["Measure", "Datasets", "Methods", "χ²", "Critical χ²", "F", "Critical F", "p", "CD"],
-        [
-            [
-                Cell(title(row.measure)),
-                count(row.datasets),
-                count(row.methods),
-                number(row.chi_square, ".2f"),
-                number(row.critical_chi_square, ".2f"),
-                number(row.f_statistic, ".2f"),
-                number(row.critical_f, ".2f"),
-                p_value(row.p_value),
-                number(row.critical_difference, ".2f"),
-            ]
-            for row in tests.itertuples()
-        ],
-        tests,
+        f"Nemenyi's critical difference; n/a means fewer than {too_few}."
     )
+    return Table.from_columns("friedman", heading, note, columns, tests)
 
 
 def _plots(study: StudyFolder, measure: str) -> list[Block]:

@@ -1,19 +1,10 @@
 """The view of the thresholds that the rest of the report does not show, and what it changes."""
 
+from dataclasses import replace
+
 from limo.analysis.ranks import measures_in
 from limo.measures.records import find_measure
-from limo.report.blocks import (
-    Block,
-    Bullets,
-    Caution,
-    Cell,
-    Chapter,
-    Finding,
-    Heading,
-    Paragraph,
-    Table,
-    Weight,
-)
+from limo.report.blocks import Bullets, Caution, Chapter, Finding, Heading, Paragraph, Table, Weight
 from limo.report.results.folder import StudyFolder
 from limo.report.results.outcomes import dependent_outcomes
 from limo.report.results.views import OWN_THRESHOLDS, SHARED_THRESHOLDS, View
@@ -87,7 +78,7 @@ def _own_phrase(study: StudyFolder) -> str:
     return f"a rule of the method's own predicts for {named}, and the study fits those of the rest"
 
 
-def _introduction(study: StudyFolder, other: View) -> list[Block]:
+def _introduction(study: StudyFolder, other: View) -> list[Paragraph | Bullets]:
     lead = (
         f"With {OWN_THRESHOLDS}, {_own_phrase(study)}. With {SHARED_THRESHOLDS}, every method's "
         f"scores get the same rule: {shared_phrase(study)}. The rest of this report uses "
@@ -109,25 +100,24 @@ def _introduction(study: StudyFolder, other: View) -> list[Block]:
     ]
 
 
-def _dependent_tests(study: StudyFolder) -> list[Block]:
+def _dependent_tests(study: StudyFolder) -> list[Table]:
     tests = dependent_outcomes(study)
     if tests.empty:
         return []
-    table = Table(
-        "threshold_tests",
-        "Tests whose outcome depends on the thresholds",
+    columns = {
+        "Test": tests["test"],
+        "Measure": map(title, tests["measure"]),
+        "Method": tests["rival"],
+        capitalised(OWN_THRESHOLDS): tests["own"],
+        capitalised(SHARED_THRESHOLDS): tests["shared"],
+    }
+    heading = "Tests whose outcome depends on the thresholds"
+    note = (
         f"Ahead and behind mean that {study.control} differs significantly from the rival. The "
-        "t-test's numbers are its wins, ties and losses over the datasets.",
-        ["Test", "Measure", "Method", *map(capitalised, (OWN_THRESHOLDS, SHARED_THRESHOLDS))],
-        [
-            [*map(Cell, (row.test, title(row.measure), row.rival, row.own, row.shared))]
-            for row in tests.itertuples()
-        ],
-        tests,
-        label_columns=3,
-        folded=len(tests) > _MAX_OPEN_ROWS,
+        "t-test's numbers are its wins, ties and losses over the datasets."
     )
-    return [table]
+    table = Table.from_columns("threshold_tests", heading, note, columns, tests, label_columns=3)
+    return [replace(table, folded=len(tests) > _MAX_OPEN_ROWS)]
 
 
 def _finding(study: StudyFolder, table: str) -> list[Finding]:

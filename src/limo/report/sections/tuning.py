@@ -24,31 +24,29 @@ from limo.report.blocks import (
 from limo.report.figures.sensitivity import MAX_NAMED_DATASETS, MAX_PANELS, scale_for, sensitivity
 from limo.report.results.choices import tuned_choices
 from limo.report.results.folder import StudyFolder
-from limo.report.results.grouping import Grouping
 from limo.report.results.names import file_stems
-from limo.report.tables.cells import count, number, text
+from limo.report.tables.cells import count, numbers
 from limo.report.text.wording import DIRECTIONS, counted, listed
 
 
-def _choice_table(name: str, method: str, choices: pd.DataFrame, grouping: Grouping) -> Table:
-    groups = list(grouping.groups(choices["measure"].unique()))
+def _choice_table(study: StudyFolder, method: str, choices: pd.DataFrame) -> Table:
+    grouping = study.grouping
+    groups = list(grouping.groups(measures_in(choices)))
     counts = pd.crosstab(choices["candidate"], choices["measure"].map(grouping.group_of))
     note = "One choice for each dataset, split and measure."
     if grouping.column:
         note += f" The columns count them by {grouping.explanation}."
     counts = counts[groups if grouping.column else []].assign(total=counts.sum(axis=1))
     counts = counts.sort_values("total", ascending=False, kind="stable")
-    return Table(
-        name,
-        f"How often each candidate of {method} was chosen",
-        f"{note} A candidate that was never chosen is not listed.",
-        ["Candidate", *(column.capitalize() for column in counts), "Share"],
-        [
-            [text(candidate), *map(count, row), number(row["total"] / len(choices), ".1%")]
-            for candidate, row in counts.iterrows()
-        ],
-        counts.reset_index(),
-    )
+    columns = {
+        "Candidate": counts.index,
+        **{group.capitalize(): map(count, counts[group]) for group in counts},
+        "Share": numbers(counts["total"] / len(choices), ".1%"),
+    }
+    note += " A candidate that was never chosen is not listed."
+    name = f"tuning_{study.method_stems[method]}"
+    heading = f"How often each candidate of {method} was chosen"
+    return Table.from_columns(name, heading, note, columns, counts.reset_index())
 
 
 def _edge_table(edges: pd.DataFrame) -> Table:
@@ -124,11 +122,10 @@ def _sensitivity_plots(study: StudyFolder) -> dict[str, list[Plot]]:
 
 def tuning(study: StudyFolder) -> Chapter | None:
     choices, plots = tuned_choices(study), _sensitivity_plots(study)
-    stems = file_stems(map(study.stored.method, choices["method"].unique()))
-    options: dict[str, list[Block]] = {}
-    for method, made in choices.groupby("method", sort=False):
-        name = f"tuning_{stems[study.stored.method(method)]}"
-        options[method] = [_choice_table(name, method, made, study.grouping)]
+    options: dict[str, list[Block]] = {
+        method: [_choice_table(study, method, made)]
+        for method, made in choices.groupby("method", sort=False)
+    }
     for method, drawn in plots.items():
         options.setdefault(method, []).extend(drawn)
     if not options:

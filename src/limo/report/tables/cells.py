@@ -21,19 +21,15 @@ MEANS_NOTE = (
 )
 
 
-def text(value: object) -> Cell:
-    return Cell("" if pd.isna(value) else str(value))
-
-
 def number(value: float, spec: str = ".3f", *, bold: bool = False) -> Cell:
     if pd.isna(value):
         return MISSING
-    shown = format(value, spec).replace("inf", "∞")
-    return Cell(_with_minus_sign(shown), float(value), bold=bool(bold))
+    shown = format(value, spec).replace("inf", "∞").replace("-", "−")
+    return Cell(shown, float(value), bold=bool(bold))
 
 
-def _with_minus_sign(shown: str) -> str:
-    return f"−{shown[1:]}" if shown.startswith("-") else shown
+def numbers(values: Iterable[float], spec: str = ".3f") -> list[Cell]:
+    return [number(value, spec) for value in values]
 
 
 def count(value: float) -> Cell:

@@ -1,5 +1,6 @@
 """What captions say of weak training labels."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -41,8 +42,8 @@ def marks_sentence(study: StudyFolder) -> str:
 
 
 def with_labels_named(
-    study: StudyFolder, blocks: list[Block], *, with_kind: bool = True
-) -> list[Block]:
+    study: StudyFolder, blocks: Sequence[Block], *, with_kind: bool = True
+) -> Sequence[Block]:
     """`blocks` whose captions name the weak labels, and explain the mark of a told method."""
     phrase, marks = labels_phrase(study, with_kind=with_kind), marks_sentence(study)
     aside = f" ({phrase})" if phrase else ""
