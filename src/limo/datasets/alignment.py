@@ -10,8 +10,8 @@ import numpy as np
 from limo._arrays import Matrix
 from limo.datasets.label_table import is_default_index, matching_rows
 from limo.datasets.options import Labels, Options
-from limo.datasets.outputs import Output, counts_from_zero, read_truth
-from limo.datasets.readers.identifiers import counts_rows
+from limo.datasets.outputs import Output, read_truth
+from limo.datasets.readers.identifiers import counts_from_zero, counts_rows
 from limo.datasets.readers.selection import ColumnFinder, column_order, folded
 from limo.datasets.readers.tags import sorted_tags
 from limo.datasets.readers.text import Notice, listed

@@ -8,8 +8,7 @@ from scipy import sparse
 
 from limo.datasets.catalog import CATALOG
 from limo.datasets.dataset import Dataset
-from limo.datasets.loading import load_parts
-from limo.datasets.overlap import checked_split, with_test_rows
+from limo.datasets.loading import checked_split, load_parts, with_test_rows
 from limo.datasets.readers.text import read_text
 
 

@@ -80,9 +80,8 @@ def copy_groups(X: Matrix, n_folds: float = 2) -> Indices | None:
     numbers = distinct_numbers(X)
     if not count_copies(numbers) or numbers.max() + 1 < max(MIN_DISTINCT_ROWS, 2 * n_folds):
         return None
-    is_rare = np.bincount(numbers)[numbers] <= max(
-        _MOST_OF_A_FOLD * len(numbers) / n_folds, _SMALL_GROUP
-    )
+    largest = max(_MOST_OF_A_FOLD * len(numbers) / n_folds, _SMALL_GROUP)
+    is_rare = np.bincount(numbers)[numbers] <= largest
     rows = np.flatnonzero(is_rare)
     if not len(rows) or _are_equal_by_chance(X[rows], numbers[rows]):
         return None

@@ -70,16 +70,15 @@ def _download_once(url: str, remote: RemoteFile, target: Path) -> None:
     try:
         response = requests.get(url, stream=True, timeout=(_CONNECT_SECONDS, _READ_SECONDS))
         with response, target.open("wb") as file:
-            response.raise_for_status()
+            if response.status_code in _BUSY_STATUSES:
+                raise _BusyError(response)
+            if not response.ok:
+                raise _SourceError(f"HTTP status {response.status_code}")
             for chunk in response.iter_content(2**16):
                 # No server may fill the disk.
                 if file.tell() + len(chunk) > remote.size:
                     raise _SourceError("more bytes than the file has, so its SHA-256 cannot match")
                 file.write(chunk)
-    except requests.HTTPError:
-        if response.status_code in _BUSY_STATUSES:
-            raise _BusyError(response) from None
-        raise _SourceError(f"HTTP status {response.status_code}") from None
     except requests.Timeout:
         raise _NoAnswerError("timed out") from None
     except requests.RequestException as error:

@@ -14,10 +14,9 @@ from limo.datasets.readers import archives, limits
 from limo.datasets.readers.arff_syntax import parse_arff
 from limo.datasets.readers.arrays import aligned, named_labels
 from limo.datasets.readers.cells import Column
-from limo.datasets.readers.grid import Grid
+from limo.datasets.readers.header import label_file_has_header
 from limo.datasets.readers.identifiers import counts_rows, names_identifier
 from limo.datasets.readers.matrix_names import lone_matrix
-from limo.datasets.readers.nominal import label_code
 from limo.datasets.readers.registry import FORMATS, MATRIX_FORMATS, TABLE_FORMATS, format_by_suffix
 from limo.datasets.readers.selection import as_patterns, folded, repeated
 from limo.datasets.readers.table import Table, read_table, stacked_columns, without_totals
@@ -28,24 +27,9 @@ from limo.datasets.readers.text import Notice
 LABEL_FILE_OPTIONS = ("encoding", "tag_separator", "header", "orientation")
 
 
-def _has_header(grid: Grid, header: bool | None) -> bool:
-    first, *others = (
-        [label_code(cell) is not None for cell in row.cells[: row.extent]]
-        for row in grid.records[:2]
-    )
-    if header is False:
-        # The option may be meant for the features alone: names above 0/1 rows are a header.
-        return not any(first) and bool(others) and all(others[0])
-    # Without a header, only the first cell can be other than a label: an identifier.
-    start = grid.records[0].cells[0]
-    may_be_identifier = bool(start) and not names_identifier(start) and len(first) > 1
-    is_data = all(first[1:] if may_be_identifier else first)
-    return bool(header) or not is_data
-
-
 def _read_table(path: Path, options: Options, notes: list[str]) -> LabelTable:
     own = Options(encoding=options.encoding)
-    table = read_table(path, own, notes, partial(_has_header, header=options.header))
+    table = read_table(path, own, notes, partial(label_file_has_header, header=options.header))
     if not table.has_header:
         table = replace(table, columns=[replace(c, name=f"y{c.name}") for c in table.columns])
     return label_table(without_totals(table, notes), own, notes)
@@ -68,7 +52,7 @@ def _feature_ids(path: Path, theirs: Column | None, options: Options) -> Column 
     if options.format == "arff":
         columns, index = _arff_columns(path, theirs.name, options), None
     else:
-        features = read_table(path, options, [], lambda _: options.header is not False)
+        features = read_table(path, options, [], lambda _: True)
         features = without_totals(features, [])
         columns, index = features.columns, features.unnamed_index
     known = set(theirs.cells)
@@ -183,7 +167,7 @@ def read_with_label_files(
             if table.ids and not ids and not counts_rows(table.ids.cells):
                 notes.append(Notice(f"{path.name} has no identifier; rows are matched by position"))
             ordered.append(_reordered(table, rows))
-            _check_count(table.path, len(ordered[-1].columns[0].cells), path, size)
+            _check_count(table.path, len(ordered[-1]), path, size)
         limits.check_shape(files[0], sum(sizes), 0, len(tables[0].columns))
         names, Y = parse_any_labels(stacked_columns(ordered), options, notes)
     return replace(dataset, Y=Y, label_names=names, notes=(*dataset.notes, *notes)), sizes

@@ -13,10 +13,10 @@ from scipy import sparse
 from limo._arrays import Matrix
 from limo.datasets.catalog import CATALOG
 from limo.datasets.companions import holds_labels, label_file
-from limo.datasets.dataset import LABEL_TYPE, UNKNOWN, Dataset
+from limo.datasets.copies import distinct_numbers
+from limo.datasets.dataset import LABEL_TYPE, UNKNOWN, Dataset, with_texts
 from limo.datasets.leaks import refuse_leaks
 from limo.datasets.options import NO_LABELS, Labels, Options
-from limo.datasets.overlap import checked_split
 from limo.datasets.readers.registry import FORMATS, format_by_suffix
 from limo.datasets.readers.text import Notice, listed, read_text
 
@@ -57,16 +57,13 @@ def _canonical(X: Matrix) -> Matrix:
     return X
 
 
-def _missing_notice(X: Matrix, names: Sequence[str]) -> Notice | None:
+def _note_missing(X: Matrix, names: Sequence[str], notes: list[str]) -> None:
     missing = np.isnan(X.data if sparse.issparse(X) else X)
-    if not missing.any():
-        return None
-    columns = X.indices[missing] if sparse.issparse(X) else missing.nonzero()[1]
-    return Notice(
-        f"missing feature values: {len(columns):,}, in "
-        f"{listed(names[at] for at in np.unique(columns))}. They are NaN in X, "
-        "and a study imputes them from each split's training rows"
-    )
+    if missing.any():
+        columns = X.indices[missing] if sparse.issparse(X) else missing.nonzero()[1]
+        where = f"{len(columns):,}, in {listed(names[at] for at in np.unique(columns))}"
+        remedy = "They are NaN in X, and a study imputes them from each split's training rows"
+        notes.append(Notice(f"missing feature values: {where}. {remedy}"))
 
 
 def _checked_labels(path: Path, labels: Any) -> Any:
@@ -98,6 +95,29 @@ def _read(
     return FORMATS[format].read(files, named, options)
 
 
+def with_test_rows(dataset: Dataset, n_train: int) -> Dataset:
+    """The dataset, with the rows after the first `n_train` marked as its test part."""
+    return replace(dataset, test_rows=np.arange(len(dataset.Y)) >= n_train)
+
+
+def checked_split(dataset: Dataset, n_train: int, test_path: Path) -> Dataset:
+    """Mark the test rows, warn of those that are training rows too, and refuse two equal parts."""
+    features = distinct_numbers(with_texts(dataset.X, list(dataset.texts.values())))
+    rows = list(zip(features.tolist(), distinct_numbers(dataset.Y).tolist(), strict=True))
+    train, test = rows[:n_train], rows[n_train:]
+    if sorted(train) == sorted(test):
+        raise ValueError(
+            f"{test_path}: the test part has the same rows as the training part, "
+            "so a model would be tested on its training rows"
+        )
+    if shared := sum(map(set(train).__contains__, test)):
+        count = f"{shared:,} of {len(test):,} (the same features and labels)"
+        note = f"test rows that are also training rows: {count}"
+        warnings.warn(f"{test_path}: {note}", stacklevel=4)
+        dataset = replace(dataset, notes=(*dataset.notes, note))
+    return with_test_rows(dataset, n_train)
+
+
 def load_parts(
     paths: Sequence[str | Path],
     labels: Labels | Sequence[Path] = None,
@@ -118,8 +138,7 @@ def load_parts(
             raise ValueError(f"{path} is {other} but {files[0]} is {format}; use one format")
     dataset, sizes = _read(files, labels, replace(given, format=format))
     X, notes = _canonical(dataset.X), list(dict.fromkeys(dataset.notes))
-    if notice := _missing_notice(X, dataset.feature_names):
-        notes.append(notice)
+    _note_missing(X, dataset.feature_names, notes)
     if given.unknown is not None and (unknown := dataset.Y == UNKNOWN).any():
         dataset = replace(dataset, Y=dataset.Y == 1, unknown=unknown)
         notes.append(f"label cells that are unknown: {unknown.sum():,} ({unknown.mean():.0%})")

@@ -80,9 +80,8 @@ def named_scores(table: Table, true_names: list[str]) -> list[Column]:
     for at, row in enumerate(rows):
         is_sound = all(name is not None and _is_score(score) for name, score in row)
         if not is_sound or repeated([as_cell(name) for name, _ in row]):
-            raise used[0].fault(
-                used[0].cells[at], "but each label needs one name and one finite score"
-            )
+            cause = "but each label needs one name and one finite score"
+            raise used[0].fault(used[0].cells[at], cause)
     # A model without names for its labels calls them LABEL_0, LABEL_1 and so on.
     prefix = "" if any(name.upper().startswith("LABEL_") for name in true_names) else "LABEL_"
     rows = [[(re.sub(rf"^{prefix}(?=\d+$)", "", as_cell(n)), s) for n, s in row] for row in rows]

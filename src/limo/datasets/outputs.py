@@ -1,8 +1,8 @@
 """Reading files of true labels, scores and predictions."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -18,29 +18,15 @@ from limo.datasets.loading import format_of, load_parts
 from limo.datasets.named_scores import named_scores
 from limo.datasets.options import Labels, Options
 from limo.datasets.readers import archives
-from limo.datasets.readers.cells import (
-    Column,
-    decimal_mark,
-    is_missing_number,
-    is_number,
-    is_value,
-    parse_numbers,
-)
+from limo.datasets.readers.cells import Column, decimal_mark, parse_numbers
 from limo.datasets.readers.features import vectors_of
-from limo.datasets.readers.grid import Grid
+from limo.datasets.readers.header import output_has_header
 from limo.datasets.readers.identifiers import names_identifier
-from limo.datasets.readers.nominal import coded_labels, label_code
+from limo.datasets.readers.nominal import coded_labels
 from limo.datasets.readers.registry import MATRIX_FORMATS, TABLE_FORMATS
-from limo.datasets.readers.selection import (
-    ColumnFinder,
-    IfPresent,
-    as_patterns,
-    label_columns,
-    repeated,
-)
+from limo.datasets.readers.selection import ColumnFinder, IfPresent, as_patterns, label_columns
 from limo.datasets.readers.table import Table, read_table, without_totals
 from limo.datasets.readers.tags import holds_indicators, parse_any_labels
-from limo.datasets.readers.text import bad_line
 from limo.datasets.readers.typed import StoredList
 
 Role: TypeAlias = Literal["truth", "scores", "predictions"]
@@ -52,7 +38,6 @@ _USUAL_ARRAYS = {
 }
 _SAMPLE_ROWS = 100
 _DECIMAL = re.compile(r"\d*\.\d+")
-_FRACTION = re.compile(r"-?0?[.,]\d+")
 
 
 @dataclass(frozen=True)
@@ -69,10 +54,6 @@ class Output:
     is_partial: bool = False
     #: For true labels: whether predicted tags may come in place of scores.
     takes_tags: bool = False
-
-
-def counts_from_zero(names: Sequence[str]) -> bool:
-    return list(names) == [str(at) for at in range(len(names))]
 
 
 def _as_ids(path: Path, numbers: Any) -> Column:
@@ -161,34 +142,6 @@ def _from_arrays(
     return Output(path, values, names, ids)
 
 
-def _has_header(grid: Grid, role: Role, truth: Output | None) -> bool:
-    first = grid.records[0]
-    cells = first.cells[: first.extent]
-    if any(_FRACTION.fullmatch(cell) for cell in cells):
-        return False  # Any text beside it is a damaged score, not a name.
-    named = [cell for cell in cells if not is_value(cell) and label_code(cell) is None]
-    if any(not is_missing_number(cell) for cell in named):
-        return True
-    # A header of numbers: a data frame's default one, or codes such as 401 and 786.
-    names = cells[1:] if cells[0] == "" else cells
-    if repeated(names) or not all(map(is_number, names)):
-        return False
-    if truth is None:
-        has_index = cells[0] == "" and counts_from_zero(names)
-        codes = all(name.replace(".", "").isdecimal() for name in names)
-        return has_index or (codes and any(label_code(name) is None for name in names))
-    if not counts_from_zero(names) and set(names) != set(truth.names or ()):
-        return False
-    n_rows, others = len(grid.lines), grid.records[1:]
-    if role == "scores" and truth.names is None and n_rows == len(truth.values):
-        # Both files may start with the header 0,1, which the truth cannot show.
-        fractions = any(not cell.isdecimal() for row in others for cell in row.cells if cell)
-        if len(names) <= 2 and fractions and truth.values[0].tolist() == [0, 1][: len(names)]:
-            cause = "this may be a header or a row of scores; give the columns names"
-            raise bad_line(grid.path, first.line, cause)
-    return n_rows != len(truth.values)
-
-
 def _scores(table: Table, columns: list[Column], options: Options, notes: list[str]) -> Floats:
     mark, blocks = options.decimal or decimal_mark(columns, table.delimiter, notes), []
     for column in columns:
@@ -238,16 +191,15 @@ def _from_label_columns(
 def _from_table(
     path: Path, role: Role, truth: Output | None, labels: Labels, options: Options, notes: list[str]
 ) -> Output:
-    def has_header(grid: Grid) -> bool:
-        return _has_header(grid, role, truth) if options.header is None else options.header
-
+    Y, true_names = (truth.values, truth.names or []) if truth else (None, [])
+    has_header = partial(output_has_header, Y=Y, true_names=true_names, of_scores=role == "scores")
     table = without_totals(read_table(path, options, notes, has_header, labels), notes)
     id_name, named = truth.ids.name if truth and truth.ids else "", list[Column]()
     if truth:
         # The truth's other columns need not be here.
         ignore, text = IfPresent(as_patterns(options.ignore)), IfPresent(as_patterns(options.text))
         options = replace(options, ignore=ignore, text=text)
-    if truth and role == "scores" and (named := named_scores(table, truth.names or [])):
+    if role == "scores" and (named := named_scores(table, true_names)):
         # Of the other columns, only one that names the rows matters.
         id_names = (id_name, *table.index_names)
         kept = [c for c in table.columns if names_identifier(c.name) or c.name in id_names]
@@ -266,8 +218,7 @@ def _from_table(
         names, values = [c.name for c in columns], _scores(table, columns, options, notes)
         is_partial = options.format == "json" and bool(np.isneginf(values).any())
     else:
-        known = truth.names if truth and truth.names else []
-        names, values, is_partial = _from_label_columns(columns, known, options, notes)
+        names, values, is_partial = _from_label_columns(columns, true_names, options, notes)
     is_named = (table.has_header or is_partial) and len(names) == values.shape[1]
     return Output(path, values, names if is_named else None, ids, is_partial=is_partial)
 
@@ -282,9 +233,8 @@ def _read(
     if format in TABLE_FORMATS:
         return _from_table(path, role, truth, labels, options, notes)
     if role == "scores":
-        raise ValueError(
-            f"{path}: a file of the {format} format holds no scores; save them as a table"
-        )
+        cause = f"a file of the {format} format holds no scores"
+        raise ValueError(f"{path}: {cause}; save them as a table")
     dataset, _ = load_parts([path], labels, **vars(replace(options, keep="*")))
     is_partial = format in ("libsvm", "fasttext")
     Y = dataset.Y == 1 if dataset.unknown is None else np.where(dataset.unknown, UNKNOWN, dataset.Y)

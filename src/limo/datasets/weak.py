@@ -20,9 +20,8 @@ class Weakening:
     def __str__(self) -> str:
         """What is done to the labels, as a phrase."""
         if self.count:
-            return (
-                f"each training row gets {self.count} false positive label{'s' * (self.count > 1)}"
-            )
+            labels = "labels" if self.count > 1 else "label"
+            return f"each training row gets {self.count} false positive {labels}"
         return KINDS[self.kind].format(rate=self.rate)
 
 

@@ -112,9 +112,8 @@ def _numbers(table: Table, columns: dict[str, Column], decimal: str | None) -> d
     """The features in `columns`, by name."""
     values = {name: own for name, c in columns.items() if (own := _truth_values(c)) is not None}
     others = [replace(column, name=name) for name, column in columns.items() if name not in values]
-    parts = [(len(table.columns[0].cells), table.delimiter)]
     advice = "; the model was trained on numbers there"
-    for name, own in parse_number_columns(others, parts, decimal, advice, []).items():
+    for name, own in parse_number_columns(others, [table], decimal, advice, []).items():
         values |= (
             {name: own} if own.ndim == 1 else {f"{name}[{at}]": v for at, v in enumerate(own.T)}
         )

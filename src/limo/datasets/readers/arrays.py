@@ -19,27 +19,20 @@ from limo.datasets.readers.selection import column_order
 from limo.datasets.readers.text import listed
 
 
-def _fitting_axes(X: Matrix, Y: Matrix, options: Options) -> list[tuple[int, int]]:
+def _layouts(X: Matrix, Y: Matrix, options: Options) -> dict[tuple[int, int], tuple[int, int]]:
+    """Each pair of equally long axes, with the numbers of features and labels that it gives."""
     label_axes = {"rows": (0,), "columns": (1,), None: (0, 1)}[options.orientation]
-    return [(x, y) for x in (0, 1) for y in label_axes if X.shape[x] == Y.shape[y]]
+    fits = [(x, y) for x in (0, 1) for y in label_axes if X.shape[x] == Y.shape[y]]
+    return {(x, y): (X.shape[1 - x], Y.shape[1 - y]) for x, y in fits}
 
 
 def _instance_axes(
-    path: Path,
-    X: Matrix,
-    Y: Matrix,
-    other: tuple[Matrix, Matrix],
-    options: Options,
-    notes: list[str],
+    path: Path, X: Matrix, Y: Matrix, other: Sequence[Matrix], options: Options, notes: list[str]
 ) -> tuple[int, int]:
     """The axes of X and of Y along which the instances lie. `other` has the same widths."""
-    fits = _fitting_axes(X, Y, options)
-    shared = [
-        (x, y)
-        for x, y in set(fits) & set(_fitting_axes(*other, options))
-        if (X.shape[1 - x], Y.shape[1 - y]) == (other[0].shape[1 - x], other[1].shape[1 - y])
-    ]
-    fits = shared if len(shared) == 1 else fits
+    own = _layouts(X, Y, options)
+    shared = [axes for axes, _ in own.items() & _layouts(other[0], other[1], options).items()]
+    fits = shared if len(shared) == 1 else list(own)
     shapes = f"the features have shape {X.shape} and the labels {Y.shape}"
     if not fits:
         raise ValueError(f"{path}: {shapes}, so their numbers of instances differ")
@@ -183,8 +176,6 @@ def _parts(
 
 def holds_split(path: Path, format: str, features: str | None, labels: Labels) -> bool:
     """Whether the names in a file, with those that are given, mean a training and a test part."""
-    if labels is NO_LABELS:
-        return False
     names = archives.array_names(path, format)
     if format == "mat" and not candidates(names, "labels"):
         names = list(_with_cells(archives.read_mat(path)))

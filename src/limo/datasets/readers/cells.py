@@ -94,14 +94,12 @@ def proves(cell: str, mark: str) -> bool:
 
 def _first_with(columns: list[Column], mark: str, proof: bool) -> tuple[Column, str] | None:
     for column in columns:
-        if (
-            not isinstance(column.cells, NumberCells)
-            and pc.any(pc.match_substring(as_arrow(column.cells), mark)).as_py()
-        ):
+        if isinstance(column.cells, NumberCells):
+            continue
+        if pc.any(pc.match_substring(as_arrow(column.cells), mark)).as_py():
             for cell in column.cells:
-                if isinstance(cell, StoredNumber):
-                    continue
-                if mark in cell and (proves(cell, mark) if proof else is_number(cell)):
+                is_written = mark in cell and not isinstance(cell, StoredNumber)
+                if is_written and (proves(cell, mark) if proof else is_number(cell)):
                     return column, cell
     return None
 
@@ -174,14 +172,13 @@ def parse_labels(columns: Iterable[Column], unknown: int | str | None = None) ->
     """
     labels, example = [], dict[int, tuple[Column, str]]()
     for column in columns:
-        codes = {cell: label_code(cell) for cell in column.distinct}
         values = {}
-        for cell, code in codes.items():
+        for cell in column.distinct:
+            code = label_code(cell)
             is_missing = code is None and is_missing_number(cell)
             if is_missing and unknown is None:
-                raise column.fault(
-                    cell, "but a label may not be missing (`unknown` allows it in true labels)"
-                )
+                advice = "`unknown` allows it in true labels"
+                raise column.fault(cell, f"but a label may not be missing ({advice})")
             if is_missing or (code is not None and code == unknown):
                 values[cell] = UNKNOWN
             elif code is None:

@@ -27,5 +27,5 @@ def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, 
         raise ValueError(f"{paths[0]}: no word starts with __label__, so no line has a label")
     names, Y = tag_matrix(paths[0], tags, notes)
     text_of = {"text": [_LABEL.sub("", line).strip() for line in lines]}
-    dataset = Dataset(np.empty((len(Y), 0)), Y, [], names, tuple(notes), text_of)
+    dataset = Dataset(np.empty((len(Y), 0)), Y.view(np.int8), [], names, tuple(notes), text_of)
     return dataset, list(map(len, parts))

@@ -25,6 +25,7 @@ from limo.datasets.readers.identifiers import (
 )
 from limo.datasets.readers.nominal import encode_nominal, label_code, truth_values
 from limo.datasets.readers.selection import matches, usual_spellings
+from limo.datasets.readers.table import Table
 from limo.datasets.readers.text import listed
 from limo.datasets.readers.typed import NumberCells, StoredList, StoredNumber
 
@@ -109,6 +110,8 @@ def vectors_of(column: Column, advice: str) -> Floats:
 
 
 def _stored_numbers(column: Column, advice: str) -> Floats:
+    if _holds_lists(column):
+        return vectors_of(column, _LIST_ADVICE)
     if not isinstance(column.cells, NumberCells):
         for cell in column.cells:
             if not isinstance(cell, StoredNumber) and is_number(cell):
@@ -117,31 +120,23 @@ def _stored_numbers(column: Column, advice: str) -> Floats:
 
 
 def parse_number_columns(
-    columns: list[Column],
-    parts: list[tuple[int, str]],
-    decimal: str | None,
-    advice: str,
-    notes: list[str],
+    columns: list[Column], tables: list[Table], decimal: str | None, advice: str, notes: list[str]
 ) -> dict[str, Floats]:
-    """The numbers of each column. `parts` gives each file's number of rows and its delimiter.
+    """The numbers of each column, whose rows come from `tables`.
 
     `advice` ends the error about a cell that is no number.
     """
-    numbers = {
-        column.name: vectors_of(column, _LIST_ADVICE) for column in columns if _holds_lists(column)
-    }
-    others = [column for column in columns if column.name not in numbers]
-    written = {column: list[Floats]() for column in others if not column.is_stored}
+    written = {column: list[Floats]() for column in columns if not column.is_stored}
     start = 0
     # Each file has its own decimal mark.
-    for n_rows, delimiter in parts:
-        own = [column.rows(slice(start, start + n_rows)) for column in written]
-        mark = decimal or decimal_mark(own, delimiter, notes)
+    for table in tables:
+        own = [column.rows(slice(start, start + len(table))) for column in written]
+        mark = decimal or decimal_mark(own, table.delimiter, notes)
         for column, blocks in zip(own, written.values(), strict=True):
             blocks.append(parse_numbers(column, mark, advice))
-        start += n_rows
-    numbers |= {c.name: np.concatenate(own) if own[1:] else own[0] for c, own in written.items()}
-    return numbers | {c.name: _stored_numbers(c, advice) for c in others if c.is_stored}
+        start += len(table)
+    numbers = {c.name: np.concatenate(own) if own[1:] else own[0] for c, own in written.items()}
+    return numbers | {c.name: _stored_numbers(c, advice) for c in columns if c.is_stored}
 
 
 def _is_named_identifier(column: Column) -> bool:
@@ -154,8 +149,8 @@ def _is_named_identifier(column: Column) -> bool:
 
 def encode_features(
     columns: list[Column],
+    tables: list[Table],
     declared: set[str],
-    parts: list[tuple[int, str]],
     options: Options,
     notes: list[str],
 ) -> Dataset:
@@ -164,9 +159,9 @@ def encode_features(
     named_ids = {c.name for c in columns if c.name not in wanted and _is_named_identifier(c)}
     nominal = declared | named_ids | {c.name for c in columns if c.is_categorical}
     numeric = [c for c in columns if _holds_lists(c) or (c.name not in nominal and _is_numeric(c))]
-    numbers = parse_number_columns(numeric, parts, options.decimal, _ADVICE, notes)
+    numbers = parse_number_columns(numeric, tables, options.decimal, _ADVICE, notes)
     names: list[str] = []
-    blocks, categories, identifiers = [np.empty((0, sum(size for size, _ in parts)))], {}, {}
+    blocks, categories, identifiers = [np.empty((0, sum(map(len, tables))))], {}, {}
     for column in columns:
         name, block = column.name, numbers.get(column.name)
         may_identify = block is not None and block.ndim == 1 and name not in wanted

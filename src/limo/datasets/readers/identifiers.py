@@ -27,9 +27,14 @@ def names_identifier(name: str) -> bool:
     return name.lower() == "row" or _NAME.search(name) is not None
 
 
+def counts_from_zero(cells: Sequence[str]) -> bool:
+    """Whether these are 0, 1, 2 and so on."""
+    return all(cell == str(at) for at, cell in enumerate(cells))
+
+
 def counts_rows(cells: Sequence[str]) -> bool:
     """Whether these are 0, 1, 2 and so on, or the same from 1."""
-    return any(all(cell == str(at) for at, cell in enumerate(cells, base)) for base in (0, 1))
+    return counts_from_zero(cells) or counts_from_zero(["0", *cells])
 
 
 def numbers_identify_rows(name: str, values: Floats) -> bool:

@@ -121,7 +121,7 @@ def _first_index(
         return 0 if has_zero else 1
     base = 1 if not has_zero and indices.max(initial=0) >= declared else 0
     if (past := indices >= declared + base).any():
-        path, line = places[np.searchsorted(starts, past.argmax(), side="right") - 1]
+        path, line = places[int(np.searchsorted(starts, past.argmax(), side="right")) - 1]
         cause = f"the {kind} index {indices[past][0]} is past the header's {declared:,} {kind}s"
         raise bad_line(path, line, cause)
     return base

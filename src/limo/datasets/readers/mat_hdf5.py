@@ -7,7 +7,7 @@ of length 1, so the file's layout is read first.
 import io
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import accumulate
 from pathlib import Path
 from typing import IO, Any
@@ -21,10 +21,6 @@ from limo.datasets.readers.optional import require
 VERSION_MARKS = (b"\0\2IM", b"\2\0MI")
 
 
-def _is_group(node: Any) -> bool:
-    return hasattr(node, "keys")
-
-
 def _members(h5py: Any, group: Any) -> Iterator[tuple[str, Any]]:
     for name in group:
         if not isinstance(group.get(name, getlink=True), h5py.HardLink):
@@ -35,7 +31,7 @@ def _members(h5py: Any, group: Any) -> Iterator[tuple[str, Any]]:
 
 def _sizes(h5py: Any, node: Any) -> Iterator[int]:
     """The bytes of each array under `node`, before that array is read."""
-    if _is_group(node):
+    if isinstance(node, Mapping):
         inner = [member for _, member in _members(h5py, node)]
     elif node.external or node.is_virtual:
         raise ValueError(f"{node.name} is stored in another file")
@@ -50,9 +46,9 @@ def _as_scipy_gives_it(node: Any, value: Any) -> Any:
     kind = node.attrs.get("MATLAB_class")
     if "MATLAB_sparse" in node.attrs:
         return value
-    if kind == b"struct" and _is_group(node):
+    if kind == b"struct" and isinstance(node, Mapping):
         return {name: _as_scipy_gives_it(node[name], value[name]) for name in node}
-    if _is_group(node) or {"MATLAB_empty", "MATLAB_object_decode"} & set(node.attrs):
+    if isinstance(node, Mapping) or {"MATLAB_empty", "MATLAB_object_decode"} & set(node.attrs):
         return np.zeros((0, 0))
     if kind == b"char":
         # The text is cut into rows by MATLAB's units, of which a rare character takes two.
@@ -71,7 +67,7 @@ def _as_scipy_gives_it(node: Any, value: Any) -> Any:
 
 def _names(h5py: Any, group: Any, prefix: str) -> Iterator[str]:
     for name, node in _members(h5py, group):
-        if _is_group(node) and node.attrs.get("MATLAB_class") == b"struct":
+        if node.attrs.get("MATLAB_class") == b"struct" and isinstance(node, Mapping):
             yield from _names(h5py, node, f"{prefix}{name}.")
         else:
             yield prefix + name

@@ -42,6 +42,9 @@ class Table:
     index_names: Sequence[str] = ()
     has_header: bool = True
 
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
 
 def stored_column(name: str, values: list[Any], places: Places) -> Column:
     """A column of Python's values, from a format that stores their types."""
@@ -59,8 +62,7 @@ def stored_column(name: str, values: list[Any], places: Places) -> Column:
 def stored_table(path: Path, columns: list[Column], index_names: Sequence[str] = ()) -> Table:
     """A table from a format that stores the names of its columns."""
     unnamed = [c for c in columns if UNNAMED.fullmatch(c.name) or _PANDAS_INDEX.fullmatch(c.name)]
-    left_out = {column.name for column in unnamed}
-    named = [column for column in columns if column.name not in left_out]
+    named = [column for column in columns if column not in unnamed]
     if not named or not named[0].places:
         raise ValueError(f"{path}: it holds no row, or no named column")
     if twice := repeated([column.name for column in named]):
@@ -88,8 +90,9 @@ def read_table(
     has_header: Callable[[Grid], bool],
     labels: Labels = None,
 ) -> Table:
-    """A CSV, JSON, Parquet or Excel table. `has_header` judges a CSV file's first row.
+    """A CSV, JSON, Parquet or Excel table.
 
+    `has_header` judges a CSV file's first row, unless the option `header` says what it is.
     A last column that `labels` names may hold tags that run on into further cells.
     """
     format = options.format or format_by_suffix(path)
@@ -103,7 +106,7 @@ def read_table(
     tags = [folded(name) for name in as_patterns(labels)] if labels else ["tags", "labels"]
     if options.header is not False:
         grid = without_title(grid, tags, notes)
-    is_named = has_header(grid)
+    is_named = has_header(grid) if options.header is None else options.header
     columns, index = read_columns(grid, is_named, tags, options, notes)
     return Table(path, columns, grid.delimiter, index, has_header=is_named)
 
@@ -122,7 +125,7 @@ def _sums_up(column: Column, of_mean: bool) -> bool | None:
 
 def _ends_in_totals(table: Table) -> bool:
     columns = table.columns + ([table.unnamed_index] if table.unnamed_index else [])
-    last, n_rows = [column.cells[-1] for column in columns], len(columns[0].cells)
+    last, n_rows = [column.cells[-1] for column in columns], len(table)
     words = [word for word in map(_TOTAL.fullmatch, last) if word]
     numbers = (column for column, cell in zip(columns, last, strict=True) if is_number(cell))
     if words and n_rows > 1:
@@ -157,12 +160,8 @@ def stacked_columns(tables: list[Table]) -> list[Column]:
         order = column_order(first.path, names, table.path, [c.name for c in table.columns])
         parts.append([table.columns[at] for at in order])
     places = [place for table in tables for place in table.columns[0].places]
-    return [
-        replace(
-            own[0],
-            cells=joined([part.cells for part in own]),
-            places=places,
-            nested_cell=max(part.nested_cell for part in own),
-        )
-        for own in zip(*parts, strict=True)
-    ]
+    stacked = []
+    for own in zip(*parts, strict=True):
+        cells, nested = joined([part.cells for part in own]), max(part.nested_cell for part in own)
+        stacked.append(replace(own[0], cells=cells, places=places, nested_cell=nested))
+    return stacked

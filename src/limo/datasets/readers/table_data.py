@@ -45,7 +45,7 @@ def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, 
     if any(table.unnamed_index for table in tables):
         notes.append("the unnamed first column was taken as an index and left out")
     path, columns = tables[0].path, stacked_columns(tables)
-    names, sizes = [c.name for c in columns], [len(table.columns[0].cells) for table in tables]
+    names, sizes = [c.name for c in columns], list(map(len, tables))
     finder = ColumnFinder(path, names)
     chosen = label_columns(finder, labels, notes)
     if chosen is None:
@@ -62,22 +62,14 @@ def read(paths: list[Path], labels: Labels, options: Options) -> tuple[Dataset, 
     limits.check_shape(path, sum(sizes), len(features), len(chosen))
 
     label_names, Y = list[str](), np.zeros((sum(sizes), 0), dtype=bool)
-    if (
-        len(chosen) == 1
-        and not options.tag_separator
-        and all(finder.find(name) is None for name in as_patterns(labels))
-    ):
+    is_glob = all(finder.find(name) is None for name in as_patterns(labels))
+    if is_glob and len(chosen) == 1 and not options.tag_separator:
         # A glob that matches one column still means label columns.
         label_names, Y = [names[chosen[0]]], parse_labels([columns[chosen[0]]], options.unknown)
     elif chosen:
         label_names, Y = parse_any_labels([columns[at] for at in chosen], options, notes)
-    dataset = encode_features(
-        [columns[at] for at in features],
-        {names[at] for at in declared},
-        [(size, table.delimiter) for size, table in zip(sizes, tables, strict=True)],
-        options,
-        notes,
-    )
+    categorical = {names[at] for at in declared}
+    dataset = encode_features([columns[at] for at in features], tables, categorical, options, notes)
     if chosen and not dataset.feature_names and not texts:
         raise ValueError(f"{path}: its only features look like identifiers; name them in `keep`")
     limits.check_shape(path, sum(sizes), dataset.X.shape[1], len(label_names))

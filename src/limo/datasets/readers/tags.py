@@ -5,7 +5,7 @@ import json
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -105,9 +105,8 @@ def _object_keys(
             for cell, own in codes.items()
         }
     if len({frozenset(own) for own in codes.values()}) == 1:
-        raise column.fault(
-            cells[0], f"and all rows have these keys; make each value {LABEL_VALUES}"
-        )
+        cause = f"and all rows have these keys; make each value {LABEL_VALUES}"
+        raise column.fault(cells[0], cause)
     note = f"each key in {column.name!r} is a tag, whatever its value"
     notes.append(note if values <= {None, 1} else Notice(f"{note}, even if that is 0"))
     return {cell: list(own) for cell, own in codes.items()}
@@ -121,11 +120,8 @@ def _lists(column: Column, cells: list[str], separator: str | None) -> dict[str,
     if not lists and separator is None:
         bracketed = {cell for cell in cells if cell[:1] + cell[-1:] in _BRACKETS}
         lists = {cell for cell in cells if _CODE.match(cell)}
-        if (
-            lists
-            or len(bracketed) == len(cells)
-            or any("," in cell or cell == "[]" for cell in bracketed)
-        ):
+        has_clear_list = any("," in cell or cell == "[]" for cell in bracketed)
+        if lists or has_clear_list or len(bracketed) == len(cells):
             lists |= bracketed
     if not lists:
         return None
@@ -189,9 +185,8 @@ def _pieces(column: Column, options: Options, notes: list[str]) -> tuple[dict[st
             raise column.fault(cell, "but labels may not be missing; an empty cell means no tag")
     if all(map(_IN_ANGLES.fullmatch, cells)):
         return {cell: re.findall("<(.*?)>", cell) for cell in cells}, "lists of tags"
-    if lists := _object_keys(column, cells, options.unknown, notes) or _lists(
-        column, cells, separator
-    ):
+    objects = _object_keys(column, cells, options.unknown, notes)
+    if lists := objects or _lists(column, cells, separator):
         return lists, "lists of tags"
     if mark := separator or _separator(column, cells):
         form = re.escape(mark) if separator else _SEPARATORS.get(mark, mark)
@@ -209,7 +204,9 @@ def sorted_tags(tags: Iterable[str]) -> list[str]:
     return sorted(names, key=len) if all(map(str.isdecimal, names)) else names
 
 
-def tag_matrix(path: Path, rows: list[list[str]], notes: list[str]) -> tuple[list[str], Bools]:
+def tag_matrix(
+    path: Path, rows: Sequence[Sequence[str]], notes: list[str]
+) -> tuple[list[str], Bools]:
     """The sorted tags, and rows × tags."""
     spelling = usual_spellings("tags", Counter(chain.from_iterable(rows)), notes)
     names = sorted_tags(spelling.values())
@@ -237,19 +234,17 @@ def _parse_tags(column: Column, options: Options, notes: list[str]) -> tuple[lis
         notes.append(Notice(f"no row of {column.name!r} has two tags (`tag_separator`)"))
     notes.append(f"the column {column.name!r} holds {how}")
     rows = [tags_of.get(cell, []) for cell in column.cells]
-    gaps: list[list[str]] = [
-        [t for t in pieces.get(cell, ()) if isinstance(t, _UnknownTag)] for cell in column.cells
-    ]
+    gaps = {cell: [t for t in own if isinstance(t, _UnknownTag)] for cell, own in pieces.items()}
     # "NA" may be a tag among words, but not among numbers.
     tags = set(chain(*tags_of.values()))
     words = {tag for tag in tags if not tag.isdecimal()}
     blanks = words if words < tags and all(map(is_missing_number, words)) else set()
-    lost = [cell for cell, own in tags_of.items() if blanks.intersection(own)]
-    if lost := lost + [cell for cell, own in zip(column.cells, gaps, strict=True) if "" in own]:
-        raise column.fault(lost[0], "but a label may not be missing or empty")
-    if not any(gaps):
+    for cell, own in tags_of.items():
+        if blanks.intersection(own) or "" in gaps[cell]:
+            raise column.fault(cell, "but a label may not be missing or empty")
+    if not any(gaps.values()):
         return tag_matrix(path, rows, notes)
-    names, Y = tag_matrix(path, [*rows, *gaps], notes)
+    names, Y = tag_matrix(path, [*rows, *(gaps.get(cell, []) for cell in column.cells)], notes)
     return names, np.where(Y[len(rows) :], UNKNOWN, Y[: len(rows)]).astype(np.int8)
 
 
@@ -287,9 +282,8 @@ def parse_any_labels(
     first, path = columns[0], columns[0].places[0][0]
     for column in columns:
         if column.nested_cell:
-            raise column.fault(
-                column.nested_cell, "which is nested; labels must be a list of names"
-            )
+            cause = "which is nested; labels must be a list of names"
+            raise column.fault(column.nested_cell, cause)
     if len(columns) == 1 and (options.tag_separator or _holds_tags(first)):
         cells = [cell for cell in first.distinct if cell]
         if not options.tag_separator and all(re.fullmatch(r"-?[01]\.\d+", cell) for cell in cells):

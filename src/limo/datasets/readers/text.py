@@ -74,9 +74,8 @@ def _decode(path: Path, raw: bytes, encoding: Encoding, notes: list[str]) -> str
     try:
         return raw.decode(encoding)
     except UnicodeDecodeError as error:
-        cause = (
-            f"this is not {error.encoding} text; correct it, or give its `encoding` (--encoding)"
-        )
+        advice = "correct it, or give its `encoding` (--encoding)"
+        cause = f"this is not {error.encoding} text; {advice}"
         raise bad_line(path, raw.count(b"\n", 0, error.start) + 1, cause) from None
 
 
