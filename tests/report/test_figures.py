@@ -52,8 +52,9 @@ def test_fourteen_methods_have_fourteen_colours_and_more_differ_in_their_markers
 def test_the_rank_figure_plots_the_ranks_under_plain_names(awkward_report, style):
     study = StudyFolder(awkward_report)
     figure = ranks.average_ranks(study.ranks, study.grouping, method_looks(study.methods))
-    plotted = np.concatenate([axes.collections[0].get_offsets()[:, 0] for axes in figure.axes])
-    np.testing.assert_array_equal(plotted, study.ranks["average_rank"])
+    # Each panel has one line of markers for each method.
+    plotted = [np.transpose([line.get_xdata() for line in axes.lines]) for axes in figure.axes]
+    np.testing.assert_array_equal(np.concatenate(plotted).ravel(), study.ranks["average_rank"])
     assert [text.get_text() for text in figure.legends[0].get_texts()] == AWKWARD
     assert not any(text.get_parse_math() for text in figure.findobj(Text))
 
