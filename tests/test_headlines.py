@@ -10,8 +10,8 @@ from published import PUBLISHED, published_tables
 
 from limo.analysis.ranks import best_rank_counts
 from limo.measures import MEASURES
+from limo.report.results.dataset_groups import on_held_out_datasets
 from limo.report.results.folder import StudyFolder
-from limo.report.results.held_out import on_held_out_datasets
 
 CHECKOUT = Path(__file__).parents[1]
 pytestmark = pytest.mark.xdist_group("published")

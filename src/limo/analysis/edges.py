@@ -30,9 +30,8 @@ def edge_choices(choices: pd.DataFrame, validation: pd.DataFrame) -> pd.DataFram
         made = choices[choices["method"] == method]
         for parameter, edge, value in _edges(candidates):
             outermost = [name for name, own in settings.items() if own.get(parameter) == value]
-            for dataset, hits in (
-                made["candidate"].isin(outermost).groupby(made["dataset"], sort=False)
-            ):
+            is_outermost = made["candidate"].isin(outermost)
+            for dataset, hits in is_outermost.groupby(made["dataset"], sort=False):
                 if hits.mean() > 0.5:
                     rows.append((method, parameter, edge, value, dataset, hits.sum(), len(hits)))
     return pd.DataFrame(rows, columns=_COLUMNS)

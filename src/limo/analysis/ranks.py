@@ -52,20 +52,19 @@ def absent_methods(table: pd.DataFrame, methods: Iterable[str]) -> dict[str, lis
     return {method: lacked for method, lacked in lacking.items() if lacked}
 
 
-def mean_matrix(summary: pd.DataFrame, measure: str) -> pd.DataFrame:
-    """Datasets × methods means of `measure`, in the summary's order; NaN where missing."""
+def merit_matrix(summary: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Datasets × methods means of `measure`, in the summary's order; NaN where missing.
+
+    They are signed so that higher is better, and rounded so that ties are equal.
+    """
     # A report asks for hundreds of these, and `pivot` takes three times as long.
     is_own = (summary["measure"] == measure).to_numpy()
     rows, datasets = summary["dataset"].factorize()
     columns, methods = summary["method"][is_own].factorize()
     means = np.full((len(datasets), len(methods)), np.nan)
     means[rows[is_own], columns] = summary["mean"].to_numpy(float)[is_own]
-    return pd.DataFrame(means, datasets.rename("dataset"), methods.rename("method"))
-
-
-def merit_matrix(summary: pd.DataFrame, measure: str) -> pd.DataFrame:
-    """The same means, signed so that higher is better and rounded so that ties are equal."""
-    return (direction(measure) * mean_matrix(summary, measure)).round(TIE_DECIMALS)
+    merits = (direction(measure) * means).round(TIE_DECIMALS)
+    return pd.DataFrame(merits, datasets.rename("dataset"), methods.rename("method"))
 
 
 def dataset_ranks(summary: pd.DataFrame, measure: str) -> pd.DataFrame:

@@ -55,7 +55,5 @@ def margin_shares(
             axes.set_xlim(-0.05, 1)
     rows = "training" if margins["part"].iloc[0] == "train" else "test"
     figure.supxlabel(f"share of positive margins on {rows} rows")
-    add_legend(
-        figure, {name: look for name, look in looks.items() if name in set(points["method"])}
-    )
+    add_legend(figure, looks)
     return figure

@@ -72,8 +72,8 @@ def _share_figures(study: StudyFolder, margins: pd.DataFrame) -> list[Plot]:
             caption += " Coverage is divided by the number of labels."
         if lacking := [name for name in study.methods if name not in set(shares["method"])]:
             caption += f" Left out, as there are no scores of these rows: {listed(lacking)}."
-        n_labels = study.facts["labels"]
-        draw = partial(margin_shares, shares, study.summary, keys, n_labels, looks_of(study))
+        n_labels, looks = study.facts["labels"], looks_of(study, shares["method"])
+        draw = partial(margin_shares, shares, study.summary, keys, n_labels, looks)
         plots.append(Plot(f"margin_shares_{part}", caption, draw))
     return plots
 

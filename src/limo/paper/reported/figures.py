@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from limo.paper.reported import WORST, paper_name
 from limo.paper.variants import METHODS
+from limo.report.figures.ranks import draw_measure_rows, tie_offsets
 from limo.report.figures.style import Look, add_legend, method_looks, new_figure
-from limo.report.text.wording import title
 
 #: Where each side's markers stand in a measure's row, which is 1 high.
 _LANES = {"paper": -0.21, "ours": 0.21}
@@ -27,19 +27,12 @@ def _look(method: str) -> Look:
     return look._replace(fillstyle="none") if method.endswith("-t") else look
 
 
-def _tie_offsets(values: pd.Series, span: float) -> pd.Series:
-    ordered = values.dropna().sort_values(kind="stable")
-    tied = ordered.groupby((~(ordered.diff() < _MARKER_SHARE * span)).cumsum())
-    offsets = (tied.cumcount() - (tied.transform("size") - 1) / 2) * _TIE_STEP
-    return offsets.reindex(values.index)
-
-
 def _draw_row(axes: Axes, row: int, cells: pd.DataFrame, span: float, size: float) -> None:
-    axes.axhspan(row - 0.45, row + 0.45, color="#f3f5f8", linewidth=0, zorder=0)
-    heights = {side: row + lane + _tie_offsets(cells[side], span) for side, lane in _LANES.items()}
+    offsets = cells[list(_LANES)].apply(tie_offsets, width=_MARKER_SHARE * span, step=_TIE_STEP)
+    heights = row + offsets + pd.Series(_LANES)
     for method, values in cells.iterrows():
         look = _look(method)
-        points = values[list(_LANES)].to_list(), [heights[side][method] for side in _LANES]
+        points = values[list(_LANES)].to_list(), heights.loc[method].to_list()
         axes.plot(*points, color=look.color, linewidth=0.5, alpha=0.6)
         axes.plot(*points, markersize=size, markeredgewidth=size / 6, zorder=3, **look._asdict())
 
@@ -53,19 +46,17 @@ def _dot_plot(
     axes = figure.subplots()
     for row, of_measure in enumerate(rows.values()):
         _draw_row(axes, row, of_measure, span, size=min(6.5, 10.5 * height / len(rows)))
-    axes.set(xticks=ticks, xlabel=label, ylim=(len(rows) - 0.5, -0.5))
+    draw_measure_rows(axes, list(rows))
+    axes.set(xticks=ticks, xlabel=label)
     axes.set_xlim(ticks[0] - 0.04 * span, ticks[-1] + 0.04 * span)
-    axes.set_yticks(range(len(rows)), map(title, rows))
-    axes.tick_params(length=0, labelsize=7, labeltop=True)
-    axes.grid(axis="x", color="#d5dae1")
+    axes.tick_params(labeltop=True)
     lanes = axes.secondary_yaxis("right")
     lanes.set_yticks(
         np.add.outer(range(len(rows)), list(_LANES.values())).ravel(),
         [lane_names.get((key, side), side) for key in rows for side in _LANES],
     )
     lanes.tick_params(length=0, labelsize=6)
-    for frame in (axes, lanes):
-        frame.spines[:].set_visible(False)
+    lanes.spines[:].set_visible(False)
     looks = {paper_name(method): _look(method) for method in cells["method"].unique()}
     add_legend(figure, looks, most_columns=3)
     return figure

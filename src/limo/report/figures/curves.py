@@ -28,11 +28,7 @@ def curves(
     n_rows = math.ceil(len(panels) / n_columns)
     figure = new_figure(0.3 + n_rows * (1.8 if n_columns == 1 else 1.2))
     style = "-" if scale.ordered else "none"
-    lines = {
-        name: look._replace(linestyle=style)
-        for name, look in looks.items()
-        if name in set(summary["method"])
-    }
+    lines = {name: look._replace(linestyle=style) for name, look in looks.items()}
     dashes = zip(references["method"].unique(), itertools.cycle(["--", ":", "-."]), strict=False)
     lines |= {name: Look(INK, "", dash) for name, dash in dashes}
     for index, (dataset, cells) in enumerate(panels, start=1):

@@ -1,5 +1,6 @@
 """Average ranks, and critical-difference diagrams."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -21,32 +22,24 @@ _TIE_INCHES = 0.07
 _MARKER_SHARE = 0.015
 
 
-def _near_ties(ranks: pd.DataFrame, n_methods: int) -> pd.Series:
-    """A number for each run of ranks on one measure whose markers would cover each other."""
-    ordered = ranks.sort_values(["measure", "average_rank"], kind="stable")
-    near = ordered.groupby("measure")["average_rank"].diff() < _MARKER_SHARE * n_methods
-    return (~near).cumsum().reindex(ranks.index)
+def _near_ties(values: pd.Series, width: float) -> pd.Series:
+    """In rising order, a number for each run of values that lie less than `width` apart."""
+    return (~(values.sort_values(kind="stable").diff() < width)).cumsum()
 
 
-def _tie_offsets(ranks: pd.DataFrame, n_methods: int) -> pd.Series:
-    """Separate tied methods vertically, so that no marker hides another."""
-    tied = ranks.groupby(_near_ties(ranks, n_methods))["method"]
-    size = tied.transform("size")
-    return (tied.cumcount() - (size - 1) / 2) * np.minimum(0.36, 0.7 / np.maximum(size - 1, 1))
+def tie_offsets(values: pd.Series, width: float, step: float, room: float = math.inf) -> pd.Series:
+    """Heights that put near ties a `step` apart, or closer if they would need more than `room`."""
+    runs = _near_ties(values, width)
+    tied = runs.groupby(runs)
+    gaps = tied.transform("size") - 1
+    offsets = (tied.cumcount() - gaps / 2) * np.minimum(step, room / np.maximum(gaps, 1))
+    return offsets.reindex(values.index)
 
 
-def _draw_group(
-    axes: Axes, ranks: pd.DataFrame, keys: list[str], looks: Mapping[str, Look]
-) -> None:
-    ranked = ranks[ranks["measure"].isin(keys)].dropna()
-    heights = _tie_offsets(ranked, len(looks)) + list(map(keys.index, ranked["measure"]))
-    for method, own in ranked.groupby("method", sort=False):
-        look = looks[method]._asdict() | {"markeredgewidth": 0.3, "markeredgecolor": "white"}
-        axes.plot(own["average_rank"], heights[own.index], markersize=5.2, **look)
-    for row, key in enumerate(keys):
+def draw_measure_rows(axes: Axes, keys: list[str]) -> None:
+    """A grey band for each measure, from the top down."""
+    for row in range(len(keys)):
         axes.axhspan(row - 0.44, row + 0.44, color="#f3f5f8", linewidth=0, zorder=0)
-        if key not in set(ranked["measure"]):
-            axes.text(1, row, "n/a", va="center")
     axes.set_ylim(len(keys) - 0.5, -0.5)
     axes.set_yticks(range(len(keys)), map(title, keys))
     axes.tick_params(length=0, labelsize=7)
@@ -54,10 +47,25 @@ def _draw_group(
     axes.spines[:].set_visible(False)
 
 
+def _draw_group(
+    axes: Axes, ranks: pd.DataFrame, keys: list[str], looks: Mapping[str, Look]
+) -> None:
+    for method, own in ranks[ranks["measure"].isin(keys)].dropna().groupby("method", sort=False):
+        heights = own["measure"].map(keys.index) + own["offset"]
+        look = looks[method]._asdict()
+        axes.plot(own["average_rank"], heights, markersize=5.2, mew=0.3, mec="white", **look)
+    for row, key in enumerate(keys):
+        if key not in set(ranks.dropna()["measure"]):
+            axes.text(1, row, "n/a", va="center")
+    draw_measure_rows(axes, keys)
+
+
 def average_ranks(ranks: pd.DataFrame, grouping: Grouping, looks: Mapping[str, Look]) -> Figure:
     groups = grouping.groups(measures_in(ranks))
     sizes = [len(keys) for keys in groups.values()]
-    most_tied = _near_ties(ranks, len(looks)).value_counts().max()
+    by_measure, width = ranks.groupby("measure")["average_rank"], _MARKER_SHARE * len(looks)
+    ranks = ranks.assign(offset=by_measure.transform(tie_offsets, width, step=0.36, room=0.7))
+    most_tied = by_measure.apply(_near_ties, width).groupby("measure").value_counts().max()
     row_inches = max(_ROW_INCHES, _TIE_INCHES * (most_tied - 1))
     figure = new_figure(0.35 + row_inches * sum(sizes) + 0.19 * len(groups))
     panels = figure.subplots(len(groups), sharex=True, height_ratios=sizes, squeeze=False)[:, 0]

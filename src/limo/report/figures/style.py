@@ -143,7 +143,8 @@ def label_log_axis(axis: Axis, values: Iterable[float], most_ticks: int = 6) -> 
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
 
 
-def looks_of(study: StudyFolder) -> dict[str, Look]:
-    """Each method's look, by its display name."""
-    by_name = method_looks([study.stored.method(method) for method in study.methods])
-    return {study.shown.method(name): look for name, look in by_name.items()}
+def looks_of(study: StudyFolder, drawn: Iterable[str] | None = None) -> dict[str, Look]:
+    """The look of each method, or of those that are `drawn`, by its display name."""
+    looks = method_looks([study.stored.method(method) for method in study.methods])
+    kept = set(study.methods if drawn is None else drawn)
+    return {name: looks[study.stored.method(name)] for name in study.methods if name in kept}

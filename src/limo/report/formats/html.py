@@ -17,10 +17,6 @@ from limo.report.results.folder import StudyFolder
 MAX_PLAIN_FIGURE_BYTES = 500_000
 
 
-def _in_base_64(content: bytes) -> str:
-    return base64.b64encode(content).decode()
-
-
 def _shape(svg: str) -> str:
     """Its width over its height. The page keeps that room free, so that nothing moves later."""
     return " / ".join(re.findall(r'viewBox="0 0 (\S+) (\S+)"', svg)[0])
@@ -48,6 +44,7 @@ def html_page(document: Document, study: StudyFolder, figures: Mapping[str, Path
     shown = {plot.name for chapter in document.chapters for plot in plots_in(chapter.blocks)}
     svgs = {name: figures[name].read_text(encoding="utf-8") for name in sorted(shown & {*figures})}
     packed = _largest(svgs)
+    pdfs = {name: figures[name].with_suffix(".pdf").read_bytes() for name in svgs}
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.filters["words"] = whole_words
     environment.filters["grid"] = lambda table: html_table(table, subjects)
@@ -58,7 +55,7 @@ def html_page(document: Document, study: StudyFolder, figures: Mapping[str, Path
             name: None if name in packed else svg_url(svg.encode()) for name, svg in svgs.items()
         },
         shapes={name: _shape(svg) for name, svg in svgs.items()},
-        pdfs={name: _in_base_64(figures[name].with_suffix(".pdf").read_bytes()) for name in svgs},
+        pdfs={name: base64.b64encode(pdf).decode() for name, pdf in pdfs.items()},
         names=names_of(study),
         packed=packed_data(document, study, packed),
     )

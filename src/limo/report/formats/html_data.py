@@ -17,9 +17,8 @@ from limo.report.blocks import Document, tables_in
 from limo.report.figures.cost import median_seconds
 from limo.report.formats.latex import FIT
 from limo.report.results.choices import tuned_choices, tuned_mark
-from limo.report.results.dataset_groups import domains, sizes
+from limo.report.results.dataset_groups import MIN_HELD_OUT, design_datasets, domains, sizes
 from limo.report.results.folder import StudyFolder
-from limo.report.results.held_out import MIN_HELD_OUT, design_datasets
 from limo.report.results.views import View
 from limo.report.text.latex import escape
 from limo.report.text.latex_names import latex_names
@@ -171,9 +170,8 @@ def _latex(document: Document, study: StudyFolder) -> dict[str, Any]:
     texts += list(study.data("labels")["label"].dropna().unique())
     for table in (table for chapter in document.chapters for table in tables_in(chapter.blocks)):
         texts += [table.title, table.whole_note, *table.header]
-        texts += [
-            cell.text + (cell.mark or "") for row in table.rows + table.footer for cell in row
-        ]
+        for row in table.rows + table.footer:
+            texts += [cell.text + (cell.mark or "") for cell in row]
     characters = sorted(set(unicodedata.normalize("NFC", "".join("".join(texts).split()))))
     names = latex_names(study)
     return {

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from limo.analysis.ranks import best_rank_counts, measures_in, summarise
+from limo.analysis.ranks import measures_in, summarise
 from limo.datasets.weak import TRUE_LABELS
 from limo.report.outline import Outline, Section
 from limo.report.registry import sections_of
@@ -36,6 +36,12 @@ def layout_of(folder: Path, provenance: dict[str, Any]) -> Layout:
         return Layout(**provenance.get("layout", {}))
     except (TypeError, ValueError) as error:
         raise ValueError(f"{folder / 'provenance.json'} has no valid 'layout': {error}") from None
+
+
+def listed_measures(provenance: dict[str, Any], table: pd.DataFrame) -> list[str]:
+    """The table's measures, in the study's order."""
+    listed, present = [entry["key"] for entry in provenance["measures"]], measures_in(table)
+    return [key for key in dict.fromkeys(listed + present) if key in present]
 
 
 def mark_of(method: dict[str, Any]) -> str:
@@ -82,9 +88,7 @@ class StudyFolder:
         self.own = View(False, runs, summary, ranks, rank_by)
         self.datasets: list[str] = list(self.own.summary["dataset"].unique())
         self.methods: list[str] = list(self.own.summary["method"].unique())
-        present = measures_in(self.own.summary)
-        listed = [entry["key"] for entry in self.provenance["measures"]]
-        self.measures = [key for key in dict.fromkeys(listed + present) if key in present]
+        self.measures = listed_measures(self.provenance, summary)
         if self.control not in self.methods:
             raise ValueError(f"the control method {self.control!r} has no results in {self.path}")
         self.rivals = [method for method in self.methods if method != self.control]
@@ -187,12 +191,6 @@ class StudyFolder:
         runs = self.data("sweep")
         runs = runs[runs["kind"] == TRUE_LABELS]
         return summarise(runs) if len(runs) else self.summary.iloc[:0]
-
-    @cached_property
-    def standings(self) -> pd.DataFrame:
-        """Best method first: its `mean_rank`, and how often it is best, `alone` or `shared`."""
-        counts = best_rank_counts(self.view.counted(self.ranks)).set_index("method")
-        return counts.loc[self.methods].sort_values("mean_rank", kind="stable")
 
     @cached_property
     def shared(self) -> View | None:

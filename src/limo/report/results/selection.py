@@ -12,7 +12,7 @@ from limo._names import unknown_name
 from limo.measures.records import find_measure
 from limo.report.outline import Outline, Section
 from limo.report.registry import sections_of
-from limo.report.results.folder import outline_of
+from limo.report.results.folder import listed_measures, outline_of
 from limo.store.tables import RESULTS, read_table
 
 _KINDS = ("dataset", "method", "measure")
@@ -42,9 +42,7 @@ def references_of(provenance: dict[str, Any]) -> list[str]:
 def all_names(provenance: dict[str, Any], results: pd.DataFrame) -> Kept:
     names = {kind: list(results[kind].unique()) for kind in _KINDS}
     names["method"] += references_of(provenance)
-    listed = [entry["key"] for entry in provenance["measures"]]
-    ordered = dict.fromkeys(listed + names["measure"])
-    return names | {"measure": [key for key in ordered if key in names["measure"]]}
+    return names | {"measure": listed_measures(provenance, results)}
 
 
 def with_measures(provenance: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
@@ -87,10 +85,9 @@ def kept_names(
         wanted[kind] = list(dict.fromkeys(asked or valid))
     rows, kept = selected_rows(results, wanted), {}
     for kind, names in wanted.items():
-        present = {
-            *rows[kind],
-            *(references_of(provenance) if kind == "method" and len(rows) else ()),
-        }
+        present = set(rows[kind])
+        if kind == "method" and present:
+            present.update(references_of(provenance))
         kept[kind] = [name for name in names if name in present]
         for name in selection.of(kind) or []:
             if name not in present and (len(rows) or kind != "dataset"):

@@ -12,16 +12,14 @@ from limo.report.text.wording import counted, listed
 def _time_table(study: StudyFolder, fits: pd.DataFrame) -> Table:
     timed = [method for method in study.methods if method in set(fits["method"])]
     medians = fits.groupby(["dataset", "method"], sort=False)["fit_seconds"].median()
+    grid = medians.unstack().reindex(index=study.datasets, columns=timed)
     return Table(
         "fit_seconds",
         "Seconds to fit one split",
         f"Median over splits, with tuning and without prediction, on "
         f"{study.provenance['hardware']}. Times depend on what else the machine was running.",
         ["Dataset", *timed],
-        [
-            [Cell(name), *(seconds(medians.get((name, m), float("nan"))) for m in timed)]
-            for name in study.datasets
-        ],
+        [[Cell(name), *map(seconds, row)] for name, row in grid.iterrows()],
         medians.reset_index(),
         caveat=time_caveat(study),
     )

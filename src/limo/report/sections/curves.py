@@ -56,14 +56,11 @@ def _means_table(
     places: list[tuple[str, str] | None] = []
     for setting, own in means.groupby("setting", sort=False):
         for dataset, cells in own.groupby("dataset", sort=False):
-            rows.append(
-                [Cell(setting), Cell(dataset), *mean_cells(cells, measure, study.layout.digits)]
-            )
+            shown = mean_cells(cells, measure, study.layout.digits)
+            rows.append([Cell(setting), Cell(dataset), *shown])
             places.append((dataset, measure))
-        at_setting = ranks[ranks["setting"] == setting]
-        rows.append(
-            [Cell(setting), Cell("average rank"), *rank_cells(at_setting, measure, methods)]
-        )
+        shown = rank_cells(ranks[ranks["setting"] == setting], measure, methods)
+        rows.append([Cell(setting), Cell("average rank"), *shown])
         places.append(None)
     heading = study.view.heading(f"{capitalised(directed(measure))} against {quantity}", [measure])
     note = " ".join([DIRECTIONS, MEANS_NOTE, *seed_sentences(study)])
@@ -97,7 +94,8 @@ def _of_kind(study: StudyFolder, kind: str, results: pd.DataFrame) -> Sequence[B
         name, own = f"{stem}_{study.measure_stems[key]}", means[means["measure"] == key]
         about = study.view.heading(f"{capitalised(title(key))} against {quantity}", [key])
         references = study.references[study.references["measure"] == key]
-        draw = partial(curves, own, references, settings, scale, quantity, looks_of(study))
+        looks = looks_of(study, own["method"])
+        draw = partial(curves, own, references, settings, scale, quantity, looks)
         caption = f"{about}: {_SPREAD} {scale.note}".strip()
         plot = Plot(name, caption, draw, study.view.thresholds([key]))
         options[title(key)] = [plot, _means_table(study, name, quantity, own, ranks)]

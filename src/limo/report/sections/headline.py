@@ -7,9 +7,15 @@ from limo.analysis.resampled import compare
 from limo.analysis.significance import ALPHA, MIN_DATASETS, mean_rank_test
 from limo.report.blocks import Headline
 from limo.report.results.choices import tuned_mark
-from limo.report.results.dataset_groups import OTHER, domains, sizes
+from limo.report.results.dataset_groups import (
+    MIN_HELD_OUT,
+    OTHER,
+    design_datasets,
+    domains,
+    on_held_out_datasets,
+    sizes,
+)
 from limo.report.results.folder import StudyFolder
-from limo.report.results.held_out import MIN_HELD_OUT, design_datasets, on_held_out_datasets
 from limo.report.results.views import View
 from limo.report.text.winners import MAX_NAMED, lowest
 from limo.report.text.wording import counted, listed, title
@@ -47,9 +53,8 @@ def _lead(study: StudyFolder, leader: str) -> str:
 
 def _against(study: StudyFolder, leader: str, rival: str) -> str:
     contests = [(key, leader, rival) for key in study.view.common_measures]
-    tests = compare(study.on_distinct_splits(study.results), contests, study.test_shares).dropna(
-        subset="p_value"
-    )
+    runs = study.on_distinct_splits(study.results)
+    tests = compare(runs, contests, study.test_shares).dropna(subset="p_value")
     if tests.empty:
         return "No single difference can be tested, as that needs two splits."
     return (
@@ -80,11 +85,8 @@ def _place_of_control(study: StudyFolder, means: pd.Series, named: list[str]) ->
 def held_out_phrase(study: StudyFolder, held_out: View) -> str:
     datasets = counted(held_out.summary["dataset"].nunique(), "held-out dataset")
     designed = design_datasets(study)
-    whom = (
-        listed(designed, "or")
-        if len(designed) <= MAX_NAMED
-        else f"any of these {len(study.methods)} methods"
-    )
+    everyone = f"any of these {len(study.methods)} methods"
+    whom = listed(designed, "or") if len(designed) <= MAX_NAMED else everyone
     return f"the {datasets}, which were not used to design {whom}"
 
 

@@ -5,12 +5,13 @@ from functools import partial
 
 import pandas as pd
 
+from limo.analysis.ranks import best_rank_counts
 from limo.report.blocks import Block, Cell, Chapter, Explorer, Findings, Plot, Table
 from limo.report.figures.cost import fit_time, typical_seconds
 from limo.report.figures.style import looks_of
 from limo.report.results.choices import tuned_mark
+from limo.report.results.dataset_groups import on_held_out_datasets
 from limo.report.results.folder import StudyFolder
-from limo.report.results.held_out import on_held_out_datasets
 from limo.report.sections.headline import headline, held_out_phrase, ranked_over
 from limo.report.tables.cells import count, seconds, tinted_ranks
 from limo.report.text.reused import reuse_marks, time_caveat, versions_sentence
@@ -20,7 +21,8 @@ MAX_FINDINGS = 5
 
 
 def _leaderboard(study: StudyFolder, times: pd.Series) -> Table:
-    board = study.standings[["mean_rank"]].copy()
+    standings = best_rank_counts(study.view.counted(study.ranks)).set_index("method")
+    board = standings.loc[study.methods, ["mean_rank"]].sort_values("mean_rank", kind="stable")
     columns = {
         "Method": [Cell(name, hint=study.described(name)["description"]) for name in board.index],
         "Mean rank": tinted_ranks(board["mean_rank"], board.index),
@@ -32,7 +34,7 @@ def _leaderboard(study: StudyFolder, times: pd.Series) -> Table:
         board["held_out"] = held_out.mean_ranks
         columns["Held-out"] = tinted_ranks(held_out.mean_ranks, board.index)
         notes.append(f"Held-out is the same on {held_out_phrase(study, held_out)}.")
-    board["first_on"] = study.standings["alone"] + study.standings["shared"]
+    board["first_on"] = standings["alone"] + standings["shared"]
     columns["First on"] = [replace(count(n), direction=1) for n in board["first_on"]]
     notes.append("First on counts the measures with the best average rank, ties included.")
     if len(times):
@@ -62,9 +64,8 @@ def _time_figure(study: StudyFolder, quality: pd.Series, times: pd.Series) -> li
     ]
     if untimed := [method for method in study.methods if method not in times]:
         sentences.append(f"Not timed, and so not shown: {listed(untimed)}.")
-    looks = {name: look for name, look in looks_of(study).items() if name in times}
     caption = " ".join(filter(None, sentences))
-    draw = partial(fit_time, times, quality, looks)
+    draw = partial(fit_time, times, quality, looks_of(study, times.index))
     return [Plot("fit_time", caption, draw, study.view.thresholds())]
 
 

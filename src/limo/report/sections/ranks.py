@@ -5,8 +5,8 @@ from functools import partial
 from limo.report.blocks import Block, Caution, Chapter, Explorer, Plot
 from limo.report.figures.ranks import average_ranks
 from limo.report.figures.style import looks_of
+from limo.report.results.dataset_groups import design_datasets, on_held_out_datasets
 from limo.report.results.folder import StudyFolder
-from limo.report.results.held_out import design_datasets, on_held_out_datasets
 from limo.report.results.views import View
 from limo.report.tables.methods import rank_table
 from limo.report.text.absent import absences
@@ -19,9 +19,7 @@ def rank_figure(study: StudyFolder, name: str, view: View) -> Plot:
     if study.grouping.column:
         caption += f" The groups are by {study.grouping.explanation}."
     caption = " ".join([caption, *absences(study, view.summary, view)])
-    ranked = set(view.ranks["method"])
-    looks = {method: look for method, look in looks_of(study).items() if method in ranked}
-    draw = partial(average_ranks, view.ranks, study.grouping, looks)
+    draw = partial(average_ranks, view.ranks, study.grouping, looks_of(study, view.ranks["method"]))
     return Plot(name, caption, draw, view.thresholds())
 
 

@@ -106,9 +106,8 @@ def _by_dataset(study: StudyFolder) -> Choice:
         table = dataset_table(name, heading, cells, study.grouping, study.layout, notes)
         keys = study.grouping.ordered(measures_in(cells))
         table = with_references(study, table, [(dataset, key) for key in keys])
-        options[dataset] = [
-            study.layout.arranged(replace(table, caveat=dataset_caveat(study, dataset)))
-        ]
+        table = replace(table, caveat=dataset_caveat(study, dataset))
+        options[dataset] = [study.layout.arranged(table)]
     return Choice("Dataset", options)
 
 

@@ -5,9 +5,8 @@ from collections import defaultdict
 import pandas as pd
 
 from limo.report.blocks import Bullets, Chapter, Choice, Finding, Heading, Listing, Table, Weight
-from limo.report.results.dataset_groups import domains
+from limo.report.results.dataset_groups import domains, held_out_datasets
 from limo.report.results.folder import StudyFolder
-from limo.report.results.held_out import held_out_datasets
 from limo.report.tables.cells import count, numbers
 from limo.report.text.paragraph import paragraph_and_bibtex
 from limo.report.text.settings import (

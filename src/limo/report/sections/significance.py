@@ -1,11 +1,12 @@
 """Tests over datasets and within them, and what they can and cannot show."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 
-from limo.analysis.ranks import absent_methods, dataset_ranks
+from limo.analysis.ranks import dataset_ranks
 from limo.analysis.resampled import win_tie_loss
 from limo.analysis.significance import (
     ALPHA,
@@ -31,14 +32,8 @@ from limo.report.blocks import (
 )
 from limo.report.figures.ranks import critical_difference_diagram
 from limo.report.figures.style import looks_of
+from limo.report.results import outcomes
 from limo.report.results.folder import StudyFolder
-from limo.report.results.outcomes import (
-    BONFERRONI_DUNN,
-    FRIEDMAN,
-    T_TEST,
-    WILCOXON,
-    dependent_outcomes,
-)
 from limo.report.tables.cells import MISSING, count, number, numbers, p_value
 from limo.report.text.absent import absences
 from limo.report.text.splits import any_repeated_folds
@@ -52,7 +47,7 @@ _FEW_DATASETS = 10
 
 def _with_daggers(study: StudyFolder, table: Table, test: str) -> Table:
     """Mark the outcomes that depend on the thresholds, in a table with a row for each measure."""
-    tests = dependent_outcomes(study)
+    tests = outcomes.dependent_outcomes(study)
     tests = tests[tests["test"] == test]
     if tests.empty or not study.other_view:
         return table
@@ -73,8 +68,7 @@ def _with_daggers(study: StudyFolder, table: Table, test: str) -> Table:
     return replace(table, rows=rows, footer=footer, note=note)
 
 
-def _friedman_table(study: StudyFolder, tests: pd.DataFrame, *, all_methods: bool) -> Table:
-    too_few = "two complete datasets" + ("" if all_methods else " or three methods")
+def _friedman_table(study: StudyFolder, tests: pd.DataFrame) -> Table:
     columns: Columns = {
         "Measure": map(title, tests["measure"]),
         "Datasets": map(count, tests["datasets"]),
@@ -92,7 +86,8 @@ def _friedman_table(study: StudyFolder, tests: pd.DataFrame, *, all_methods: boo
         f"ties. The critical values are at {ALPHA}: for k methods and N datasets, χ² has k − 1 "
         "degrees of freedom, and F has k − 1 and (k − 1)(N − 1). "
         "Where all datasets agree, F is infinite and p is the exact chance of that. CD is "
-        f"Nemenyi's critical difference; n/a means fewer than {too_few}."
+        "Nemenyi's critical difference; n/a means fewer than two complete datasets or three "
+        "methods."
     )
     return Table.from_columns("friedman", heading, note, columns, tests)
 
@@ -125,15 +120,10 @@ def _bonferroni_dunn(study: StudyFolder) -> list[Block]:
     tests = bonferroni_dunn(study.summary, study.control)
     if tests.empty:
         return []
-    cells = {
-        (test.measure, test.rival): _signed_p_value(test.p_adjusted, test.rank_lead)
-        for test in tests.itertuples()
-    }
+    rows = _grid(study, tests, map(_signed_p_value, tests["p_adjusted"], tests["rank_lead"]))
     gaps = tests.groupby("measure")["critical_difference"].first()
-    rows = [
-        [*row, number(gaps.get(key), ".2f")]
-        for key, row in zip(study.ordered_measures, _grid(study, cells), strict=True)
-    ]
+    for key, row in zip(study.ordered_measures, rows, strict=True):
+        row.append(number(gaps.get(key), ".2f"))
     table = Table(
         "bonferroni_dunn",
         study.view.heading(f"Bonferroni–Dunn test of {study.control} against each method"),
@@ -144,18 +134,19 @@ def _bonferroni_dunn(study: StudyFolder) -> list[Block]:
         rows,
         tests,
     )
-    return [study.layout.arranged(_with_daggers(study, table, BONFERRONI_DUNN))]
+    return [study.layout.arranged(_with_daggers(study, table, outcomes.BONFERRONI_DUNN))]
 
 
 def _friedman(study: StudyFolder) -> Part:
-    left_out = "Friedman's test and the critical-difference diagrams are left out: they need"
-    if len(study.methods) < 3:
-        return [Caution(f"{left_out} at least three methods.")], []
     tests = friedman_tests(study.summary).set_index("measure")
     tests = tests.loc[study.ordered_measures].reset_index()
     tested = tests.dropna(subset="p_value")
     if tested.empty:
-        return [Caution(f"{left_out} three methods with values on the same two datasets.")], []
+        reason = (
+            "Friedman's test and the critical-difference diagrams are left out: they need at least "
+            "three methods, with values on the same two datasets."
+        )
+        return [Caution(reason)], []
     diagrams: dict[str, list[Block]] = {}
     for row in study.view.counted(tested).itertuples():
         diagram = _plots(study, row.measure)
@@ -170,23 +161,19 @@ def _friedman(study: StudyFolder) -> Part:
     )
     if len(study.datasets) <= _FEW_DATASETS:
         finding += f" With {len(study.datasets)} datasets, tests over datasets have little power."
-    table = _friedman_table(
-        study, tests, all_methods=not absent_methods(study.summary, study.methods)
-    )
-    blocks = [
-        Choice("Measure", diagrams),
-        _with_daggers(study, table, FRIEDMAN),
-        *_bonferroni_dunn(study),
-    ]
+    table = _with_daggers(study, _friedman_table(study, tests), outcomes.FRIEDMAN)
+    blocks = [Choice("Measure", diagrams), table, *_bonferroni_dunn(study)]
     if len(diagrams) < len(tested):
         note = "Only the main measures have diagrams. limo report --measures gives others."
         blocks.append(Paragraph(note))
     return blocks, [Finding(finding, table.name, Weight.DETAIL)]
 
 
-def _grid(study: StudyFolder, cells: dict[tuple[str, str], Cell]) -> list[list[Cell]]:
+def _grid(study: StudyFolder, tests: pd.DataFrame, cells: Iterable[Cell]) -> list[list[Cell]]:
+    """Measures × rivals, from one cell for each row of `tests`."""
+    found = dict(zip(tests.set_index(["measure", "rival"]).index, cells, strict=True))
     return [
-        [Cell(title(key)), *(cells.get((key, rival), MISSING) for rival in study.rivals)]
+        [Cell(title(key)), *(found.get((key, rival), MISSING) for rival in study.rivals)]
         for key in study.ordered_measures
     ]
 
@@ -207,16 +194,10 @@ def _wilcoxon(study: StudyFolder) -> list[Block]:
         "Two-sided p-values over the datasets' means, with Holm's adjustment within each "
         f"measure. (+): {study.control} is ahead; (−): it is behind. Bold marks p < {ALPHA}.",
         ["Measure", *study.rivals],
-        _grid(
-            study,
-            {
-                (t.measure, t.rival): _signed_p_value(t.p_holm, t.signed_rank_sum)
-                for t in tests.itertuples()
-            },
-        ),
+        _grid(study, tests, map(_signed_p_value, tests["p_holm"], tests["signed_rank_sum"])),
         tests,
     )
-    blocks: list[Block] = [study.layout.arranged(_with_daggers(study, table, WILCOXON))]
+    blocks: list[Block] = [study.layout.arranged(_with_daggers(study, table, outcomes.WILCOXON))]
     # A measure that some methods lack has fewer rivals, and so the milder adjustment.
     n_rivals = min(tests["measure"].value_counts(), default=0)
     if (smallest := smallest_holm_p(len(study.datasets), n_rivals)) >= ALPHA:
@@ -239,12 +220,8 @@ def _within_datasets(study: StudyFolder) -> Part:
     if len(single) == len(study.datasets):
         return [Caution("Wins, ties and losses are left out: the t-test needs two splits.")], []
     counts = win_tie_loss(study.on_distinct_splits(study.results), study.control, study.test_shares)
-    outcomes = ["wins", "ties", "losses"]
-    totals = counts.groupby("rival")[outcomes].sum().reindex(study.rivals, fill_value=0)
-    cells = {
-        (row.measure, row.rival): _tally_cell(row.wins, row.ties, row.losses)
-        for row in counts.itertuples()
-    }
+    tally = ["wins", "ties", "losses"]
+    totals = counts.groupby("rival")[tally].sum().reindex(study.rivals, fill_value=0)
     table = Table(
         "win_tie_loss",
         study.view.heading(f"Wins / ties / losses of {study.control} against each method"),
@@ -252,11 +229,11 @@ def _within_datasets(study: StudyFolder) -> Part:
         f"different, or significantly worse, by the corrected resampled t-test at {ALPHA}, "
         "with no adjustment for the number of tests.",
         ["Measure", *study.rivals],
-        _grid(study, cells),
+        _grid(study, counts, map(_tally_cell, counts["wins"], counts["ties"], counts["losses"])),
         counts,
         footer=[[Cell("total"), *(_tally_cell(*row) for row in totals.to_numpy().tolist())]],
     )
-    blocks: list[Block] = [study.layout.arranged(_with_daggers(study, table, T_TEST))]
+    blocks: list[Block] = [study.layout.arranged(_with_daggers(study, table, outcomes.T_TEST))]
     if any_repeated_folds(study.facts):
         blocks.append(
             Paragraph(

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from limo.analysis.ranks import measures_in
 from limo.measures.records import find_measure
 from limo.report.blocks import Bullets, Caution, Chapter, Finding, Heading, Paragraph, Table, Weight
 from limo.report.results.folder import StudyFolder
@@ -13,7 +12,7 @@ from limo.report.sections.results import by_measure, missing_cells
 from limo.report.tables.methods import rank_table
 from limo.report.text.absent import absences
 from limo.report.text.settings import shared_phrase
-from limo.report.text.winners import MAX_NAMED, among_whom, changed_leaders, contested
+from limo.report.text.winners import MAX_NAMED, among_whom, changed_leaders
 from limo.report.text.wording import capitalised, counted, listed, title
 from limo.thresholds.policy import OWN
 
@@ -121,7 +120,9 @@ def _dependent_tests(study: StudyFolder) -> list[Table]:
 
 
 def _finding(study: StudyFolder, table: str) -> list[Finding]:
-    if not (study.both_views and measures_in(contested(study.both_views[1].ranks))):
+    ranks = study.both_views[1].ranks.dropna() if study.both_views else None
+    # A leader needs a measure on which two methods are ranked.
+    if ranks is None or ranks["measure"].is_unique:
         return []
     changes = [
         f"{title(key)} (from {listed(own)} to {listed(shared)})"

@@ -1,7 +1,5 @@
 """What the report says of 0/0, and of the rows with no label."""
 
-import pandas as pd
-
 from limo.measures.records import find_measure
 from limo.report.blocks import Block, Caution, Paragraph
 from limo.report.results.folder import StudyFolder
@@ -16,19 +14,13 @@ def _with_zero_division(measures: list[str]) -> list[str]:
     return [key for key in measures if "zero_division" in find_measure(key).takes]
 
 
-def _unlabelled_shares(study: StudyFolder) -> pd.Series:
-    """The share of rows with no label, on the datasets that are known to have some."""
-    shares = study.facts["unlabelled_share"]
-    return shares[shares >= _SMALLEST_SHARE]
-
-
 def cap_notes(
     study: StudyFolder, measures: list[str], datasets: list[str] | None = None
 ) -> list[str]:
     """How the rows with no label limit or lift some of `measures`, if they do."""
     keys = [key for key in measures if key in _MEANS_OVER_ROWS]
-    shares = _unlabelled_shares(study)
-    shares = shares[shares.index.isin(datasets or study.datasets)]
+    shares = study.facts.loc[datasets or study.datasets, "unlabelled_share"]
+    shares = shares[shares >= _SMALLEST_SHARE]
     if not keys or shares.empty:
         return []
     named = listed(map(title, keys))

@@ -96,10 +96,8 @@ def rank_cells(ranks: pd.DataFrame, measure: str, methods: Iterable[str]) -> lis
 def tinted_ranks(values: pd.Series, methods: Iterable[str]) -> list[Cell]:
     """Each method's rank in `values`, tinted more the better it is."""
     shades = ((len(values) - values) / max(len(values) - 1, 1)).fillna(0) ** 2
-    cells = {
-        method: replace(number(value, ".2f", bold=bold), shade=shade, direction=-1)
-        for (method, value), bold, shade in zip(
-            values.items(), _best_of(-values), shades, strict=True
-        )
-    }
+    cells = {}
+    for method, bold in zip(values.index, _best_of(-values), strict=True):
+        cell = number(values[method], ".2f", bold=bold)
+        cells[method] = replace(cell, shade=shades[method], direction=-1)
     return [cells.get(method, ABSENT) for method in methods]

@@ -8,15 +8,11 @@ from limo.report.results.views import View
 from limo.report.text.wording import listed, title
 
 
-def _outside_reason(view: View) -> str:
-    if view.is_shared:
-        return "no training scores were given to fit a threshold on"
-    return "neither predictions nor training scores were given"
-
-
 def absences(study: StudyFolder, summary: pd.DataFrame, view: View | None = None) -> list[str]:
     """Sentences that say which methods `summary` lacks for which measures, and why."""
-    outside_reason = _outside_reason(view or study.view)
+    outside_reason = "neither predictions nor training scores were given"
+    if (view or study.view).is_shared:
+        outside_reason = "no training scores were given to fit a threshold on"
     groups: dict[tuple[str, str], list[str]] = {}
     for method, keys in absent_methods(summary, study.methods).items():
         reason = outside_reason if study.is_outside(method) else "the study stored no such values"

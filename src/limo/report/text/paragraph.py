@@ -11,7 +11,7 @@ from limo.measures.records import find_measure
 from limo.report.results.folder import StudyFolder
 from limo.report.text.bibliography import entries, key_of
 from limo.report.text.latex import escape
-from limo.report.text.latex_names import latex_names
+from limo.report.text.latex_names import LatexNames, latex_names
 from limo.report.text.reused import reuse_sentences
 from limo.report.text.settings import (
     assignments,
@@ -23,7 +23,7 @@ from limo.report.text.settings import (
     tuned_parameters,
 )
 from limo.report.text.splits import any_repeated_folds, split_phrase
-from limo.report.text.weak import marks_sentence
+from limo.report.text.weak import are_given, marks_sentence
 from limo.report.text.wording import counted, listed, names_by_value, title
 from limo.training.builtin import CITES
 
@@ -69,8 +69,8 @@ def _whose_splits(study: StudyFolder, dataset: str) -> str:
     return ", drawn" + (" with copies of a row kept together" if is_grouped else " by us")
 
 
-def _data_sentences(study: StudyFolder) -> Iterator[str]:
-    named, splits, sources, latex = [], {}, {}, latex_names(study)
+def _data_sentences(study: StudyFolder, latex: LatexNames) -> Iterator[str]:
+    named, splits, sources = [], {}, {}
     for name, facts in study.facts.iterrows():
         key = key_of(str(facts["citation"])) if facts["in_catalog"] else None
         named.append(latex.name(name) + _cite([key]))
@@ -81,20 +81,18 @@ def _data_sentences(study: StudyFolder) -> Iterator[str]:
         yield f"We take {latex.phrase(names)} from {phrase}."
     for phrase, names in _grouped(splits, "each dataset", len(splits)):
         yield f"On {latex.phrase(names)} we use {phrase}."
-    yield from _label_sentences(study)
+    yield from _label_sentences(study, latex)
 
 
-def _label_sentences(study: StudyFolder) -> Iterator[str]:
+def _label_sentences(study: StudyFolder, latex: LatexNames) -> Iterator[str]:
     weak, groups = {}, {}
-    latex = latex_names(study)
     splits = {name: study.recipe(name).get("splits") for name in study.datasets}
     if large := [name for name, own in splits.items() if own and own.get("one_inner_fold")]:
         yield f"On {latex.phrase(listed(large))}, tuning and thresholds use one inner fold only."
     for name in study.datasets:
         reading = study.recipe(name).get("reading", {})
         given = reading.get("training_labels", {})
-        are_given = bool({"labels", "unknown", "from_splits"} & set(given))
-        phrases = ["the training labels are the data's own weak ones"] if are_given else []
+        phrases = ["the training labels are the data's own weak ones"] if are_given(given) else []
         if "kind" in given:
             phrases.append(str(Weakening(given["kind"], given.get("rate"), given.get("count"))))
         if share := given.get("clean_share"):
@@ -115,7 +113,7 @@ def _label_sentences(study: StudyFolder) -> Iterator[str]:
         yield escape(f"For the curves, we set the {quantity} to {values}.")
 
 
-def _method_sentence(study: StudyFolder, method: str) -> str:
+def _described(study: StudyFolder, latex: LatexNames, method: str) -> str:
     entry, description = study.entry(method), study.described(method)["description"]
     parts = [description] if description else []
     tuned = tuned_parameters(entry)
@@ -129,31 +127,29 @@ def _method_sentence(study: StudyFolder, method: str) -> str:
     if grids := grid_phrases(entry):
         parts.append("tuned over " + " or ".join(f"[{grid}]" for grid in grids))
     sources = _cite(CITES.get(entry.get("estimator", ""), ()))
-    name = latex_names(study).name(method)
-    return name + sources + (f" ({escape('; '.join(parts))})" if parts else "")
+    return latex.name(method) + sources + (f" ({escape('; '.join(parts))})" if parts else "")
 
 
-def _threshold_sentences(study: StudyFolder) -> Iterator[str]:
+def _threshold_sentences(study: StudyFolder, latex: LatexNames) -> Iterator[str]:
     if study.view.is_shared:
         yield f"All methods have shared thresholds: {escape(shared_phrase(study))}."
         return
     rules = {method: threshold_phrase(study, method) for method in study.methods}
     for phrase, names in _grouped(rules, "all methods", len(study.methods)):
-        yield f"Predictions of {latex_names(study).phrase(names)}: {escape(phrase)}."
+        yield f"Predictions of {latex.phrase(names)}: {escape(phrase)}."
 
 
-def _convention_sentences(study: StudyFolder) -> Iterator[str]:
-    records, phrase = list(map(find_measure, study.measures)), latex_names(study).phrase
+def _convention_sentences(study: StudyFolder, latex: LatexNames) -> Iterator[str]:
+    records = list(map(find_measure, study.measures))
     if titles := [record.title for record in records if "zero_division" in record.takes]:
-        yield phrase(f"In {listed(titles)}, 0/0 counts as {study.zero_division}.")
+        yield latex.phrase(f"In {listed(titles)}, 0/0 counts as {study.zero_division}.")
     left_out = {record.title: str(record.leaves_out or "") for record in records}
     for what, names in _grouped(left_out, "all measures", len(records)):
-        yield phrase(f"In {names}, we leave out test {what}.")
+        yield latex.phrase(f"In {names}, we leave out test {what}.")
 
 
-def _method_sentences(study: StudyFolder) -> Iterator[str]:
-    latex = latex_names(study)
-    methods = listed(_method_sentence(study, method) for method in study.methods)
+def _method_sentences(study: StudyFolder, latex: LatexNames) -> Iterator[str]:
+    methods = listed(_described(study, latex, method) for method in study.methods)
     yield f"We evaluate {counted(len(study.methods), 'method')}: {methods}."
     trained = [method for method in study.methods if not study.is_outside(method)]
     if outside := [method for method in study.methods if method not in trained]:
@@ -167,8 +163,9 @@ def _method_sentences(study: StudyFolder) -> Iterator[str]:
         yield f"Preprocessing for {latex.phrase(names)}: {escape(phrase)}."
     yield from filter(None, [escape(marks_sentence(study))])
     for name in study.references["method"].unique():
-        yield f"As a reference, which we do not rank, we also show {_method_sentence(study, name)}."
-    yield from _threshold_sentences(study)
+        reference = _described(study, latex, name)
+        yield f"As a reference, which we do not rank, we also show {reference}."
+    yield from _threshold_sentences(study, latex)
     yield from map(latex.phrase, seed_sentences(study))
     if trained:
         whose = f" of {latex.phrase(listed(trained))}" if outside else ""
@@ -176,14 +173,13 @@ def _method_sentences(study: StudyFolder) -> Iterator[str]:
         yield "Parameters that are not named have their defaults."
 
 
-def _evaluation_sentences(study: StudyFolder) -> Iterator[str]:
-    latex = latex_names(study)
+def _evaluation_sentences(study: StudyFolder, latex: LatexNames) -> Iterator[str]:
     measures = [
         latex.name(title(key)) + _cite(["jain2016"] if key.startswith("psp_at_") else [])
         for key in study.measures
     ]
     yield f"We report {listed(measures)}."
-    yield from _convention_sentences(study)
+    yield from _convention_sentences(study, latex)
     if study.rivals and len(study.datasets) >= MIN_DATASETS:
         tests = "Friedman's and Nemenyi's tests, and by " if len(study.methods) > 2 else ""
         yield (
@@ -204,7 +200,8 @@ def _evaluation_sentences(study: StudyFolder) -> Iterator[str]:
 
 
 def paragraph_and_bibtex(study: StudyFolder) -> tuple[str, str]:
-    sentences = [*_data_sentences(study), *_method_sentences(study), *_evaluation_sentences(study)]
+    latex, parts = latex_names(study), (_data_sentences, _method_sentences, _evaluation_sentences)
+    sentences = [sentence for part in parts for sentence in part(study, latex)]
     paragraph = "\n".join(
         textwrap.fill(sentence, _LINE_LENGTH, break_long_words=False, break_on_hyphens=False)
         for sentence in sentences

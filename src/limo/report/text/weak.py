@@ -9,11 +9,14 @@ from limo.report.results.folder import TOLD_RATE, StudyFolder
 from limo.report.text.wording import listed, names_by_value
 
 
+def are_given(training_labels: dict[str, Any]) -> bool:
+    """Whether the weak labels come with the data."""
+    return bool(training_labels.keys() & {"labels", "unknown", "from_splits"})
+
+
 def _phrase(given: dict[str, Any], *, with_kind: bool) -> str:
     """From one dataset's `training_labels`."""
-    parts = (
-        ["the data's own weak ones"] if given.keys() & {"labels", "unknown", "from_splits"} else []
-    )
+    parts = ["the data's own weak ones"] if are_given(given) else []
     if with_kind and "kind" in given and given.get("rate") != 0:
         amount = f" at a rate of {given['rate']:g}" if "rate" in given else ""
         amount = f", {given['count']} in each row" if "count" in given else amount

@@ -13,11 +13,6 @@ MAX_NAMED = 3
 Changes = dict[str, tuple[list[str], list[str]]]
 
 
-def contested(ranks: pd.DataFrame) -> pd.DataFrame:
-    """The ranks of the measures on which at least two methods are ranked."""
-    return ranks[ranks.groupby("measure")["average_rank"].transform("count") > 1]
-
-
 def lowest(values: pd.Series) -> list[str]:
     """The index entries that share the lowest value."""
     rounded = values.astype(float).round(TIE_DECIMALS)
