@@ -9,6 +9,10 @@ _ALWAYS_FITS = 2**28
 _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
+class NotEnoughMemoryError(ValueError):
+    """The input may be sound, and a larger machine could take it."""
+
+
 def memory_limit() -> int:
     """Bytes that this process could use: the machine's memory, or its container's limit."""
     limits = [psutil.virtual_memory().total]
@@ -21,7 +25,7 @@ def memory_limit() -> int:
 def require_memory(n_bytes: float, work: str) -> None:
     """Raise a ValueError with the estimate if `work` needs more memory than there is."""
     if n_bytes > _ALWAYS_FITS and n_bytes > (limit := memory_limit()):
-        raise ValueError(
+        raise NotEnoughMemoryError(
             f"{work} needs about {n_bytes / 1e9:,.1f} GB of memory, "
             f"but this machine has {limit / 1e9:,.1f} GB"
         )

@@ -122,6 +122,14 @@ def test_compressed_files_and_the_size_limit(save, tmp_path, monkeypatch):
         load(save({"data": {"X": np.zeros((8, 10**4)), "Y": Y}}))
 
 
+def test_a_lack_of_memory_is_not_taken_for_a_file_without_a_split(save, tmp_path, monkeypatch):
+    (tmp_path / "e.mat.gz").write_bytes(gzip.compress(save(USUAL).read_bytes()))
+    monkeypatch.setattr("limo._memory._ALWAYS_FITS", 0)
+    monkeypatch.setattr("limo._memory.memory_limit", lambda: 1)
+    with pytest.raises(ValueError, match=r"e\.mat\.gz: .* of memory"):
+        holds_split(tmp_path / "e.mat.gz", None, {})
+
+
 def test_an_unreadable_file_holds_no_split(save, tmp_path):
     path = save(USUAL)
     path.write_bytes(path.read_bytes()[:200])

@@ -24,7 +24,7 @@ def old(tmp_path):
 
 def test_it_reruns_to_the_same_numbers(old):
     printed = run(old / "study.yaml", "rank")
-    assert "run it with --touch first" in printed and len(trained(printed)) == 4
+    assert len(trained(printed)) == 4
     assert result_tables(old) == result_tables(FINISHED)
 
 

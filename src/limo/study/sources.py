@@ -73,9 +73,9 @@ def _own_source(entry: DatasetEntry, folder: Path) -> Source:
             "For a file that holds both parts, give `path` alone"
         )
     labels, kind = None if label_files else entry.labels, entry.splits.kind
-    if len(parts) == 1:
+    if len(parts) == 1 and (kind == "given" or not entry.chooses_splits):
         has_test_part = not label_files and holds_split(parts[0], labels, entry.options)
-        if has_test_part and not entry.chooses_splits:
+        if has_test_part:
             kind = "given"
         if kind == "given" and not has_test_part and not entry.splits.path:
             raise ValueError("it has no test file for `kind: given`")

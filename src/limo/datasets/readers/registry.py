@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from limo._deferred import Deferred
+from limo._memory import NotEnoughMemoryError
 
 
 @dataclass(frozen=True)
@@ -87,14 +88,19 @@ def holds_split(
 ) -> bool:
     """Whether loading this one file gives a training part and a test part.
 
-    Of a .mat or .npz file, only the names are read. An unreadable file holds no split.
+    Of a .mat or .npz file, only the names are read. A faulty file holds no split, as loading it
+    will name the fault. One that is too large for this machine may load on another, so it raises.
     """
     file = Path(path).expanduser()
     format = options.get("format") or format_by_suffix(file)
-    with suppress(OSError, ValueError, MemoryError):
+    try:
         if format in ("mat", "npz"):
             check = Deferred("limo.datasets.readers.arrays:holds_split")
             return bool(check(file, format, options.get("features"), labels))
         if format == "mldr":
             return bool(Deferred("limo.datasets.readers.mldr:holds_split")(file))
+    except NotEnoughMemoryError:
+        raise
+    except (OSError, ValueError):
+        pass
     return False

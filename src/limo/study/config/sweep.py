@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from limo._config_keys import Keys, as_list
 from limo.datasets.weak import Weakening
@@ -66,7 +66,11 @@ class Sweep(Keys):
         }
 
     def _steps(self, kind: str, value: Any) -> list[Weakening]:
-        return TrainingLabels.model_validate({"kind": kind, self.parameter: value}).steps
+        try:
+            return TrainingLabels.model_validate({"kind": kind, self.parameter: value}).steps
+        except ValidationError as error:
+            cause = error.errors()[0]["msg"].removeprefix("Value error, ")
+            raise ValueError(f"sweep: {kind} with {self.parameter} {value}: {cause}") from None
 
     def _step_with(self, step: Step, value: Any) -> Step:
         owner, _, name = self.parameter.rpartition(".")
