@@ -4,6 +4,7 @@ from report.made_up_study import write_study
 
 from limo._csv import read_csv, write_csv
 from limo.analysis.resampled import against_control
+from limo.paper.verdicts.text import study_claims
 from limo.report.blocks import tables_in
 from limo.report.results.folder import StudyFolder
 from limo.report.sections.setup import datasets_and_methods
@@ -43,3 +44,9 @@ def test_a_split_counts_once_in_a_test_and_the_report_says_what_was_left_out(tmp
         assert tests["splits"].item() == len(folds.T)
     texts = " ".join(finding.text for finding in datasets_and_methods(study).findings)
     assert "27 repeat an earlier one" in texts and "1,234 unknown label cells" in texts
+
+
+def test_a_verdict_counts_a_repeated_split_once(tmp_path):
+    write_study(tmp_path, ["d"], ["limo", "limo-label", "limo-inst"], 30, measures=["coverage"])
+    write_csv(tmp_path / "data/splits.csv", split_table("d", np.eye(3)[np.arange(30) % 3] > 0))
+    assert study_claims(StudyFolder(tmp_path))["splits"].item() == 3

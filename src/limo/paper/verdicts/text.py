@@ -16,7 +16,8 @@ def _has_all_variants(study: StudyFolder) -> bool:
 
 def study_claims(study: StudyFolder) -> pd.DataFrame:
     """The verdicts; none unless the study has all three LIMO variants, unmodified."""
-    runs = study.results if _has_all_variants(study) else study.results.iloc[:0]
+    runs = study.on_distinct_splits(study.results)
+    runs = runs if _has_all_variants(study) else runs.iloc[:0]
     shares = {study.stored.dataset(name): share for name, share in study.test_shares.items()}
     return judge_claims(study.stored.table(runs), shares)
 
