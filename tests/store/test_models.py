@@ -27,6 +27,7 @@ from sklearn.preprocessing import (
     StandardScaler,
 )
 
+import limo
 from limo._deferred import Deferred
 from limo.datasets.dataset import with_texts
 from limo.models.binary_relevance import SolvedSVM
@@ -283,7 +284,8 @@ def test_every_class_of_format_1_is_found_and_is_in_a_kept_file():
     files = [*FORMAT_1.glob("*.limo"), FORMAT_1.parents[1] / "cli/model-format-1/model.limo"]
     named = re.findall(r'"class": "(\w+)"', json.dumps(list(map(meta_of, files))))
     # The quantiles came with format 2.
-    assert {*named, "QuantileTransformer"} == {*models_v1.CLASSES, *models_v1.RECORDS, *FORMS}
+    not_public = {*named, "QuantileTransformer"} - set(dir(limo))
+    assert not_public == {*models_v1.CLASSES, *models_v1.RECORDS, *FORMS}
     assert all(isinstance(resolve_name(place), type) for place in models_v1.CLASSES.values())
 
 

@@ -4,6 +4,7 @@ import logging
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import product
 from typing import Any, Self
 
 import numpy as np
@@ -15,14 +16,14 @@ from limo._names import check_choice
 from limo._seeding import draw_seed
 from limo.datasets.copies import copy_groups
 from limo.datasets.splits import stratified_kfold
-from limo.measures.records import Measure, find_measure
+from limo.measures.records import find_measure
 from limo.models.base import Flag, HeldOutClassifier, TwoOrMore
 from limo.models.stack import members as built_in
 from limo.models.stack.cells import CellFeatures
 from limo.models.stack.combiner import LOSSES, Combiner, CombinerProblem
 from limo.models.stack.members import FirstView, Members, OwnMember, fit_members
 from limo.models.stack.trees import TreeMembers
-from limo.models.validation import merit, quiet_value, validation_values
+from limo.models.validation import held_out_value, merit
 from limo.thresholds.families import usual_threshold
 
 #: The combiner is fitted on random rows with at most this many cells, and scores as many at once.
@@ -152,14 +153,12 @@ class AutoStack(HeldOutClassifier):
         return CellFeatures(Y, names, shares, leads)
 
     @staticmethod
-    def _combine(member_scores: Any, describe: CellFeatures, combiners: list[Combiner]) -> Floats:
-        """Combiners × rows × labels scores."""
+    def _combine(member_scores: Any, describe: CellFeatures, combiner: Combiner) -> Floats:
+        """Rows × labels scores."""
         n_rows, n_labels = member_scores[0].shape
-        combined = np.empty((len(combiners), n_rows, n_labels))
+        combined = np.empty((n_rows, n_labels))
         for rows in row_blocks(n_rows, n_labels, MAX_CELLS):
-            features = describe([scores[rows] for scores in member_scores])
-            for at, combiner in enumerate(combiners):
-                combined[at, rows] = combiner.scores(features)
+            combined[rows] = combiner.scores(describe([scores[rows] for scores in member_scores]))
         return combined
 
     def _fit_combiners(self, X: Matrix, Y: Matrix) -> tuple[Bools, Bools, dict[str, Floats]]:
@@ -183,30 +182,24 @@ class AutoStack(HeldOutClassifier):
         )
         kinds = list(LOSSES) if self.combiner == "auto" else [self.combiner]
         self._combiners = {kind: problem.solve(kind) for kind in kinds}
-        combiners, combined = [*self._combiners.values()], np.empty((len(kinds), *Y.shape))
-        for held, describe in by_fold:
+        combined = {kind: np.empty(Y.shape) for kind in kinds}
+        for (held, describe), (kind, combiner) in product(by_fold, self._combiners.items()):
             for rows in np.array_split(np.flatnonzero(held), 1 + Y.size // MAX_CELLS):
-                combined[:, rows] = self._combine(held_out[:, rows], describe, combiners)
-        return Y, folds, dict(zip(self._combiners, combined, strict=True))
-
-    def _value(self, measure: Measure, Y: Bools, scores: Floats, folds: Bools) -> float:
-        if not measure.thresholded:
-            return validation_values(Y, scores, folds, [measure])[measure.key]
-        return quiet_value(measure, Y, usual_threshold(measure.key).fit(Y, scores).predict(scores))
+                combined[kind][rows] = self._combine(held_out[:, rows], describe, combiner)
+        return Y, folds, combined
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Fit the members, and on their held-out scores the combiner and the threshold."""
         Y, folds, combined = self._fit_combiners(X, y)
         kinds, measure = list(combined), find_measure(self.measure)
-        values = [self._value(measure, Y, combined[kind], folds) for kind in kinds]
+        rule = usual_threshold(self.measure)
+        values = [held_out_value(self.measure, rule, X, Y, combined[kind], folds) for kind in kinds]
         best = int(np.argmax([merit(measure, value) for value in values]))
         self.combiner_, self.validation_values_ = kinds[best], dict(zip(kinds, values, strict=True))
         importances = self._combiners[self.combiner_].importances.tolist()
         self.weights_ = dict(zip(self._cell_features.names, importances, strict=True))
-        self._held_out = combined[self.combiner_].copy()
-        self.threshold_ = None
-        if measure.thresholded:
-            self.threshold_ = usual_threshold(measure.key).fit(Y, self._held_out)
+        self._held_out = combined[self.combiner_]
+        self.threshold_ = rule.fit(Y, self._held_out) if measure.thresholded else None
         return self
 
     def decision_function(self, X: Matrix) -> Floats:
@@ -221,7 +214,7 @@ class AutoStack(HeldOutClassifier):
                 for scores in group.scores(unit_rows if group.takes_unit_rows else raw)
             ]
             combiner = self._combiners[self.combiner_]
-            parts.append(self._combine(member_scores, self._cell_features, [combiner])[0])
+            parts.append(self._combine(member_scores, self._cell_features, combiner))
         return np.concatenate(parts)
 
     def predict_proba(self, X: Matrix) -> Floats:

@@ -78,6 +78,8 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     takes_unknown_labels: bool = False
     #: Whether one large feature spoils a fit, as for a penalty or a distance.
     _needs_even_scales = True
+    #: The score above which `predict` takes a label, unless a subclass has a rule of its own.
+    _boundary = 0.0
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -152,6 +154,10 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
     def _as_labels(self, predictions: Matrix) -> Matrix:
         return predictions.astype(self._label_dtype, copy=False)
 
+    def predict(self, X: Matrix) -> Matrix:
+        """The 0/1 matrix of labels that are more likely than not, by their scores."""
+        return self._as_labels(self.decision_function(X) > self._boundary)
+
     def score(self, X: Matrix, y: Matrix, sample_weight: Matrix = None) -> float:
         """Share of rows whose known labels are all right. See also `limo.measures.scorer`."""
         fitted, given = list(getattr(self, "label_names_", ())), list(getattr(y, "columns", ()))
@@ -178,6 +184,8 @@ class HeldOutClassifier(MultiLabelClassifier):
 class ProbabilityClassifier(MultiLabelClassifier, ABC):
     """A classifier whose scores are probabilities."""
 
+    _boundary = 0.5
+
     @abstractmethod
     def _probabilities(self, X: Matrix) -> Floats: ...
 
@@ -188,7 +196,3 @@ class ProbabilityClassifier(MultiLabelClassifier, ABC):
     def decision_function(self, X: Matrix) -> Floats:
         """Rows × labels scores: the probabilities."""
         return self.predict_proba(X)
-
-    def predict(self, X: Matrix) -> Matrix:
-        """The 0/1 matrix of labels that are more likely than not."""
-        return self._as_labels(self.predict_proba(X) > 0.5)

@@ -46,7 +46,7 @@ class CAMEL(MultiLabelClassifier):
     """Kernel ridge regression in which each label's score also uses the other labels' scores.
 
     This is the method of Feng, An and He (2019). The kernel is Gaussian, and its σ is the mean
-    distance between training rows.
+    distance between training rows. It predicts the labels with a positive score.
 
     Parameters
     ----------
@@ -125,7 +125,3 @@ class CAMEL(MultiLabelClassifier):
         """Rows × labels estimates of the labels as −1 and 1."""
         X = self._check_queries(X)
         return rbf_scores(X, self._rows, self.gamma_, self.dual_coef_) + self.intercept_
-
-    def predict(self, X: Matrix) -> Matrix:
-        """The 0/1 matrix of labels with a positive score."""
-        return self._as_labels(self.decision_function(X) > 0)

@@ -15,7 +15,8 @@ from limo.solvers import kernel_ridge
 class KernelRidgeClassifier(HeldOutClassifier):
     """Kernel ridge regression on the labels, with an RBF kernel.
 
-    It regresses the centred 0/1 labels, and adds their means back. `leave_one_out_scores` gives
+    It regresses the centred 0/1 labels, adds their means back, and predicts
+    the labels whose score is above ½. `leave_one_out_scores` gives
     each training row's scores from a fit without it, but with the same kernel.
 
     Parameters
@@ -56,6 +57,7 @@ class KernelRidgeClassifier(HeldOutClassifier):
     random_state: Any = None
 
     validates_itself = True
+    _boundary = 0.5
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
@@ -91,7 +93,3 @@ class KernelRidgeClassifier(HeldOutClassifier):
         X = self._check_queries(X)
         scores = kernel_ridge.rbf_scores(X, self._rows, self.gamma_, self.dual_coef_)
         return scores + self.intercept_
-
-    def predict(self, X: Matrix) -> Matrix:
-        """The 0/1 matrix of labels whose score is above ½."""
-        return self._as_labels(self.decision_function(X) > 0.5)

@@ -136,7 +136,3 @@ class LIFT(MultiLabelClassifier):
         X = self._check_queries(X)
         norms, svms = squared_norms(X), zip(self.centres_, self.weights_, strict=True)
         return np.column_stack([_margins(_distances(X, norms, own), w) for own, w in svms])
-
-    def predict(self, X: Matrix) -> Matrix:
-        """The 0/1 matrix of labels that are more likely than not."""
-        return self._as_labels(self.decision_function(X) > 0)

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from limo._arrays import Bools, Floats, Matrix
+from limo._arrays import Matrix
 from limo._seeding import draw_seed
 from limo.datasets.copies import copy_groups
 from limo.datasets.splits import stratified_kfold
@@ -14,7 +14,11 @@ from limo.measures.records import find_measure
 from limo.models.base import Count, Flag, NonNegative, Positive, TwoOrMore, check_number
 from limo.models.limo import LIMO
 from limo.models.linear import LinearRanker, batch_bytes
-from limo.models.validation import merit, out_of_fold, quiet_value, validation_values
+from limo.models.validation import (
+    held_out_value,
+    merit,
+    out_of_fold,
+)
 from limo.thresholds.families import PerLabelThreshold, Threshold, make_threshold
 from limo.thresholds.policy import usual_family
 
@@ -143,11 +147,6 @@ class LIMOCV(LinearRanker):
             rule.set_params(shrinkage=self.shrinkage)
         return rule
 
-    def _value(self, X: Matrix, Y: Bools, scores: Floats, folds: Bools) -> float:
-        if not find_measure(self.measure).thresholded:
-            return validation_values(Y, scores, folds)[self.measure]
-        return quiet_value(self.measure, Y, self._rule().fit(Y, scores, X).predict(scores, X))
-
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Choose the λ and the threshold on out-of-fold scores, then refit on all rows."""
         rule, path = self._rule(), self._path()
@@ -157,7 +156,7 @@ class LIMOCV(LinearRanker):
         folds = stratified_kfold(Y, self.cv, draw_seed(self.random_state), copy_groups(X, self.cv))
         model = LIMO(solver="batch", **{name: getattr(self, name) for name in _FOR_THE_SOLVER})
         outputs = out_of_fold(model, path, X, Y, folds)
-        values = [self._value(X, Y, output.scores, folds) for output in outputs]
+        values = [held_out_value(self.measure, rule, X, Y, own.scores, folds) for own in outputs]
         best = int(np.argmax([merit(self.measure, value) for value in values]))
 
         self.cv_results_ = {name: [params[name] for params in path] for name in path[0]}

@@ -35,7 +35,7 @@ class LLSF(LinearScorer):
     beta ‖W‖₁, where R has the cosine distances between labels. That need not have a minimum, so the
     stop is part of the method. As in the authors' code, it stops after `max_iter` steps, or once
     ‖XW − Y‖² + alpha tr(R WᵀW) + beta × the number of non-zero weights falls to 0. There is no
-    intercept, and rows should have length 1.
+    intercept, and rows should have length 1. It predicts the labels whose score is above ½.
 
     Parameters
     ----------
@@ -68,6 +68,8 @@ class LLSF(LinearScorer):
     gamma: Positive = 0.1
     _: KW_ONLY
     max_iter: Count = 100
+
+    _boundary = 0.5
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
         return 8.0 * (3 * n_features**2 + n_labels * (2 * n_rows + 6 * n_features + 2 * n_labels))
@@ -102,7 +104,3 @@ class LLSF(LinearScorer):
                 break
         self.coef_, self.intercept_ = W.T, np.zeros(Y.shape[1])
         return self
-
-    def predict(self, X: Matrix) -> Matrix:
-        """The 0/1 matrix of labels whose score is above ½."""
-        return self._as_labels(self.decision_function(X) > 0.5)

@@ -100,7 +100,3 @@ class LogisticRelevance(LinearScorer):
     def predict_proba(self, X: Matrix) -> Floats:
         """Rows × labels probabilities that the label is relevant."""
         return expit(self.decision_function(X))
-
-    def predict(self, X: Matrix) -> Matrix:
-        """The 0/1 matrix of labels that are more likely than not."""
-        return self._as_labels(self.decision_function(X) > 0)

@@ -20,6 +20,7 @@ from limo.models.linear import LinearScorer
 from limo.models.reductions import Reduction
 from limo.models.tunable import Settings, fits_along, shares_work
 from limo.models.varying import fit_any
+from limo.thresholds.families import Threshold
 
 _log = logging.getLogger(__name__)
 
@@ -104,6 +105,15 @@ def validation_values(
             key: defined_mean(np.array([values[key] for values in by_fold]), key)
             for key in by_fold[0]
         }
+
+
+def held_out_value(
+    measure: str, rule: Threshold, X: Matrix, Y: Bools, scores: Floats, folds: Bools
+) -> float:
+    """A measure of out-of-fold `scores`. For one of predictions, `rule` is fitted on them."""
+    if not find_measure(measure).thresholded:
+        return validation_values(Y, scores, folds, [measure])[find_measure(measure).key]
+    return quiet_value(measure, Y, rule.fit(Y, scores, X).predict(scores, X))
 
 
 def merit(measure: str | Measure, value: float) -> float:

@@ -32,6 +32,3 @@ class HingeRelevance(MultiLabelClassifier):
 
     def decision_function(self, X: Matrix) -> Floats:
         return self._check_queries(X) @ self.coef_.T + self.intercept_
-
-    def predict(self, X: Matrix) -> Matrix:
-        return self._as_labels(self.decision_function(X) > 0)

@@ -8,37 +8,23 @@ from typing import Any
 
 import numpy as np
 
+import limo
 from limo.store.plain_forms import PlainBooster, PlainSparse, plain_estimator
 
-#: Where each class of limo that a file can name is now. When a class moves, change only its value.
+#: Where each class that a file can name is now, unless `limo` exports it. When a class moves,
+#: change only its value.
 CLASSES = {
-    "AutoStack": "limo:AutoStack",
-    "BinaryRelevance": "limo:BinaryRelevance",
-    "Boosting": "limo.models.boosting:Boosting",
     "CellFeatures": "limo.models.stack.cells:CellFeatures",
-    "ChainEnsemble": "limo:ChainEnsemble",
-    "ClassifierChain": "limo:ClassifierChain",
     "Combiner": "limo.models.stack.combiner:Combiner",
     "CompactTree": "limo.solvers.trees:CompactTree",
-    "GFM": "limo:GFM",
     "GlobalThreshold": "limo.thresholds:GlobalThreshold",
     "KernelMembers": "limo.models.stack.members:KernelMembers",
-    "KernelRidgeClassifier": "limo:KernelRidgeClassifier",
-    "LIMO": "limo:LIMO",
-    "LabelPowerset": "limo:LabelPowerset",
-    "LabelPrior": "limo:LabelPrior",
     "LimoMembers": "limo.models.stack.members:LimoMembers",
     "LogisticMembers": "limo.models.stack.members:LogisticMembers",
-    "LogisticRelevance": "limo:LogisticRelevance",
-    "MLP": "limo.models.mlp:MLP",
-    "MLkNN": "limo:MLkNN",
     "NeighbourMembers": "limo.models.stack.members:NeighbourMembers",
     "PerInstanceThreshold": "limo.thresholds:PerInstanceThreshold",
     "PerLabelThreshold": "limo.thresholds:PerLabelThreshold",
     "Preprocessor": "limo.preprocessing.pipeline:Preprocessor",
-    "RAkEL": "limo:RAkEL",
-    "RandomForest": "limo.models.forest:RandomForest",
-    "RankSVM": "limo:RankSVM",
     "RbfFeatures": "limo.preprocessing.steps:RbfFeatures",
     "Scaler": "limo.preprocessing.steps:Scaler",
     "Tfidf": "limo.preprocessing.tfidf:Tfidf",
@@ -61,9 +47,9 @@ def _made(name: str, attributes: dict[str, Any]) -> Any:
     if name == "MLP":
         network = attributes["network_"]
         attributes["_layers"] = (network["coefs_"], network["intercepts_"])
-    if name not in CLASSES:
+    if name not in CLASSES and name not in dir(limo):
         return plain_estimator(name, SimpleNamespace(**attributes))
-    made = object.__new__(resolve_name(CLASSES[name]))
+    made = object.__new__(resolve_name(CLASSES.get(name, f"limo:{name}")))
     vars(made).update(attributes)
     return made
 
