@@ -141,7 +141,7 @@ def test_printing_keeps_every_table(visit, full_report):
     assert [title for title in titles if "".join(title.split()) not in text] == []
     # From the last column of a table that is hidden on screen, and from within a fold.
     assert f"{means_of(full_report, 'bibtex', 'micro_auc')['limo-tuned']:.3f}" in text
-    assert "Ourmeans:themeasuresofscores" in text
+    assert "Semicolonsseparatetherows" in text
     assert "Download" not in text
 
 

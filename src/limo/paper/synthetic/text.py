@@ -1,20 +1,16 @@
 """What the report says of the synthetic study."""
 
-from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 
-from limo.analysis.ranks import summarise
-from limo.paper.grouping import BY_MARGIN
-from limo.paper.reported import HOW_EXACT, WORST, paper_name
+from limo.paper.reported import HOW_EXACT, WORST
 from limo.paper.reported.figures import relative_values
 from limo.paper.reported.tables import UNKNOWN, difference_table, figure_table
 from limo.paper.synthetic import figures
 from limo.paper.synthetic.comparison import has_papers_data, relative_figure, relative_spreads
 from limo.report.blocks import Block, Chapter, Paragraph, Plot
 from limo.report.results.folder import StudyFolder
-from limo.report.tables.methods import dataset_table
 
 _RELATIVE = "On each measure the best variant has 1, the worst has 0, and the others lie between."
 _SUBJECTS = {2: "the measures of scores", 3: "the thresholded measures"}
@@ -41,16 +37,10 @@ def _beside_paper(study: StudyFolder, figure: int, runs: pd.DataFrame) -> list[B
         f"{(worst['ours'] - worst['paper']).abs().max():.3f}. {HOW_EXACT[figure]}"
     )
     spreads = relative["measure"].map(relative_spreads(runs))
-    # This experiment trains its own variants, so the study's display names are not theirs.
-    named = runs.assign(method=runs["method"].map(paper_name))
-    summary = summarise(named[named["measure"].isin(cells["measure"])])
-    name = "synthetic" if figure == 2 else "synthetic_thresholded"
-    means = dataset_table(name, f"Our means: {subject}", summary, BY_MARGIN, study.layout, [])
     return [
         Plot(f"paper_figure_{figure}", caption, partial(relative_values, cells)),
         *difference_table(figure, relative.assign(spread=spreads, cause=UNKNOWN)),
         figure_table(figure, subject, note, cells),
-        study.layout.arranged(replace(means, folded=True)),
     ]
 
 

@@ -97,7 +97,8 @@ def summary_table(checks: pd.DataFrame) -> Table:
         "The paper's Table 2, with our checks: which effective scores optimise a measure",
         "Each cell has the paper's mark and then ours. ✓: such scores optimise the measure. ✗: "
         "they need not. (✓): only in the limit, for some score distributions. ?: our check failed. "
-        "A measure of predictions takes the best threshold of the kind named.",
+        "A measure of predictions takes the best threshold of the kind named. The file theory.csv "
+        "has the evidence for each case.",
         ["Measure", *(kind.capitalize() for kind in EFFECTIVENESS), "Threshold"],
         rows,
         cases,
@@ -122,17 +123,6 @@ def bound_table(bounds: pd.DataFrame) -> Table:
         "random, with ε up to 3."
     )
     return Table.from_columns("theorem_bounds", heading, note, columns, bounds, label_columns=2)
-
-
-def evidence_table(checks: pd.DataFrame) -> Table:
-    columns = {
-        "Measure": map(title, checks["measure"]),
-        "Effectiveness": checks["effectiveness"],
-        "Observed": checks["observed"],
-        "Evidence": checks["evidence"],
-    }
-    name, heading = "theory_evidence", "The evidence for each case"
-    return Table.from_columns(name, heading, "", columns, checks, label_columns=2, folded=True)
 
 
 def _matrix(rows: str) -> str:

@@ -48,7 +48,6 @@ def chapter(study: StudyFolder) -> Chapter:
             "best possible."
         ),
         tables.summary_table(checks),
-        tables.evidence_table(checks),
         tables.counterexample_table(study.data("counterexamples")),
         Heading("The bounds of Theorems 4 and 5"),
         tables.bound_table(check_bounds(study.provenance["seed"])),

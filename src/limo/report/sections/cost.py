@@ -1,5 +1,7 @@
 """How long the fits took, and what they warned of."""
 
+from textwrap import shorten
+
 import pandas as pd
 
 from limo.report.blocks import Block, Cell, Chapter, Finding, Paragraph, Table
@@ -32,15 +34,11 @@ def _warning_table(warned: pd.DataFrame) -> Table:
         "Dataset": counts["dataset"],
         "Method": counts["method"],
         "Fits": map(count, counts["fits"]),
-        "First warning": map(_shortened, counts["first_warning"]),
+        "First warning": [shorten(text, 300, placeholder="…") for text in counts["first_warning"]],
     }
     heading = "Fits that gave a warning"
     note = "Their results are included. In the report's folder data/, the table fits has them all."
     return Table.from_columns("warnings", heading, note, columns, counts, label_columns=2)
-
-
-def _shortened(warning: str, limit: int = 300) -> str:
-    return warning if len(warning) <= limit else f"{warning[:limit]}…"
 
 
 def fit_time(study: StudyFolder) -> Chapter | None:

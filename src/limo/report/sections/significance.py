@@ -36,7 +36,6 @@ from limo.report.results import outcomes
 from limo.report.results.folder import StudyFolder
 from limo.report.tables.cells import MISSING, count, number, numbers, p_value
 from limo.report.text.absent import absences
-from limo.report.text.splits import any_repeated_folds
 from limo.report.text.wording import counted, listed, title
 
 Part = tuple[list[Block], list[Finding]]
@@ -234,13 +233,6 @@ def _within_datasets(study: StudyFolder) -> Part:
         footer=[[Cell("total"), *(_tally_cell(*row) for row in totals.to_numpy().tolist())]],
     )
     blocks: list[Block] = [study.layout.arranged(_with_daggers(study, table, outcomes.T_TEST))]
-    if any_repeated_folds(study.facts):
-        blocks.append(
-            Paragraph(
-                "Where cross-validation is repeated, each fold of each repeat is one split. That "
-                "makes this Bouckaert and Frank's corrected repeated k-fold test."
-            )
-        )
     if untested := int(counts["untested"].sum()):
         cause = f" One split only: {listed(single)}." if single else ""
         blocks.append(

@@ -13,7 +13,7 @@ from limo.report.tables.methods import rank_table
 from limo.report.text.absent import absences
 from limo.report.text.settings import shared_phrase
 from limo.report.text.winners import MAX_NAMED, among_whom, changed_leaders
-from limo.report.text.wording import capitalised, counted, listed, title
+from limo.report.text.wording import capitalised, listed, title
 from limo.thresholds.policy import OWN
 
 #: For each `threshold_scores` of data/fits.csv, the scores that the thresholds are fitted on.
@@ -42,29 +42,19 @@ def _methods_by_source(study: StudyFolder) -> dict[str, str]:
     """For each kind of scores, its methods as a phrase. Older folders do not record the kind."""
     fits, phrases = study.data("fits"), {}
     for source in _SOURCES:
-        names = []
-        for method, runs in fits[fits["threshold_scores"] == source].groupby("method", sort=False):
-            if len(runs) == (fits["method"] == method).sum():
-                names.append(method)
-            else:
-                where = listed(runs["dataset"].unique())
-                names.append(f"{method} ({counted(len(runs), 'split')} of {where})")
-        if names:
-            phrases[source] = listed(names)
+        shares = (fits["threshold_scores"] == source).groupby(fits["method"], sort=False).mean()
+        if len(shares := shares[shares > 0]):
+            phrases[source] = listed(
+                name if share == 1 else f"{name} ({max(share, 0.01):.0%} of its fits)"
+                for name, share in shares.sort_values(ascending=False, kind="stable").items()
+            )
     return phrases
 
 
 def _warnings(study: StudyFolder) -> list[Finding]:
-    fits, found = study.data("fits"), []
-    for source, text in _WARNINGS.items():
-        shares = (fits["threshold_scores"] == source).groupby(fits["method"], sort=False).mean()
-        if len(shares := shares[shares > 0]):
-            names = [
-                name if share == 1 else f"{name} ({max(share, 0.01):.0%} of its fits)"
-                for name, share in shares.sort_values(ascending=False, kind="stable").items()
-            ]
-            found.append(Finding(text.format(listed(names)), weight=Weight.WARNING))
-    return found
+    methods = _methods_by_source(study)
+    texts = [text.format(methods[kind]) for kind, text in _WARNINGS.items() if kind in methods]
+    return [Finding(text, weight=Weight.WARNING) for text in texts]
 
 
 def _own_phrase(study: StudyFolder) -> str:
@@ -86,11 +76,7 @@ def _introduction(study: StudyFolder, other: View) -> list[Paragraph | Bullets]:
     if not all(find_measure(key).thresholded for key in study.measures):
         lead += " The other measures need no threshold, and do not change."
     if not (sources := _methods_by_source(study)):
-        fitted = (
-            "The thresholds are fitted on training rows: on training scores, leave-one-out scores "
-            "for neighbour methods and out-of-fold scores for tuned methods."
-        )
-        return [Paragraph(f"{lead} {fitted}")]
+        return [Paragraph(f"{lead} The thresholds are fitted on training rows.")]
     return [
         Paragraph(
             f"{lead} A threshold is chosen for its measure, on these scores of training rows:"

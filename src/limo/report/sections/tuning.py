@@ -30,23 +30,16 @@ from limo.report.text.wording import DIRECTIONS, counted, listed
 
 
 def _choice_table(study: StudyFolder, method: str, choices: pd.DataFrame) -> Table:
-    grouping = study.grouping
-    groups = list(grouping.groups(measures_in(choices)))
-    counts = pd.crosstab(choices["candidate"], choices["measure"].map(grouping.group_of))
-    note = "One choice for each dataset, split and measure."
-    if grouping.column:
-        note += f" The columns count them by {grouping.explanation}."
-    counts = counts[groups if grouping.column else []].assign(total=counts.sum(axis=1))
-    counts = counts.sort_values("total", ascending=False, kind="stable")
+    counts = choices.groupby("candidate").size().sort_values(ascending=False, kind="stable")
     columns = {
         "Candidate": counts.index,
-        **{group.capitalize(): map(count, counts[group]) for group in counts},
-        "Share": numbers(counts["total"] / len(choices), ".1%"),
+        "Total": map(count, counts),
+        "Share": numbers(counts / len(choices), ".1%"),
     }
-    note += " A candidate that was never chosen is not listed."
+    note = "One choice for each dataset, split and measure. Only chosen candidates are listed."
     name = f"tuning_{study.method_stems[method]}"
     heading = f"How often each candidate of {method} was chosen"
-    return Table.from_columns(name, heading, note, columns, counts.reset_index())
+    return Table.from_columns(name, heading, note, columns, counts.reset_index(name="total"))
 
 
 def _edge_table(edges: pd.DataFrame) -> Table:
@@ -87,8 +80,6 @@ def _caption(method: str, parameter: str, runs: pd.DataFrame, *, has_others: boo
         sentences.append(
             "On each split and measure, the other parameters are at their best for that setting."
         )
-    else:
-        sentences.append("No other parameter varies.")
     sentences.append("A point is the mean over the splits. No test rows are used.")
     if len(datasets) > 1:
         sentences.append("Each dataset's best value is subtracted, so 0 marks its best setting.")
