@@ -152,3 +152,9 @@ def test_a_damaged_file_is_named(study, tmp_path, capsys, name, damage, cause):
     (line,) = capsys.readouterr().err.splitlines()
     assert str(path) in line
     assert cause in line
+
+
+def test_the_published_figures_are_transposed_too(tmp_path):
+    source, options = ROOT / "reports/published/standard", ["--transpose", "--tables-only"]
+    assert main(["report", str(source), "--output", str(tmp_path / "out"), *options]) == 0
+    assert "\n| auto-stack |" in (tmp_path / "out/tables/fixed_split_bibtex.md").read_text()

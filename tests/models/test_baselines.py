@@ -1,17 +1,20 @@
+from dataclasses import dataclass
 from itertools import product
+from typing import Annotated
 
 import numpy as np
 import pytest
 from problems import linear_problem
 from scipy import sparse
 from scipy.spatial.distance import cdist
+from scipy.special import logit
 from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from limo import GFM, BinaryRelevance, MLkNN, RankSVM
+from limo import GFM, BinaryRelevance, LabelPrior, MLkNN, RankSVM
 from limo.measures.records import Cut
 from limo.models import binary_relevance
 from limo.models.logistic import LogisticRelevance
@@ -139,3 +142,15 @@ def test_neighbours_take_single_precision_only_where_it_is_exact(offset, dtype):
     rows = sparse.csr_array(X)
     assert products.least_exact_dtype(rows) == np.dtype(dtype)
     np.testing.assert_array_equal(nearest_rows(rows, 5), brute_neighbours(X, 5))
+
+
+def test_a_subclass_may_have_its_own_scores_and_parameters():
+    @dataclass(eq=False, repr=False)
+    class LogOdds(LabelPrior):
+        weight: Annotated[float, "not a check"] = 1.0
+
+        def decision_function(self, X):
+            return logit(self.predict_proba(X))
+
+    model = LogOdds().fit(np.zeros((5, 1)), [[1, 1]] * 2 + [[1, 0]] + [[0, 0]] * 2)
+    assert model.predict([[0]]).tolist() == [[1, 0]]

@@ -21,7 +21,8 @@ needs_pdflatex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflat
 def compile_tables(report, folder, options="", *, are_divided=True):
     """Set every table in a minimal article, and fail if one is too wide or too tall.
 
-    A table that is not divided into pages needs graphicx to fit the line, and may be too tall.
+    The page divides a table only by its number of rows. So it needs graphicx to fit the line, and
+    one with wrapped cells may be too tall.
     """
     packages = "booktabs" if are_divided else "booktabs,graphicx"
     shutil.copytree(report / "tables", folder / "inputs")

@@ -114,6 +114,16 @@ def test_a_table_can_be_copied(visit, full_report):
     assert pasted == page.download("[title='Download leaderboard.tex']", "leaderboard.tex").decode()
 
 
+def test_a_long_table_continues_in_further_floats(visit, full_report):
+    source = files("limo.report.formats").joinpath("templates/script/export.js").read_text()
+    rows = [[{"text": f"row{number}"}] for number in range(81)]
+    table = {"name": "long", "title": "Long", "note": "", "header": [{"text": "h"}], "rows": rows}
+    script = f"const data = {{latex: {{commands: {{}}}}}}; {source}; return latexOf(arguments[0])"
+    latex = visit(full_report).run(script, table | {"footer": [[{"text": "total"}]]})
+    assert re.findall(r"row\d+|total", latex) == [*(row[0]["text"] for row in rows), "total"]
+    assert [latex.count(text) for text in (r"\toprule", "(continued)", r"\label")] == [3, 2, 1]
+
+
 @needs_pdflatex
 @pytest.mark.parametrize("report", ["awkward_report", "full_report"])
 def test_the_pages_latex_compiles(visit, request, report, tmp_path, full_report):

@@ -95,7 +95,7 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         for field in fields(self) if is_dataclass(self) else ():
             value, kinds = getattr(self, field.name), (field.type, *get_args(field.type))
             for kind in () if value is None and type(None) in kinds else kinds:
-                for check in getattr(kind, "__metadata__", ()):
+                for check in filter(callable, getattr(kind, "__metadata__", ())):
                     check(field.name, value)
 
     def _bytes_to_fit(self, n_rows: int, n_features: int, n_labels: int) -> float:
@@ -184,8 +184,6 @@ class HeldOutClassifier(MultiLabelClassifier):
 class ProbabilityClassifier(MultiLabelClassifier, ABC):
     """A classifier whose scores are probabilities."""
 
-    _boundary = 0.5
-
     @abstractmethod
     def _probabilities(self, X: Matrix) -> Floats: ...
 
@@ -196,3 +194,7 @@ class ProbabilityClassifier(MultiLabelClassifier, ABC):
     def decision_function(self, X: Matrix) -> Floats:
         """Rows × labels scores: the probabilities."""
         return self.predict_proba(X)
+
+    def predict(self, X: Matrix) -> Matrix:
+        """The 0/1 matrix of labels that are more likely than not."""
+        return self._as_labels(self.predict_proba(X) > 0.5)

@@ -31,25 +31,19 @@ def _table(study: StudyFolder, name: str, dataset: str, cells: pd.DataFrame, dig
         means = {
             r.method: mean_cell(r.mean, r.std, digits, bold=r.lead > 0) for r in ours.itertuples()
         }
-        rows.append(
-            [
-                Cell(directed(measure) + (" (per label)" if theirs["per_label"] else "")),
-                Cell(rival),
-                mean_cell(theirs["published_mean"], theirs["published_std"], digits),
-                *(means.get(method, ABSENT) for method in study.methods),
-            ]
-        )
+        name_of_row = directed(measure) + (" (per label)" if theirs["per_label"] else "")
+        published = mean_cell(theirs["published_mean"], theirs["published_std"], digits)
+        own = [means.get(method, ABSENT) for method in study.methods]
+        rows.append([Cell(f"{name_of_row}, {rival}"), published, *own])
     return Table(
         f"{name}_{study.stored.dataset(dataset)}",
         study.view.heading(f"Ours and published results on {dataset}", cells["measure"]),
         f"{DIRECTIONS} Bold marks our values that are better than the published one. Ours are from "
         f"{split_phrase(study.facts.loc[dataset])}. The published ones were copied from "
         f"{listed(cells['source'].unique())}. Their rows and protocols may differ from ours.",
-        ["Measure", "Published for", "Published", *study.methods],
+        ["Measure and published method", "Published", *study.methods],
         rows,
         cells,
-        label_columns=2,
-        methods_across=True,
     )
 
 
@@ -59,7 +53,8 @@ def _blocks(study: StudyFolder, name: str, cells: pd.DataFrame, digits: int) -> 
     for dataset, own in cells.groupby("dataset", sort=False):
         sources = own.groupby(["source", "protocol"], sort=False)["rival"].unique()
         credits = [f"{listed(names)}: {source}; {how}." for (source, how), names in sources.items()]
-        options[dataset] = [_table(study, name, dataset, own, digits), Bullets(credits)]
+        table = _table(study, name, dataset, own, digits)
+        options[dataset] = [study.layout.arranged(table), Bullets(credits)]
     conventions = other_convention(study, measures_in(cells))
     return [Caution(_CAUTION), *conventions, Choice("Dataset", options)]
 

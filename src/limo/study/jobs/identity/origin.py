@@ -54,8 +54,10 @@ def read_origin(task: Task) -> Origin | None:
         if task.origin is None:
             return origin_of(task.output)
         stamp = json.loads(task.origin.read_bytes())
-        return from_stamp(stamp) if stamp["outputs"] == _output_hashes(task) else None
-    except (OSError, ValueError, KeyError, TypeError):
+        # An earlier release may have had further outputs.
+        is_whole = _output_hashes(task).items() <= stamp["outputs"].items()
+        return from_stamp(stamp) if is_whole else None
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return None
 
 

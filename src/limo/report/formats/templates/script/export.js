@@ -2,6 +2,8 @@
 
 // A longer text wraps in its cell.
 const LONGEST_LINE = 40;
+// TeX would cut a longer table off at the foot of the page.
+const MOST_ROWS = 40;
 
 function visibleCell(cell) {
   const own = [...cell.childNodes].filter((node) => !node.matches?.("small, .mark"));
@@ -76,18 +78,17 @@ function latexCell(cell, isPhrase) {
   return wraps ? `\\parbox[t]{20em}{\\raggedright\\strut ${text}\\strut}` : text;
 }
 
-/** One plain `tabular`. The files in tables/ also divide a table that is too large for a page. */
-function latexOf({ name, title, note, labelColumns, header, rows, footer }) {
+/** One plain `tabular` in a float. */
+function floatOf({ title, note, labelColumns, header, rows, footer }, label) {
   const line = (row) => {
     const cells = row.map((cell, at) => latexCell(cell, row === header || at < labelColumns));
     return `${cells.join(" & ")} \\\\`;
   };
   const alignment = header.map(({ isText }) => (isText ? "l" : "r")).join("");
   return [
-    "% Needs \\usepackage{booktabs}. With \\usepackage{graphicx}, a wide table is scaled to fit.",
     "\\begin{table*}[tp]",
     "\\centering",
-    `\\caption{${inLatex(title, true)}}\\label{tab:${name}}`,
+    `\\caption{${inLatex(title, true)}}${label}`,
     "\\smallskip",
     "\\def\\tablebody{\\setlength{\\tabcolsep}{0.5em}%",
     `\\begin{tabular}{@{}${alignment}@{}}`,
@@ -103,4 +104,18 @@ function latexOf({ name, title, note, labelColumns, header, rows, footer }) {
     `\\parbox{\\linewidth}{\\fontsize{8}{10}\\selectfont\\raggedright ${inLatex(note, true)}\\par}`,
     "\\end{table*}\n",
   ].join("\n");
+}
+
+/** The whole table, which continues in further floats if it is long. */
+function latexOf(table) {
+  const { name, title, rows } = table;
+  const floats = [];
+  for (let start = 0; start < Math.max(rows.length, 1); start += MOST_ROWS) {
+    const part = { ...table, rows: rows.slice(start, start + MOST_ROWS) };
+    if (start + MOST_ROWS < rows.length) part.footer = [];
+    if (start) part.title = `${title} (continued)`;
+    floats.push(floatOf(part, start ? "" : `\\label{tab:${name}}`));
+  }
+  const needs = "% Needs \\usepackage{booktabs}. With \\usepackage{graphicx}, a wide table is scaled to fit.";
+  return [needs, ...floats].join("\n");
 }
