@@ -1,24 +1,12 @@
 """Writes the parts of the reference that follow from the code, before Sphinx reads the pages."""
 
-import json
 from importlib import import_module
 from pathlib import Path
 
 from limo.cli import COMMANDS
-from limo.study.config import StudyConfig
 
 _GENERATED = Path(__file__).parents[1] / "reference/generated"
 _MODULES = ("limo", "limo.measures", "limo.thresholds", "limo.datasets")
-_HEADINGS = {
-    "StudyConfig": "Top level",
-    "DatasetEntry": "A dataset entry",
-    "Splits": "`splits`",
-    "MethodEntry": "A method entry",
-    "Step": "A preprocessing step",
-    "MeasureEntry": "A measure entry",
-    "TrainingLabels": "`training_labels`",
-    "Sweep": "`sweep`",
-}
 
 
 def public_names(module_name):
@@ -39,33 +27,12 @@ def commands():
     )
 
 
-def _key_row(key, schema):
-    description, default = " ".join(schema["description"].split()), schema.get("default")
-    # Lists and mappings are long, so their descriptions give their defaults in words.
-    is_shown = isinstance(default, int | float | str) and "default" not in description.lower()
-    shown = json.dumps(default).strip('"') if is_shown else ""
-    return f"| `{key}` | {f'`{shown}`' if shown else ''} | {description} |"
-
-
-def config_keys():
-    schema = StudyConfig.model_json_schema()
-    models, lines = schema["$defs"] | {"StudyConfig": schema}, []
-    if models.keys() != _HEADINGS.keys():
-        raise ValueError(f"give a heading to {models.keys() - _HEADINGS.keys()}")
-    for name, heading in _HEADINGS.items():
-        lines += [f"## {heading}", "", models[name]["description"], ""]
-        lines += ["| Key | Default | Meaning |", "|---|---|---|"]
-        lines += [_key_row(*item) for item in models[name]["properties"].items()]
-        lines.append("")
-    return "\n".join(lines)
-
-
 def _write_parts(app, config):
     _GENERATED.mkdir(exist_ok=True)
     parts = {
         f"{name}.rst": f"{name}\n{'=' * len(name)}\n\n{public_names(name)}" for name in _MODULES
     }
-    parts |= {"commands.txt": commands(), "config-keys.txt": config_keys()}
+    parts["commands.txt"] = commands()
     for name, text in parts.items():
         (_GENERATED / name).write_text(text, encoding="utf-8")
 

@@ -174,7 +174,10 @@ def test_an_identifier_is_left_out_unless_it_is_kept(write, declared, values):
     path = write("d.arff", header + "".join(f"{value},0.5,1\n" for value in values))
     data = load(path)
     assert (data.feature_names, data.categories) == (["x"], {})
-    assert f"'{name}' looks like an identifier, and was left out (`keep`)" in data.notes
+    assert (
+        f"'{name}' looks like an identifier, and was left out; name it in `keep` to use it"
+        in data.notes
+    )
     assert load(path, keep=name).feature_names[0].startswith(name)
 
 

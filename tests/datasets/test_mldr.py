@@ -79,7 +79,9 @@ def test_an_identifier_is_left_out_unless_it_is_kept(tmp_path, values):
     rdata.write_rds(path, pd.DataFrame({"case": values, "x": 0.5, "y": [0.0, 1.0] * 20}))
     data = load(path, ["y"])
     assert (data.feature_names, data.categories) == (["x"], {})
-    assert data.notes == ("'case' looks like an identifier, and was left out (`keep`)",)
+    assert data.notes == (
+        "'case' looks like an identifier, and was left out; name it in `keep` to use it",
+    )
     assert load(path, ["y"], keep="case").feature_names[0].startswith("case")
     with pytest.raises(ValueError, match=r"no feature is left: 'case'.*`keep`"):
         load(path, ["y"], ignore="x")

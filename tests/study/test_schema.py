@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 from jsonschema import Draft202012Validator
-from schema import FILE, config_schema
+from schema import FILE, PAGE, config_keys, config_schema
 
 from limo.cli import main
 
@@ -18,6 +18,7 @@ VALIDATOR = Draft202012Validator(SCHEMA)
 
 def test_the_shipped_schema_is_up_to_date():
     assert config_schema() == SCHEMA, "run `make schema`"
+    assert config_keys() == PAGE.read_text(encoding="utf-8"), "run `make schema`"
 
 
 def test_every_key_is_described():

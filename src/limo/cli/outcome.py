@@ -15,12 +15,16 @@ def _leaders(study: Study) -> list[str]:
     # This loads pandas, which a run that stops before the ranks can do without.
     from limo.report.results.folder import StudyFolder
 
-    view = StudyFolder(study.paths.report).view
+    folder = StudyFolder(study.paths.report)
+    view = folder.view
     if not (common := view.common_measures):
         return []
     basis = view.heading(counted(len(common), "measure"), common)
-    leading = view.mean_ranks.sort_values(kind="stable").head(MAX_METHODS_SHOWN)
-    lines = [f"  {rank:5.2f}  {name}" for name, rank in leading.items()]
+    ranks = view.mean_ranks.sort_values(kind="stable")
+    lines = [f"  {rank:5.2f}  {name}" for name, rank in ranks.head(MAX_METHODS_SHOWN).items()]
+    if (control := folder.control) in ranks.index[MAX_METHODS_SHOWN:]:
+        place = ranks.rank(method="min")[control]
+        lines.append(f"  {ranks[control]:5.2f}  {control}, in place {place:.0f}")
     return [f"Leading methods, by mean rank over {basis}:", *lines]
 
 

@@ -70,7 +70,7 @@ def load_provenance(folder: Path) -> dict[str, Any]:
     """A folder's `provenance.json`, as this release would have written it."""
     source = folder / "provenance.json"
     if not folder.is_dir():
-        raise ValueError(f"{folder} is not a folder: give one such as reports/<study>")
+        raise ValueError(f"{folder} is not a folder. A report is in reports/, beside its config")
     if not source.is_file():
         raise ValueError(f"{folder} is not a report folder: it has no {source.name}")
     try:

@@ -19,7 +19,7 @@ _EXPECTED_REPEATS = 10
 
 def identifier_note(name: str) -> str:
     """The note for a column that is left out as an identifier."""
-    return f"{name!r} looks like an identifier, and was left out (`keep`)"
+    return f"{name!r} looks like an identifier, and was left out; name it in `keep` to use it"
 
 
 def names_identifier(name: str) -> bool:

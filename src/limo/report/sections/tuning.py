@@ -123,8 +123,7 @@ def tuning(study: StudyFolder) -> Chapter | None:
         return None
     lead = (
         "A tuned method picks a candidate for each measure, by validation on the training rows of "
-        "each split. In the report's folder data/, the table tuning has every choice"
-        + (", and the table validation every candidate's values." if plots else ".")
+        "each split. In the report's folder data/, the table tuning has every choice."
     )
     edges = edge_choices(study.data("tuning"), study.data("validation"))
     blocks: list[Block] = [
