@@ -5,7 +5,8 @@ A PyTorch network in a study
 A study can train any class that has `fit`, `decision_function` and `predict`. Here that class is a
 small network. We train it with four losses, to see what LIMO's two margins do for a network.
 
-PyTorch is not installed with limo, so the manual shows the results of an earlier run.
+PyTorch is not installed with limo, so the manual shows the results of an earlier run. It took
+half an hour on one core.
 
 .. code-block:: sh
 
@@ -103,3 +104,37 @@ class Network(BaseEstimator):
 
     def predict(self, X):
         return self.decision_function(X) > 0
+
+
+# %%
+# The study
+# ---------
+# The network gets dense, scaled features. With `seeds: 3`, it is trained three times on each split,
+# and the report says how much the seed alone changes. The results of the two baselines come with
+# limo.
+#
+# .. literalinclude:: ../../examples/pytorch_network.yaml
+#    :language: yaml
+#
+# The results
+# -----------
+# The report has 31 measures. This command draws the ranks on five of them:
+#
+# .. code-block:: sh
+#
+#    limo report examples/reports/network --output five-measures \
+#        --measures ranking_loss average_precision macro_auc macro_f1 micro_auc
+#
+# .. image:: /images/pytorch_network.png
+#    :width: 480
+#    :alt: The average ranks of the six methods on five measures. Logistic regression is first on
+#          all of them.
+#
+# Each margin alone has the weak point that the theory predicts. Of the four losses, the
+# instance-wise margin is the best on macro-AUC, but the worst on ranking loss. The label-wise
+# margin is the worst on macro-AUC. Both margins together avoid these weak points, but they do no
+# better than cross-entropy overall.
+#
+# Logistic regression beats all four. But it is tuned, on a grid that was designed on these
+# datasets among others, and our network is not tuned at all. Five datasets are also too few to say
+# much about small differences.

@@ -157,14 +157,14 @@ def a_command_outside_scores_and_reuse_give_the_same_values(study):
         for split, outputs in enumerate(study.outputs(measure="hamming_loss")):
             held_out = np.zeros(data.training(split).Y.shape)
             held_out[data.training(split).is_labelled] = np.nan_to_num(outputs.train_scores)
-            for name, matrix in (vars(outputs) | {"train_scores": held_out}).items():
+            matrices = {name: getattr(outputs, name) for name in ("test_scores", "predictions")}
+            matrices["train_scores"] = held_out
+            for name, matrix in matrices.items():
                 np.save(twin.folder / f"{name}-{split}.npy", matrix)
         twin.method = {
             key: method[key] for key in method.keys() & {"name", "threshold", "shrinkage"}
         }
-        twin.method |= {
-            name.removeprefix("test_"): f"{name}-{{split}}.npy" for name in vars(outputs)
-        }
+        twin.method |= {name.removeprefix("test_"): f"{name}-{{split}}.npy" for name in matrices}
     ours, theirs = study.values(), twin.run(**keys).values()
     # A command has no predictions of its own, and one inner fold leaves rows without scores.
     same_cuts = study.choices["threshold"] != "own" and study.choices["split"] != "stratified"

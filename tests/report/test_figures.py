@@ -27,7 +27,7 @@ def test_every_captioned_figure_is_drawn_a_column_wide_and_shown(full_report):
     chapters = build_chapters(StudyFolder(full_report))
     names = {plot.name for chapter in chapters for plot in plots_in(chapter.blocks)}
     assert {path.stem for path in full_report.glob("figures/[!.]*")} == names
-    assert len(names) == 35
+    assert len(names) == 33
     assert all(ElementTree.parse(full_report / "figures" / f"{name}.svg") for name in names)
     for name in names:
         with Image.open(full_report / "figures" / f"{name}.png") as image:
