@@ -3,7 +3,8 @@ study: field
 title: The field benchmark
 summary: >
   The usual baselines beside LIMO and AutoStack, each with the settings and the grid that it ships
-  with, by five-fold cross-validation.
+  with, by five-fold cross-validation. We had seen the results on the held-out datasets once, before
+  the last change to AutoStack.
 seed: 0
 ranking: like_for_like
 splits: {kind: kfold, folds: 5}

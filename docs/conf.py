@@ -44,13 +44,21 @@ sphinx_gallery_conf = {
     "download_all_examples": False,
     "write_computation_times": False,
     "show_signature": False,
+    "remove_config_comments": True,
     "abort_on_example_error": True,
 }
 
 html_theme = "pydata_sphinx_theme"
 html_title = f"limo {release}"
 html_show_sourcelink = html_show_copyright = False
-html_theme_options = {"navbar_align": "left", "header_links_before_dropdown": 6}
+html_theme_options = {
+    "navbar_align": "left",
+    "header_links_before_dropdown": 6,
+    # Not in the examples, whose code needs the width.
+    "secondary_sidebar_items": {
+        pages: ["page-toc"] for pages in ("guide/*", "results/*", "reference/**", "changelog")
+    },
+}
 html_sidebars = {"index": [], "changelog": [], "contributing": []}
 
 #: The pages link to files of the repository. In the manual, those links lead to what is built.

@@ -20,12 +20,13 @@ half an hour on one core.
 # The usual loss is the cross-entropy of each label. A margin loss asks instead that each relevant
 # label of a row scores at least 1 above each irrelevant one. That is the label-wise margin. On the
 # transposed batch, the same function gives the instance-wise margin.
-# sphinx_gallery_thumbnail_path = "images/pytorch_network.png"
 import copy
 
 import numpy as np
 import torch
 from sklearn.base import BaseEstimator
+
+# sphinx_gallery_thumbnail_path = "images/pytorch_network.png"
 
 
 def cross_entropy(scores, labels):

@@ -7,7 +7,7 @@ it into an *embedding*: a short list of numbers that stands for its meaning. Her
 and ask whether that helps on GoEmotions, a set of 54,263 comments with 28 emotions as labels
 (Demszky et al., 2020).
 
-This example needs the network and two packages that limo does not need, so the manual shows the
+This example needs the internet and two packages that limo does not need, so the manual shows the
 results of an earlier run. It takes about half an hour on two cores.
 
 .. code-block:: sh
@@ -19,7 +19,6 @@ results of an earlier run. It takes about half an hour on two cores.
 # %%
 # The encoder is not trained on our rows or labels. So it is fair to embed the training rows and
 # the test rows together.
-# sphinx_gallery_thumbnail_path = "images/sentence_embeddings.png"
 import subprocess
 import sys
 from pathlib import Path
@@ -29,6 +28,8 @@ import pandas as pd
 from sentence_transformers import SentenceTransformer
 
 from limo.datasets import load
+
+# sphinx_gallery_thumbnail_path = "images/sentence_embeddings.png"
 
 data = load("goemotions")
 texts = data.texts["text"]
