@@ -17,7 +17,7 @@ _IN_ROW = r"(u,v)\in Y_{i\cdot}^+\times Y_{i\cdot}^-"
 #: In the paper's order: each measure in words, and as a LaTeX formula.
 _DEFINITIONS = {
     "hamming_loss": (
-        "The share of cells that are predicted wrongly.",
+        "The share of all decisions that is wrong.",
         r"\frac{1}{ml}\sum_{i,j}[h_{ij}\neq y_{ij}]",
     ),
     "ranking_loss": (
@@ -46,7 +46,7 @@ _DEFINITIONS = {
         _ROWS + r"\frac{2\sum_j y_{ij}h_{ij}}{\sum_j(y_{ij}+h_{ij})}",
     ),
     "micro_f1": (
-        "F1 of all cells.",
+        "F1 of the whole matrix.",
         r"\frac{2\sum_{i,j}y_{ij}h_{ij}}{\sum_{i,j}(y_{ij}+h_{ij})}",
     ),
     "macro_auc": (
@@ -59,7 +59,7 @@ _DEFINITIONS = {
         rf"{_ROWS}\frac{{|\{{{_IN_ROW}:f_{{iu}}>f_{{iv}}\}}|}}{_ROW_PAIRS}",
     ),
     "micro_auc": (
-        "The share of (positive, negative) pairs of cells that are in order.",
+        "The whole matrix's share of (positive, negative) pairs that are in order.",
         r"\frac{|\{(p,q)\in Y^+\times Y^-:f_p>f_q\}|}{|Y^+|\,|Y^-|}",
     ),
 }
@@ -118,7 +118,7 @@ def bound_table(bounds: pd.DataFrame) -> Table:
         "Theorem 4 is about label-wise effective scores. If a row has n relevant labels and its "
         "threshold misplaces ε labels, let b = min(2(n − ε) / (2n − ε), 2n / (2n + ε)). It says "
         "that instance-F1 and micro-F1 are at least the mean of b, and that Hamming loss is at "
-        "most Σε over the number of cells. Theorem 5 says the same of macro-F1 and Hamming loss, "
+        "most Σε over rows × labels. Theorem 5 says the same of macro-F1 and Hamming loss, "
         "for instance-wise effective scores and a threshold for each label. The matrices are "
         "random, with ε up to 3."
     )
