@@ -8,7 +8,7 @@ and ask whether that helps on GoEmotions, a set of 54,263 comments with 28 emoti
 (Demszky et al., 2020).
 
 This example needs the internet and two packages that limo does not need, so the manual shows the
-results of an earlier run. It takes about half an hour on two cores.
+results of an earlier run. It takes about twenty minutes on two cores.
 
 .. code-block:: sh
 
