@@ -57,9 +57,8 @@ def test_every_table_comes_in_three_formats_and_the_folder_is_small(full_report)
         {path.stem for path in full_report.glob(f"tables/*.{x}")} for x in ("csv", "md", "tex")
     ]
     assert stems[0] == stems[1] == stems[2]
-    assert {"paper_table_2", "friedman", "fidelity_enron", "published_enron", "warnings"} <= stems[
-        0
-    ]
+    expected = {"paper_table_2", "friedman", "fidelity_enron", "published_enron", "warnings"}
+    assert expected <= stems[0]
     assert sum(path.stat().st_size for path in full_report.rglob("*")) < 7e6
 
 

@@ -4,7 +4,6 @@ import logging
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from itertools import product
 from typing import Any, Self
 
 import numpy as np
@@ -153,12 +152,13 @@ class AutoStack(HeldOutClassifier):
         return CellFeatures(Y, names, shares, leads)
 
     @staticmethod
-    def _combine(member_scores: Any, describe: CellFeatures, combiner: Combiner) -> Floats:
-        """Rows × labels scores."""
+    def _combine(member_scores: Any, describe: CellFeatures, combiners: list[Combiner]) -> Floats:
+        """Combiners × rows × labels scores."""
         n_rows, n_labels = member_scores[0].shape
-        combined = np.empty((n_rows, n_labels))
+        combined = np.empty((len(combiners), n_rows, n_labels))
         for rows in row_blocks(n_rows, n_labels, MAX_CELLS):
-            combined[rows] = combiner.scores(describe([scores[rows] for scores in member_scores]))
+            features = describe([scores[rows] for scores in member_scores])
+            combined[:, rows] = [combiner.scores(features) for combiner in combiners]
         return combined
 
     def _fit_combiners(self, X: Matrix, Y: Matrix) -> tuple[Bools, Bools, dict[str, Floats]]:
@@ -182,11 +182,11 @@ class AutoStack(HeldOutClassifier):
         )
         kinds = list(LOSSES) if self.combiner == "auto" else [self.combiner]
         self._combiners = {kind: problem.solve(kind) for kind in kinds}
-        combined = {kind: np.empty(Y.shape) for kind in kinds}
-        for (held, describe), (kind, combiner) in product(by_fold, self._combiners.items()):
+        combiners, combined = [*self._combiners.values()], np.empty((len(kinds), *Y.shape))
+        for held, describe in by_fold:
             for rows in np.array_split(np.flatnonzero(held), 1 + Y.size // MAX_CELLS):
-                combined[kind][rows] = self._combine(held_out[:, rows], describe, combiner)
-        return Y, folds, combined
+                combined[:, rows] = self._combine(held_out[:, rows], describe, combiners)
+        return Y, folds, dict(zip(kinds, combined, strict=True))
 
     def fit(self, X: Matrix, y: Matrix) -> Self:
         """Fit the members, and on their held-out scores the combiner and the threshold."""
@@ -198,7 +198,7 @@ class AutoStack(HeldOutClassifier):
         self.combiner_, self.validation_values_ = kinds[best], dict(zip(kinds, values, strict=True))
         importances = self._combiners[self.combiner_].importances.tolist()
         self.weights_ = dict(zip(self._cell_features.names, importances, strict=True))
-        self._held_out = combined[self.combiner_]
+        self._held_out = combined[self.combiner_].copy()
         self.threshold_ = rule.fit(Y, self._held_out) if measure.thresholded else None
         return self
 
@@ -214,7 +214,7 @@ class AutoStack(HeldOutClassifier):
                 for scores in group.scores(unit_rows if group.takes_unit_rows else raw)
             ]
             combiner = self._combiners[self.combiner_]
-            parts.append(self._combine(member_scores, self._cell_features, combiner))
+            parts.append(self._combine(member_scores, self._cell_features, [combiner])[0])
         return np.concatenate(parts)
 
     def predict_proba(self, X: Matrix) -> Floats:

@@ -94,7 +94,9 @@ class MultiLabelClassifier(ClassifierMixin, BaseEstimator):
         """Raise a ValueError for a wrong parameter. A study calls this before it has any data."""
         for field in fields(self) if is_dataclass(self) else ():
             value, kinds = getattr(self, field.name), (field.type, *get_args(field.type))
-            for kind in () if value is None and type(None) in kinds else kinds:
+            if value is None and type(None) in kinds:
+                continue
+            for kind in kinds:
                 for check in filter(callable, getattr(kind, "__metadata__", ())):
                     check(field.name, value)
 

@@ -15,9 +15,9 @@ from limo.solvers import kernel_ridge
 class KernelRidgeClassifier(HeldOutClassifier):
     """Kernel ridge regression on the labels, with an RBF kernel.
 
-    It regresses the centred 0/1 labels, adds their means back, and predicts
-    the labels whose score is above ½. `leave_one_out_scores` gives
-    each training row's scores from a fit without it, but with the same kernel.
+    It regresses the centred 0/1 labels, adds their means back, and predicts the labels whose score
+    is above ½. `leave_one_out_scores` gives each training row's scores from a fit without it, but
+    with the same kernel.
 
     Parameters
     ----------

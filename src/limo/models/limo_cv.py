@@ -14,11 +14,7 @@ from limo.measures.records import find_measure
 from limo.models.base import Count, Flag, NonNegative, Positive, TwoOrMore, check_number
 from limo.models.limo import LIMO
 from limo.models.linear import LinearRanker, batch_bytes
-from limo.models.validation import (
-    held_out_value,
-    merit,
-    out_of_fold,
-)
+from limo.models.validation import held_out_value, merit, out_of_fold
 from limo.thresholds.families import PerLabelThreshold, Threshold, make_threshold
 from limo.thresholds.policy import usual_family
 

@@ -149,9 +149,7 @@ def _from_table(table: Table, schema: Schema, options: Options) -> NewRows:
         raise ValueError(
             f"{table.path}: its lists differ in length from the model's: {listed(sorted(odd))}"
         )
-    X = np.vstack(
-        [np.empty((0, len(table.columns[0].cells))), *map(values.__getitem__, schema.feature_names)]
-    ).T
+    X = np.vstack([np.empty((0, len(table))), *map(values.__getitem__, schema.feature_names)]).T
     texts = [texts_of(columns[name]) for name in schema.text_names]
     return NewRows(with_texts(_stored_as(X, schema), texts), _identifiers(table, schema), unseen)
 

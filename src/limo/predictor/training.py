@@ -13,8 +13,8 @@ from limo.datasets.copies import groups_for
 from limo.measures.records import find_measure
 from limo.preprocessing.pipeline import Preprocessor
 from limo.store.data import Part
-from limo.thresholds.families import SHRINKAGE, usual_threshold
-from limo.thresholds.policy import AUTO
+from limo.thresholds.families import usual_threshold
+from limo.thresholds.policy import AUTO, SHRINKAGE
 from limo.training.entry import MethodEntry, training_of
 from limo.training.fitting import Split, build_seeded
 from limo.training.recipe import Measures, Training

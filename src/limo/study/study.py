@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 from limo.report.outline import Outline
 from limo.report.registry import sections_of
@@ -124,9 +123,13 @@ class Study:
 
 def _check_own_code(config: StudyConfig, folder: Path) -> None:
     own = [entry for entry in config.methods if not (entry.scores or is_builtin(entry))]
-    # Jobs must not inherit the variables that the user's code sets as it is imported.
-    with patch.dict(os.environ):
+    variables = dict(os.environ)
+    try:
         check_code(config, own, folder)
+    finally:
+        # Jobs must not inherit the variables that the user's code sets as it is imported.
+        os.environ.clear()
+        os.environ.update(variables)
 
 
 def _check_builtins(study: Study) -> None:

@@ -13,10 +13,8 @@ from limo._arrays import Bools, Floats, Matrix, check_scored, check_scores
 from limo._names import check_choice
 from limo.measures.records import find_cut, find_measure
 from limo.thresholds.cuts import BestCuts
-from limo.thresholds.policy import GLOBAL, PER_INSTANCE, PER_LABEL, usual_family
+from limo.thresholds.policy import GLOBAL, PER_INSTANCE, PER_LABEL, SHRINKAGE, usual_family
 from limo.thresholds.search import global_cut
-
-SHRINKAGE = 3
 
 
 class Threshold(BaseEstimator, ABC):

@@ -13,6 +13,8 @@ AUTHORS = "authors"
 AUTO = "auto"
 #: What a config's `threshold` can say.
 CHOICES = (OWN, AUTO, AUTHORS, *FAMILIES)
+#: The `shrinkage` of the cuts for each label in the tuned methods, AutoStack and `limo train`.
+SHRINKAGE = 3
 # Their code has no search for instance-F1: it reuses the cut of micro-F1.
 _AUTHORS_CUT_FOR = {"instance_f1": "micro_f1"}
 

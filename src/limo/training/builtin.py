@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from limo.models import grids
-from limo.thresholds.policy import AUTHORS, AUTO, OWN
+from limo.thresholds.policy import AUTHORS, AUTO, OWN, SHRINKAGE
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ _DESIGNED = {
         *("stackex_chess", "stackex_chemistry", "stackex_cs"),
     ]
 }
-_TUNED = {"threshold": AUTO, "shrinkage": 3, **_DESIGNED}
+_TUNED = {"threshold": AUTO, "shrinkage": SHRINKAGE, **_DESIGNED}
 
 
 def _tuned(

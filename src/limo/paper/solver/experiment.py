@@ -13,7 +13,7 @@ from limo.datasets.copies import copy_groups
 from limo.datasets.splits import stratified_kfold
 from limo.measures.records import THRESHOLDED
 from limo.models.limo import LIMO
-from limo.models.validation import out_of_fold, quiet_value, validation_values
+from limo.models.validation import held_out_value, out_of_fold, validation_values
 from limo.paper.solver.lambdas import MAP_SMOOTHING
 from limo.preprocessing.pipeline import preprocess
 from limo.solvers.batch import Solution, minimise_hinge
@@ -62,8 +62,7 @@ def _lambda_map(X: Matrix, Y: Bools, seed: int) -> Iterator[dict[str, Any]]:
             values = validation_values(Y, output.scores, folds)
             for measure in THRESHOLDED:
                 rule = make_threshold(usual_family(measure), measure)
-                predictions = rule.fit(Y, output.scores).predict(output.scores)
-                values[measure] = quiet_value(measure, Y, predictions)
+                values[measure] = held_out_value(measure, rule, X, Y, output.scores, folds)
             yield from (params | {"measure": key, "value": value} for key, value in values.items())
 
 
